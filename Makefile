@@ -1,0 +1,97 @@
+# make: the programs.  make demo, make test, make lint: see README.md.
+#   BUILD=DIR   where the outputs go       WERROR=1    warnings are errors
+#   SANITIZE=1  ASan and UBSan, in a build folder of their own
+
+VERSION := 0.1.0
+BUILD ?= $(if $(SANITIZE),build/sanitize,build)
+PYTHON := /usr/bin/python3
+MAKEFLAGS += -j$(shell nproc) --no-print-directory
+
+LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg stb libisal libseccomp
+CFLAGS ?= -O2 -g
+PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
+	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
+	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror) \
+	$(LIBRARY_FLAGS)
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+ifdef SANITIZE
+CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+endif
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
+libraries = $(shell pkg-config --libs glib-2.0 libcjson $(1)) -lm
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
+
+PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-render)
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+
+.PHONY: all demo test unit-tests socket-tests lint format docs clean have-packages
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS) $(BUILD)/libdiorama.so
+
+# Programs take what they need from archives, so each links only the libraries that it uses.
+$(BUILD)/core.a: $(call objects,protocol server/base server/model server/scene)
+$(BUILD)/import.a: $(call objects,server/import server/import/gltf)
+$(BUILD)/libdiorama.a: $(call objects,client/lib protocol)
+$(BUILD)/%.a:
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg stb libseccomp) -lmeshoptimizer
+
+$(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/commands server/pool) \
+		$(BUILD)/core.a
+	$(LINK) $(call libraries,libuv nettle)
+$(BUILD)/diorama-import: $(BUILD)/obj/server/import/main.o $(BUILD)/import.a $(BUILD)/core.a
+	$(LINK) $(IMPORT_LIBRARIES)
+$(BUILD)/diorama-render: $(BUILD)/obj/server/render/main.o $(call objects,server/render) $(BUILD)/core.a
+	$(LINK) $(call libraries,epoxy libisal)
+$(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BUILD)/libdiorama.a
+	$(LINK) $(call libraries)
+$(BUILD)/libdiorama.so: $(call objects,client/lib protocol)
+	$(LINK) -shared -Wl,-z,defs $(call libraries)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/import.a $(BUILD)/core.a
+	@mkdir -p $(@D)
+	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,cmocka)
+
+$(BUILD)/obj/%.o: %.c Makefile | have-packages
+	@mkdir -p $(@D)
+	@echo CC $<
+	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+$(BUILD)/obj/server/render/shader_sources.o: $(wildcard shaders/*)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+have-packages:
+	@scripts/packages check build
+
+# These start make again, since pkg-config's answers change once the packages are there.
+demo:
+	@scripts/packages install build
+	@$(MAKE) all
+	@examples/demo.sh $(BUILD)
+
+test:
+	@scripts/packages install build test
+	@$(MAKE) unit-tests
+	@$(MAKE) socket-tests
+
+unit-tests: $(UNIT_TESTS)
+	@set -e; for test in $^; do $$test; done
+
+socket-tests: all
+	DIORAMA_BUILD=$(BUILD) $(PYTHON) -m pytest tests/socket
+
+lint:
+	@scripts/packages check build test lint
+	@scripts/lint $(PROJECT_FLAGS)
+
+format:
+	clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]')
+
+docs: all
+	$(PYTHON) scripts/protocol_reference.py $(BUILD)/dioramad docs/protocol.md
+
+clean:
+	rm -rf build

@@ -1,0 +1,146 @@
+#include "base/blob.h"
+
+#include <fcntl.h>
+#include <stdalign.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "protocol/limits.h"
+
+#define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE)
+#define LARGE_BLOB_BYTES (4 * MIB)
+
+static GThreadPool *background;
+
+static bool map(int fd, struct blob *blob, struct error *err)
+{
+    int seals = fcntl(fd, F_GET_SEALS);
+    if (seals < 0 || (seals & SEALS) != SEALS)
+        return error_set(err, ERROR_INTERNAL, "shared memory arrived without its seals");
+    off_t size = lseek(fd, 0, SEEK_END);
+    /* Private, because kernels before 6.7 refuse a shared mapping of a write-sealed file. */
+    void *data = size < 0 ? MAP_FAILED : mmap(NULL, MAX((size_t)size, 1), PROT_READ, MAP_PRIVATE, fd, 0);
+    if (data == MAP_FAILED)
+        return error_errno(err, "map shared memory");
+    *blob = (struct blob){data, (size_t)size, fd};
+    return true;
+}
+
+struct blob *blob_adopt(int fd, struct error *err)
+{
+    struct blob blob;
+    if (map(fd, &blob, err))
+        return g_atomic_rc_box_dup(sizeof blob, &blob);
+    if (fd >= 0)
+        close(fd);
+    return NULL;
+}
+
+struct blob *blob_from_bytes(const void *data, size_t size, struct error *err)
+{
+    struct blob_writer writer = {0};
+    blob_writer_append(&writer, data, size);
+    return blob_writer_finish(&writer, err);
+}
+
+struct blob *blob_ref(struct blob *blob)
+{
+    return g_atomic_rc_box_acquire(blob);
+}
+
+static void unmap(const struct blob *blob)
+{
+    munmap((void *)blob->data, MAX(blob->size, 1));
+    close(blob->fd);
+}
+
+static void unmap_copy(void *copy, G_GNUC_UNUSED void *context)
+{
+    unmap(copy);
+    g_free(copy);
+}
+
+static void release(void *data)
+{
+    const struct blob *blob = data;
+    if (background && blob->size >= LARGE_BLOB_BYTES)
+        g_thread_pool_push(background, g_memdup2(blob, sizeof *blob), NULL);
+    else
+        unmap(blob);
+}
+
+void blob_unref(struct blob *blob)
+{
+    if (blob)
+        g_atomic_rc_box_release_full(blob, release);
+}
+
+void blob_free_in_background(void)
+{
+    background = g_thread_pool_new(unmap_copy, NULL, 1, true, NULL);
+}
+
+static bool usable(struct blob_writer *writer)
+{
+    if (!writer->open && !writer->failure) {
+        writer->fd = memfd_create("diorama", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+        writer->open = writer->fd >= 0;
+        writer->failure = writer->open ? 0 : errno;
+    }
+    return !writer->failure;
+}
+
+void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size && usable(writer);) {
+        ssize_t count = pwrite(writer->fd, (const char *)data + done, size - done, (off_t)(offset + done));
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            writer->failure = errno;
+    }
+}
+
+size_t blob_writer_reserve(struct blob_writer *writer, size_t size)
+{
+    writer->size += size;
+    return writer->size - size;
+}
+
+size_t blob_writer_append(struct blob_writer *writer, const void *data, size_t size)
+{
+    size_t offset = blob_writer_reserve(writer, size);
+    blob_writer_overwrite(writer, offset, data, size);
+    return offset;
+}
+
+size_t blob_writer_append_aligned(struct blob_writer *writer, const void *data, size_t size)
+{
+    blob_writer_reserve(writer, -writer->size % alignof(max_align_t));
+    return blob_writer_append(writer, data, size);
+}
+
+struct blob *blob_writer_finish(struct blob_writer *writer, struct error *err)
+{
+    if (usable(writer) &&
+        (ftruncate(writer->fd, (off_t)writer->size) != 0 || fcntl(writer->fd, F_ADD_SEALS, SEALS) != 0))
+        writer->failure = errno;
+    if (!writer->failure) {
+        int fd = writer->fd;
+        *writer = (struct blob_writer){0};
+        return blob_adopt(fd, err);
+    }
+    if (writer->failure == EFBIG)
+        error_format(err, ERROR_LIMIT, "the result needs more memory than the worker's limit");
+    else
+        error_format(err, ERROR_SYSTEM, "cannot fill shared memory: %s", g_strerror(writer->failure));
+    blob_writer_discard(writer);
+    return NULL;
+}
+
+void blob_writer_discard(struct blob_writer *writer)
+{
+    if (writer->open)
+        close(writer->fd);
+    *writer = (struct blob_writer){0};
+}

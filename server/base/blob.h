@@ -1,0 +1,51 @@
+/* Immutable bytes in a sealed memfd: any thread may read them, and any process may be given them. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "protocol/error.h"
+
+struct blob {
+    const uint8_t *data; /* page aligned and never NULL */
+    size_t size;
+    int fd;
+};
+
+/* Takes `fd`, also on failure, and refuses one that could still be changed. */
+struct blob *blob_adopt(int fd, struct error *err);
+struct blob *blob_from_bytes(const void *data, size_t size, struct error *err);
+struct blob *blob_ref(struct blob *blob);
+void blob_unref(struct blob *blob); /* accepts NULL */
+
+/* From now on large blobs are freed by a thread: returning 500 MB of pages would stall the caller. */
+void blob_free_in_background(void);
+
+/* A part of a blob, holding a reference to it. */
+struct slice {
+    struct blob *blob;
+    size_t offset, size;
+};
+
+static inline const uint8_t *slice_data(const struct slice *slice)
+{
+    return slice->blob->data + slice->offset;
+}
+
+/* Fills a blob front to back, outside the heap. Start from {0}. The first failure is kept and reported by
+ * blob_writer_finish, so the calls before it need no checks. */
+struct blob_writer {
+    bool open;
+    int fd, failure;
+    size_t size;
+};
+
+/* These return the offset of what they add. Reserved bytes read as zero. */
+size_t blob_writer_append(struct blob_writer *writer, const void *data, size_t size);
+size_t blob_writer_reserve(struct blob_writer *writer, size_t size);
+size_t blob_writer_append_aligned(struct blob_writer *writer, const void *data, size_t size);
+void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void *data, size_t size);
+
+/* Both leave the writer as new. */
+struct blob *blob_writer_finish(struct blob_writer *writer, struct error *err);
+void blob_writer_discard(struct blob_writer *writer);

@@ -1,0 +1,46 @@
+/* What the daemon and its workers say to each other. Bulk data travels in the attached blob. */
+#pragma once
+
+#include <stdint.h>
+
+#include "protocol/limits.h"
+
+#define WORKER_CHANNEL_FD 3
+#define MAX_WARNINGS 64
+
+enum message_type {
+    /* To an importer: any number of FILE and ABSENT, then IMPORT. */
+    MESSAGE_FILE,   /* text: its name; range: where it lies in the blob */
+    MESSAGE_ABSENT, /* text: a side file that will not come */
+    MESSAGE_IMPORT, /* text: the main file's name; import */
+
+    /* To a renderer. Only DRAW is answered. */
+    MESSAGE_HOLD,   /* block_id; blob: a model block that draw lists will refer to */
+    MESSAGE_FORGET, /* block_id */
+    MESSAGE_DRAW,   /* blob: a draw list */
+
+    /* From a worker: READY once; then for each job any number of notes, and DONE or FAILED. */
+    MESSAGE_READY,   /* text: the renderer's name, or the sandbox in force */
+    MESSAGE_WARNING, /* text */
+    MESSAGE_MISSING, /* text: a side file that the model names and that was not sent */
+    MESSAGE_DONE,    /* blob: the model block or the frame; text: an importer's format name */
+    MESSAGE_FAILED,  /* error_kind; text: the message */
+};
+
+struct import_options {
+    uint32_t max_texture_side; /* larger images lose their finest mip levels */
+    /* Fail with ERROR_MISSING_FILES, before the costly work, if a side file is neither sent nor absent. */
+    uint32_t stop_if_missing;
+};
+
+struct message {
+    uint32_t type, error_kind;
+    union {
+        struct {
+            uint64_t offset, size;
+        } range;
+        struct import_options import;
+        uint64_t block_id;
+    };
+    char text[MAX_FILE_NAME_BYTES + 1];
+};

@@ -1,0 +1,16 @@
+/* A worker process's side of its channel to the daemon. Every call blocks. */
+#pragma once
+
+#include "base/blob.h"
+#include "base/message.h"
+
+/* First thing in main: closes stray descriptors, ties the process to the daemon's life and caps its
+ * memory. The daemon runs a worker as `PROGRAM MEMORY_MIB [ARGUMENT...]`. Returns the cap in bytes. */
+uint64_t worker_init(int argc, char **argv);
+
+/* False when the daemon has gone. The caller owns *blob, which is NULL if the message has none. */
+bool worker_receive(struct message *message, struct blob **blob);
+
+/* `blob` may be NULL. Neither allocates. */
+void worker_send(enum message_type type, const char *text, const struct blob *blob);
+void worker_send_error(const struct error *err);

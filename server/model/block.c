@@ -1,0 +1,41 @@
+#include "model/block.h"
+
+#include <glib.h>
+
+struct block block_view(const uint8_t *data)
+{
+    const struct block_header *header = (const void *)data;
+    struct block block = {
+        .data = data,
+        .nodes = (const void *)(data + header->tables[TABLE_NODES].offset),
+        .parts = (const void *)(data + header->tables[TABLE_PARTS].offset),
+        .meshes = (const void *)(data + header->tables[TABLE_MESHES].offset),
+        .materials = (const void *)(data + header->tables[TABLE_MATERIALS].offset),
+        .images = (const void *)(data + header->tables[TABLE_IMAGES].offset),
+        .names = (const void *)(data + header->tables[TABLE_NAMES].offset),
+        .up_axis = (enum up_axis)header->up_axis,
+    };
+    for (int table = 0; table < TABLE_COUNT; table++)
+        block.counts[table] = (uint32_t)header->tables[table].count;
+    return block;
+}
+
+uint32_t mip_level_count(uint32_t width, uint32_t height)
+{
+    return g_bit_storage(MAX(width, height));
+}
+
+size_t mip_chain_bytes(uint32_t width, uint32_t height)
+{
+    size_t bytes = 0;
+    for (uint32_t level = 0; level < mip_level_count(width, height); level++)
+        bytes += (size_t)4 * mip_side(width, level) * mip_side(height, level);
+    return bytes;
+}
+
+uint32_t mode_triangle_count(enum draw_mode mode, uint32_t elements)
+{
+    if (!mode_has_faces(mode) || elements < 3)
+        return 0;
+    return mode == MODE_TRIANGLES ? elements / 3 : elements - 2;
+}

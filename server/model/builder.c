@@ -1,0 +1,132 @@
+#include "model/builder.h"
+
+#include <string.h>
+
+#include "protocol/limits.h"
+
+struct builder {
+    struct blob_writer writer;
+    GArray *tables[TABLE_COUNT];
+    enum up_axis up_axis;
+};
+
+struct builder *builder_create(void)
+{
+    struct builder *builder = g_new0(struct builder, 1);
+    for (int table = 0; table < TABLE_COUNT; table++)
+        builder->tables[table] = g_array_new(false, false, (guint)BLOCK_ROW_SIZES[table]);
+    g_array_append_vals(builder->tables[TABLE_NAMES], "", 1);
+    blob_writer_reserve(&builder->writer, sizeof(struct block_header));
+    return builder;
+}
+
+void builder_destroy(struct builder *builder)
+{
+    if (!builder)
+        return;
+    for (int table = 0; table < TABLE_COUNT; table++)
+        g_array_unref(builder->tables[table]);
+    blob_writer_discard(&builder->writer);
+    g_free(builder);
+}
+
+static uint32_t add_rows(struct builder *builder, enum block_table table, const void *rows, size_t count)
+{
+    uint32_t first = builder_count(builder, table);
+    g_array_append_vals(builder->tables[table], rows, (guint)count);
+    return first;
+}
+
+static uint64_t add_bulk(struct builder *builder, const void *data, size_t size)
+{
+    return data ? blob_writer_append_aligned(&builder->writer, data, size) : 0;
+}
+
+uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
+{
+    struct block_mesh row = {
+        .origin = mesh->origin,
+        .vertex_count = mesh->vertex_count,
+        .index_count = mesh->indices ? mesh->index_count : 0,
+    };
+    for (int i = 0; i < ATTRIBUTE_COUNT; i++)
+        row.attributes[i] =
+            add_bulk(builder, mesh->attributes[i], sizeof(float) * ATTRIBUTE_WIDTHS[i] * mesh->vertex_count);
+    row.indices = add_bulk(builder, mesh->indices, sizeof(uint32_t) * mesh->index_count);
+    return add_rows(builder, TABLE_MESHES, &row, 1);
+}
+
+uint32_t builder_add_material(struct builder *builder, const struct material *material)
+{
+    return add_rows(builder, TABLE_MATERIALS, material, 1);
+}
+
+uint32_t builder_add_part(struct builder *builder, const struct block_part *part)
+{
+    return add_rows(builder, TABLE_PARTS, part, 1);
+}
+
+uint32_t builder_add_node(struct builder *builder, const struct block_node *node)
+{
+    return add_rows(builder, TABLE_NODES, node, 1);
+}
+
+uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height, bool srgb,
+                           const uint8_t *mip_chain)
+{
+    struct block_image row = {width, height, srgb,
+                              add_bulk(builder, mip_chain, mip_chain_bytes(width, height))};
+    return add_rows(builder, TABLE_IMAGES, &row, 1);
+}
+
+uint32_t builder_add_name(struct builder *builder, const char *name)
+{
+    if (!name || !*name)
+        return 0;
+    g_autofree char *valid = g_utf8_make_valid(name, (gssize)strnlen(name, MAX_NAME_BYTES));
+    const char *end;
+    g_utf8_validate_len(valid, strnlen(valid, MAX_NAME_BYTES), &end);
+    valid[end - valid] = '\0';
+    return add_rows(builder, TABLE_NAMES, valid, strlen(valid) + 1);
+}
+
+uint32_t builder_add_whole_mesh(struct builder *builder, const struct mesh *mesh, enum draw_mode mode,
+                                const struct material *material)
+{
+    struct block_part part = {.count = mesh_element_count(mesh), .mode = mode};
+    part.mesh = builder_add_mesh(builder, mesh);
+    part.material = builder_add_material(builder, material);
+    return builder_add_part(builder, &part);
+}
+
+void builder_add_root(struct builder *builder)
+{
+    builder_add_node(builder, &(struct block_node){
+                                  .transform = AFFINE_IDENTITY,
+                                  .parent = NO_INDEX,
+                                  .part_count = builder_count(builder, TABLE_PARTS),
+                              });
+}
+
+uint32_t builder_count(const struct builder *builder, enum block_table table)
+{
+    return builder->tables[table]->len;
+}
+
+void builder_set_up_axis(struct builder *builder, enum up_axis axis)
+{
+    builder->up_axis = axis;
+}
+
+struct blob *builder_finish(struct builder *builder, struct error *err)
+{
+    struct block_header header = {.up_axis = builder->up_axis};
+    for (int table = 0; table < TABLE_COUNT; table++) {
+        const GArray *rows = builder->tables[table];
+        header.tables[table].count = rows->len;
+        header.tables[table].offset =
+            blob_writer_append_aligned(&builder->writer, rows->data, rows->len * BLOCK_ROW_SIZES[table]);
+    }
+    blob_writer_overwrite(&builder->writer, 0, &header, sizeof header);
+    return blob_writer_finish(&builder->writer, err);
+}

@@ -1,0 +1,36 @@
+/* Writes a model block. Every reader and model.create go through here; model_open checks the result. */
+#pragma once
+
+#include "base/blob.h"
+#include "model/mesh.h"
+
+struct builder;
+
+struct builder *builder_create(void);
+void builder_destroy(struct builder *builder); /* accepts NULL */
+
+/* These copy what they are given, bulk data straight into shared memory, and return the new row's index. */
+uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh);
+uint32_t builder_add_material(struct builder *builder, const struct material *material);
+uint32_t builder_add_part(struct builder *builder, const struct block_part *part);
+uint32_t builder_add_node(struct builder *builder, const struct block_node *node);
+
+/* `mip_chain` holds mip_chain_bytes(width, height). */
+uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height, bool srgb,
+                           const uint8_t *mip_chain);
+
+/* Takes any bytes, or NULL, and keeps at most MAX_NAME_BYTES of valid UTF-8. */
+uint32_t builder_add_name(struct builder *builder, const char *name);
+
+/* One part for the whole mesh; returns the part's index. */
+uint32_t builder_add_whole_mesh(struct builder *builder, const struct mesh *mesh, enum draw_mode mode,
+                                const struct material *material);
+
+/* One node that holds every part added so far: all that a format without a hierarchy needs. */
+void builder_add_root(struct builder *builder);
+
+uint32_t builder_count(const struct builder *builder, enum block_table table);
+void builder_set_up_axis(struct builder *builder, enum up_axis axis);
+
+/* The sealed block. Only builder_destroy may follow. */
+struct blob *builder_finish(struct builder *builder, struct error *err);

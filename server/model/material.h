@@ -1,0 +1,50 @@
+/* How a surface looks: glTF's metallic-roughness model, in linear colour. Plain data, in blocks and draw
+ * lists. */
+#pragma once
+
+#include <stdint.h>
+
+#define NO_INDEX UINT32_MAX
+
+enum texture_slot {
+    TEXTURE_BASE_COLOR,         /* sRGB */
+    TEXTURE_METALLIC_ROUGHNESS, /* roughness in green, metallic in blue */
+    TEXTURE_NORMAL,
+    TEXTURE_OCCLUSION, /* in red */
+    TEXTURE_EMISSIVE,  /* sRGB */
+    TEXTURE_SLOT_COUNT,
+};
+
+enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_COUNT };
+enum texture_filter { FILTER_LINEAR, FILTER_NEAREST, FILTER_COUNT };
+enum mip_filter { MIP_LINEAR, MIP_NEAREST, MIP_NONE, MIP_FILTER_COUNT };
+enum alpha_mode { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND, ALPHA_MODE_COUNT };
+
+struct sampler {
+    uint8_t wrap_u, wrap_v;  /* enum texture_wrap */
+    uint8_t magnify, minify; /* enum texture_filter */
+    uint32_t mip_filter;
+};
+
+struct texture {
+    uint32_t image;  /* NO_INDEX if the slot is empty */
+    uint32_t uv_set; /* 0 or 1 */
+    struct sampler sampler;
+    float transform[3][2]; /* the columns of the matrix that takes (u, v, 1) to the image */
+};
+
+struct material {
+    float color[4];
+    float emissive[3];
+    float metallic, roughness;
+    float normal_scale, occlusion_strength, alpha_cutoff;
+    uint32_t alpha_mode;
+    uint32_t double_sided, unlit;
+    struct texture textures[TEXTURE_SLOT_COUNT];
+};
+
+/* White, opaque, single sided, without textures, and fully metallic and rough, as in glTF. */
+struct material material_default(void);
+
+/* For geometry that comes without a material: a double-sided, matte clay. */
+struct material material_clay(void);
