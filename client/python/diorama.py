@@ -1,0 +1,355 @@
+"""A client for Diorama, the headless 3D render service. It needs only the standard library.
+
+    with Daemon() as daemon, daemon.connect() as client:
+        client.load("duck", "Duck.glb")
+        client.call("node.add", name="duck", model="duck")
+        client.call("camera.orbit", azimuth=30, elevation=10)
+        Path("frame.png").write_bytes(client.render(width=1280, height=720))
+"""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import re
+import select
+import shutil
+import socket
+import subprocess
+import unicodedata
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+__all__ = ["DEFAULT_ADDRESS", "Client", "Daemon", "Error", "Notification"]
+
+DEFAULT_ADDRESS = "127.0.0.1:7340"
+
+Object = dict[str, Any]
+FilePath = str | os.PathLike[str]
+
+_READ_SIZE = 1 << 18
+_MAX_TAIL_PARTS = 8
+_STOP_SECONDS = 30
+
+
+class Error(Exception):
+    """The daemon refused a request. Nothing changed, and the connection is still usable."""
+
+    def __init__(self, message: str, code: int = 0, data: Object | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code
+        self.data = data or {}
+        self.kind: str = self.data.get("kind", "")
+
+
+class Notification(NamedTuple):
+    method: str
+    params: Object
+
+
+class _FileBlob(NamedTuple):
+    fd: int
+    size: int
+
+
+class Client:
+    """One connection, for one thread at a time. It starts in a private scene.
+
+    `address` is HOST:PORT or unix:PATH. A daemon that stays silent for `timeout` seconds raises
+    TimeoutError, and one that has gone ConnectionError.
+    """
+
+    def __init__(self, address: str = DEFAULT_ADDRESS, timeout: float | None = 120) -> None:
+        self.timeout = timeout
+        self.notifications: deque[Notification] = deque()
+        self._replies: deque[Object] = deque()
+        self._sent = self._answered = 0
+        self._input = bytearray()
+        self._head: Object | None = None  # a message whose raw bytes have not all come
+        self._socket = _connect(address, timeout)
+        self._socket.setblocking(False)
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def call(self, method: str, /, **params: Any) -> Object:
+        """Returns the method's result, or raises Error.
+
+        Bytes and open binary files, anywhere in `params`, travel as attachments. With binary=True the
+        result's blobs come back as bytes. Replies owed to `send` are kept for `result`.
+        """
+        self.send(method, **params)
+        while self._answered < self._sent:
+            self._receive(self.timeout)
+        return _unwrap(self._replies.pop())
+
+    def send(self, method: str, /, **params: Any) -> None:
+        """Sends a request without waiting for its reply."""
+        parts = _encode({"jsonrpc": "2.0", "id": self._sent + 1, "method": method}, params)
+        try:
+            for part in parts:
+                self._write(part)
+        except BaseException:
+            self.close()  # nothing can follow half a request
+            raise
+        self._sent += 1
+
+    def result(self) -> Object:
+        """Returns the result of the oldest `send` not yet collected, or raises its Error."""
+        if not self._replies and self._answered >= self._sent:
+            raise LookupError("no request is waiting for its result")
+        while not self._replies:
+            self._receive(self.timeout)
+        return _unwrap(self._replies.popleft())
+
+    def notification(self, timeout: float | None = None) -> Notification:
+        """Takes the oldest of `notifications`, waiting for one if need be."""
+        while not self.notifications:
+            self._receive(self.timeout if timeout is None else timeout)
+        return self.notifications.popleft()
+
+    def load(self, name: str, path: FilePath, **options: Any) -> Object:
+        """Loads a model file, with the side files beneath its folder, and returns its report."""
+        return self._call_with_model("model.load", Path(path), {"name": name, **options})
+
+    def thumbnail(self, path: FilePath, **options: Any) -> Object:
+        """Draws a model file without touching the scene. The result has `png` (bytes) and `report`."""
+        return self._call_with_model("thumbnail", Path(path), {**options, "binary": True})
+
+    def render(self, **params: Any) -> bytes:
+        """Returns a PNG of the scene."""
+        png: bytes = self.call("frame.render", **{**params, "binary": True})["png"]
+        return png
+
+    def _call_with_model(self, method: str, path: Path, params: Object) -> Object:
+        """Clients parse no model: the daemon says what it lacks, and each file is sent once."""
+        main = os.fsencode(path.name).decode(errors="replace")
+        files: Object = {}
+        absent: list[str] = []
+        wanted: dict[str, Path | None] = {main: path}
+        try:
+            while True:
+                for name, found in wanted.items():
+                    if found:
+                        files[name] = self._put(f"diorama.py-{len(files)}", found)
+                    else:
+                        absent.append(name)
+                try:
+                    return self.call(method, main=main, files=files, absent=absent, **params)
+                except Error as error:
+                    wanted = {name: _find_side_file(path.parent, name)
+                              for name in error.data.get("missing", [])
+                              if name not in files and name not in absent}
+                    if not wanted:
+                        raise
+        except (ConnectionError, TimeoutError):
+            files.clear()  # asking again would only fail again
+            raise
+        finally:
+            for blob in files.values():
+                self.call("asset.remove", name=blob["asset"])
+
+    def _put(self, asset: str, path: Path) -> Object:
+        with path.open("rb") as file:
+            self.call("asset.put", name=asset, data=file)
+        return {"asset": asset}
+
+    def _write(self, part: memoryview | _FileBlob) -> None:
+        done, size = 0, _size(part)
+        while done < size:
+            try:
+                if isinstance(part, _FileBlob):
+                    written = os.sendfile(self._socket.fileno(), part.fd, done, size - done)
+                else:
+                    written = self._socket.send(part[done:], getattr(socket, "MSG_NOSIGNAL", 0))
+            except BlockingIOError:
+                # The daemon stops reading from a client that leaves its replies unread.
+                if self._wait(select.POLLIN | select.POLLOUT, self.timeout) & select.POLLIN:
+                    self._receive(self.timeout)
+                continue
+            if written == 0:
+                raise OSError("a file shrank while it was being sent")
+            done += written
+
+    def _wait(self, events: int, timeout: float | None) -> int:
+        if self._socket.fileno() < 0:
+            raise ConnectionError("the connection is closed")
+        poll = select.poll()
+        poll.register(self._socket, events)
+        for _, ready in poll.poll(None if timeout is None else timeout * 1000):
+            return ready
+        raise TimeoutError(f"the daemon was silent for {timeout} s")
+
+    def _receive(self, timeout: float | None) -> None:
+        """Reads once, and queues the messages that are now whole."""
+        self._wait(select.POLLIN, timeout)
+        data = self._socket.recv(_READ_SIZE)
+        if not data:
+            raise ConnectionError("the daemon closed the connection")
+        self._input += data
+        while (message := self._take_message()) is not None:
+            if "method" in message:
+                self.notifications.append(Notification(message["method"], message.get("params", {})))
+            else:
+                self._replies.append(message)
+                self._answered += 1
+
+    def _take_message(self) -> Object | None:
+        if self._head is None:
+            end = self._input.find(b"\n")
+            if end < 0:
+                return None
+            self._head = dict(json.loads(self._input[:end]))
+            del self._input[:end + 1]
+        size = self._head.get("bytes", 0)
+        if len(self._input) < size:
+            return None
+        message, self._head = self._head, None
+        if "bytes" in message:
+            message = _with_blobs(message, bytes(self._input[:size]))
+            del self._input[:size]
+        return message
+
+
+class Daemon:
+    """Runs dioramad on a free port, or where `flags` say with --listen, and waits until it is ready.
+
+    `program` defaults to the dioramad on PATH, and then to the one built in this source tree.
+    `popen_options` go to subprocess.Popen.
+    """
+
+    def __init__(self, *flags: FilePath, program: FilePath | None = None, **popen_options: Any) -> None:
+        words = [os.fspath(flag) for flag in flags]
+        if not any(word.partition("=")[0] == "--listen" for word in words):
+            words += ["--listen", "127.0.0.1:0"]
+        program = program or shutil.which("dioramad") or Path(__file__).parent / "../../build/dioramad"
+        self.process: subprocess.Popen[Any] = subprocess.Popen(
+            [program, *words], **{"stdin": subprocess.DEVNULL, **popen_options, "stdout": subprocess.PIPE})
+        assert self.process.stdout
+        ready = re.match(r"listening on (.+)", os.fsdecode(self.process.stdout.readline()))
+        if not ready:
+            raise RuntimeError(f"{program} did not start: exit status {self.stop()}")
+        self.address: str = ready[1]
+
+    def __enter__(self) -> Daemon:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def connect(self, timeout: float | None = 120) -> Client:
+        return Client(self.address, timeout)
+
+    def stop(self) -> int:
+        """Lets the daemon finish the replies under way, and returns its exit status."""
+        self.process.terminate()
+        try:
+            self.process.wait(_STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+        assert self.process.stdout
+        self.process.stdout.close()
+        return self.process.wait()
+
+
+def _connect(address: str, timeout: float | None) -> socket.socket:
+    if address.startswith("unix:"):
+        local = socket.socket(socket.AF_UNIX)
+        try:
+            local.connect(address.removeprefix("unix:"))
+        except OSError:
+            local.close()
+            raise
+        return local
+    host, _, port = address.rpartition(":")
+    if not host or not port.isdigit():
+        raise ValueError(f"address {address!r} is not HOST:PORT or unix:PATH")
+    remote = socket.create_connection((host.strip("[]"), int(port)), timeout)
+    remote.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return remote
+
+
+def _size(part: memoryview | _FileBlob) -> int:
+    return part.size if isinstance(part, _FileBlob) else part.nbytes
+
+
+def _encode(head: Object, params: Object) -> list[memoryview | _FileBlob]:
+    """A request's line, then its attachments."""
+    attachments: list[memoryview | _FileBlob] = []
+    total = 0
+
+    def attach(value: object) -> Object:
+        nonlocal total
+        if isinstance(value, (bytes, bytearray, memoryview)):
+            attachments.append(memoryview(value).cast("B"))
+        elif isinstance(value, (io.BufferedReader, io.FileIO)):
+            attachments.append(_FileBlob(value.fileno(), os.fstat(value.fileno()).st_size))
+        else:
+            raise TypeError(f"a {type(value).__name__} is neither JSON, bytes nor an open binary file")
+        offset, total = total, total + _size(attachments[-1])
+        return {"offset": offset, "length": total - offset}
+
+    line = json.dumps({**head, "params": params}, default=attach, allow_nan=False, separators=(",", ":"))
+    if attachments:
+        line = f'{{"bytes":{total},{line[1:]}'
+    return [memoryview(f"{line}\n".encode()), *attachments]
+
+
+def _with_blobs(value: Any, raw: bytes) -> Any:
+    if isinstance(value, list):
+        return [_with_blobs(item, raw) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"offset", "length"}:
+        return raw[value["offset"]:value["offset"] + value["length"]]
+    return {key: _with_blobs(item, raw) for key, item in value.items()}
+
+
+def _unwrap(reply: Object) -> Object:
+    if error := reply.get("error"):
+        raise Error(error["message"], error["code"], error.get("data"))
+    result: Object = reply["result"]
+    return result
+
+
+def _find_side_file(folder: Path, name: str) -> Path | None:
+    """The file that a model means by `name`, by the rules of protocol/side_files.h."""
+    root = folder.resolve()
+    parts = re.split(r"[/\\]", name)
+    tails = [parts[-count:] for count in range(min(len(parts) - 1, _MAX_TAIL_PARTS), 0, -1)]
+    for candidate in (name.split("/"), parts, *tails, ["textures", parts[-1]]):
+        try:
+            path = _follow(root, candidate)
+            if path and path.is_file() and os.access(path, os.R_OK):
+                return path
+        except (OSError, RuntimeError):  # not a folder, unreadable, too long, or a loop of links
+            continue
+    return None
+
+
+def _follow(root: Path, parts: Iterable[str]) -> Path | None:
+    path = root
+    for part in parts:
+        if not (path / part).exists():
+            matches = [entry for entry in os.listdir(path) if _fold(entry) == _fold(part)]
+            if not matches:
+                return None
+            part = min(matches)
+        path = (path / part).resolve()
+        if not path.is_relative_to(root):
+            return None
+    return path
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFD", name.casefold())

@@ -1,0 +1,157 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "protocol/side_files.h"
+
+/* Each file holds its own path, so that a test can tell which one was opened. */
+static const char *const FILES[] = {
+    "secret.png",
+    "root/shared.png",
+    "root/car/paint.png",
+    "root/car/Twin.png",
+    "root/car/twin.png",
+    "root/car/Maps/Rust Spots.PNG",
+    "root/car/Maps/paint.png",
+    "root/car/Textures/tyre.png",
+    "root/car/E\xcc\x81tiquette.png", /* decomposed, as macOS writes it */
+};
+
+static char *folder;
+static int root;
+
+static int make_tree(void **state)
+{
+    (void)state;
+    folder = g_dir_make_tmp("side-files-XXXXXX", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+        g_autofree char *path = g_build_filename(folder, FILES[i], NULL);
+        g_autofree char *parent = g_path_get_dirname(path);
+        if (g_mkdir_with_parents(parent, 0700) != 0 || !g_file_set_contents(path, FILES[i], -1, NULL))
+            return -1;
+    }
+    g_autofree char *path = g_build_filename(folder, "root", NULL);
+    root = open(path, O_PATH | O_DIRECTORY);
+    return symlinkat("../../secret.png", root, "car/leak.png") || symlinkat("../..", root, "car/out") ||
+           symlinkat("../shared.png", root, "car/link.png") || mkfifoat(root, "car/pipe.png", 0600);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static int remove_tree(void **state)
+{
+    (void)state;
+    close(root);
+    int status = nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_free(folder);
+    return status;
+}
+
+/* The file that a model in root/car gets for `name`, or "nothing". */
+static const char *found(const char *name)
+{
+    static char text[64];
+    int fd = side_file_open(root, "car", name);
+    if (fd < 0)
+        return "nothing";
+    ssize_t size = read(fd, text, sizeof text - 1);
+    close(fd);
+    text[MAX(size, 0)] = '\0';
+    return text;
+}
+
+static void test_a_name_starts_from_the_models_folder(void **state)
+{
+    (void)state;
+    assert_string_equal(found("paint.png"), "root/car/paint.png");
+    assert_string_equal(found("./Maps//paint.png"), "root/car/Maps/paint.png");
+    assert_string_equal(found("../shared.png"), "root/shared.png");
+    assert_string_equal(found("link.png"), "root/shared.png");
+}
+
+static void test_backslashes_case_and_accents_are_allowed_for(void **state)
+{
+    (void)state;
+    assert_string_equal(found("maps\\rust spots.png"), "root/car/Maps/Rust Spots.PNG");
+    assert_string_equal(found("..\\SHARED.PNG"), "root/shared.png");
+    assert_string_equal(found("\xc3\xa9tiquette.png"), "root/car/E\xcc\x81tiquette.png");
+}
+
+static void test_the_exact_spelling_wins_and_then_the_first(void **state)
+{
+    (void)state;
+    assert_string_equal(found(".\\twin.png"), "root/car/twin.png");
+    assert_string_equal(found("TWIN.PNG"), "root/car/Twin.png");
+}
+
+static void test_a_foreign_path_is_found_by_its_longest_tail(void **state)
+{
+    (void)state;
+    assert_string_equal(found("C:\\Users\\ann\\maps\\paint.png"), "root/car/Maps/paint.png");
+    assert_string_equal(found("/home/ann/paint.png"), "root/car/paint.png");
+    assert_string_equal(found("D:\\art\\tyre.png"), "root/car/Textures/tyre.png");
+}
+
+static void test_nothing_leads_outside_the_root(void **state)
+{
+    (void)state;
+    g_autofree char *absolute = g_build_filename(folder, "secret.png", NULL);
+    const char *const names[] = {"../../secret.png", "..\\..\\SECRET.png", "leak.png", "out/secret.png",
+                                 absolute};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_string_equal(found(names[i]), "nothing");
+}
+
+static void test_only_regular_files_are_opened(void **state)
+{
+    (void)state;
+    const char *const names[] = {"pipe.png", "Maps", "Maps/", "", "/", "..", "lost.png"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_string_equal(found(names[i]), "nothing");
+}
+
+static void test_open_beneath_is_exact_and_says_why_not(void **state)
+{
+    (void)state;
+    int fd = open_beneath(root, "car/paint.png");
+    assert_true(fd >= 0);
+    close(fd);
+
+    const struct {
+        const char *path;
+        int cause;
+    } refusals[] = {{"car/PAINT.png", ENOENT}, {"../secret.png", EXDEV}, {"car/leak.png", EXDEV},
+                    {folder, EXDEV},           {"car", EISDIR},          {"car/pipe.png", EINVAL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+        assert_int_equal(open_beneath(root, refusals[i].path), -1);
+        assert_int_equal(errno, refusals[i].cause);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_name_starts_from_the_models_folder),
+        cmocka_unit_test(test_backslashes_case_and_accents_are_allowed_for),
+        cmocka_unit_test(test_the_exact_spelling_wins_and_then_the_first),
+        cmocka_unit_test(test_a_foreign_path_is_found_by_its_longest_tail),
+        cmocka_unit_test(test_nothing_leads_outside_the_root),
+        cmocka_unit_test(test_only_regular_files_are_opened),
+        cmocka_unit_test(test_open_beneath_is_exact_and_says_why_not),
+    };
+    return cmocka_run_group_tests(tests, make_tree, remove_tree);
+}
