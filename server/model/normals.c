@@ -1,0 +1,242 @@
+/* A site is a position that vertices share. The corners at a site that are joined by gentle edges form a
+ * fan, and each fan has one normal. */
+#include "model/normals.h"
+
+#include <glib.h>
+
+#include "model/weld.h"
+
+#define CREASE_COSINE 0.78         /* 39 degrees: a ten-sided prism is round, and a chamfer is sharp */
+#define GROUPED_CREASE_COSINE 0.17 /* 80 degrees: exporters put whole cubes in one group */
+#define APEX_COSINE 0.5            /* a face this far from its fan's normal is at the tip of a cone */
+
+struct corner {
+    struct vec normal; /* the face's; zero if it has no area */
+    double weight;
+    uint32_t index; /* its place in the mesh's indices */
+    uint32_t next_site, previous_site;
+    uint32_t leader;   /* towards the corner that stands for its fan */
+    uint32_t follower; /* around the ring of its fan's corners */
+};
+
+struct smoother {
+    struct mesh *mesh;
+    const uint32_t *groups;
+    uint32_t *sites;           /* by vertex; NULL if each vertex is its own site */
+    uint32_t *leaving;         /* by site: the corner here whose edge leads there; may be stale */
+    uint32_t *latest;          /* by vertex: itself or its copy, whichever last got a normal */
+    GArray *originals;         /* by copy: its vertex */
+    GArray *normals_of_copies; /* by copy: float[3] */
+};
+
+static uint32_t original_at(const struct smoother *smoother, size_t index)
+{
+    uint32_t vertex = smoother->mesh->indices[index], count = smoother->mesh->vertex_count;
+    return vertex < count ? vertex : g_array_index(smoother->originals, uint32_t, vertex - count);
+}
+
+static uint32_t site_of(const struct smoother *smoother, uint32_t vertex)
+{
+    return smoother->sites ? smoother->sites[vertex] : vertex;
+}
+
+static float *normal_of(const struct smoother *smoother, size_t vertex)
+{
+    size_t count = smoother->mesh->vertex_count;
+    return vertex < count ? &smoother->mesh->attributes[ATTRIBUTE_NORMAL][3 * vertex]
+                          : &g_array_index(smoother->normals_of_copies, float, 3 * (vertex - count));
+}
+
+/* Abramowitz and Stegun 4.4.45: good to 1e-4, which is plenty for a weight. */
+static double rough_acos(double cosine)
+{
+    double x = MIN(fabs(cosine), 1);
+    double angle = sqrt(1 - x) * (1.5707288 + x * (-0.2121144 + x * (0.0742610 - x * 0.0187293)));
+    return cosine < 0 ? M_PI - angle : angle;
+}
+
+static void measure_corner(const struct smoother *smoother, uint32_t index, struct corner *corner)
+{
+    const float *positions = smoother->mesh->attributes[ATTRIBUTE_POSITION];
+    uint32_t turn = index % 3;
+    uint32_t next = original_at(smoother, turn == 2 ? index - 2 : index + 1);
+    uint32_t previous = original_at(smoother, turn == 0 ? index + 2 : index - 1);
+    struct vec here = vec_from_floats(&positions[(size_t)3 * smoother->mesh->indices[index]]);
+    struct vec ahead = vec_sub(vec_from_floats(&positions[(size_t)3 * next]), here);
+    struct vec behind = vec_sub(vec_from_floats(&positions[(size_t)3 * previous]), here);
+    struct vec cross = vec_cross(ahead, behind);
+    double area = vec_length(cross), dot = vec_dot(ahead, behind);
+
+    corner->index = index;
+    corner->next_site = site_of(smoother, next);
+    corner->previous_site = site_of(smoother, previous);
+    corner->normal = vec(0, 0, 0);
+    corner->weight = 0;
+    if (area > 0 && isfinite(area)) {
+        corner->normal = vec_scale(cross, 1 / area);
+        /* Area keeps a large face flat beside a small fillet; the angle makes up for how faces were cut. */
+        corner->weight = area * (rough_acos(dot / sqrt(area * area + dot * dot)) + 1e-6);
+    }
+}
+
+static uint32_t find_leader(struct corner *corners, uint32_t at)
+{
+    while (corners[at].leader != at)
+        at = corners[at].leader = corners[corners[at].leader].leader;
+    return at;
+}
+
+static bool is_gentle(const struct smoother *smoother, const struct corner *a, const struct corner *b)
+{
+    uint32_t group = smoother->groups ? smoother->groups[a->index / 3] : 0;
+    if (smoother->groups && smoother->groups[b->index / 3] != group)
+        return false;
+    return vec_dot(a->normal, b->normal) > (group ? GROUPED_CREASE_COSINE : CREASE_COSINE);
+}
+
+static void join_fans(struct smoother *smoother, struct corner *corners, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i].leader = corners[i].follower = i;
+        if (corners[i].weight > 0)
+            smoother->leaving[corners[i].next_site] = i;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t neighbour = smoother->leaving[corners[i].previous_site];
+        if (neighbour >= count || corners[neighbour].next_site != corners[i].previous_site ||
+            !is_gentle(smoother, &corners[i], &corners[neighbour]))
+            continue;
+        uint32_t a = find_leader(corners, i), b = find_leader(corners, neighbour);
+        if (a == b)
+            continue;
+        uint32_t follower = corners[a].follower; /* swapping followers splices two rings into one */
+        corners[a].follower = corners[b].follower;
+        corners[b].follower = follower;
+        corners[a].leader = b;
+    }
+}
+
+static void assign_normal(struct smoother *smoother, uint32_t index, struct vec direction)
+{
+    float normal[3];
+    vec_to_floats(direction, normal);
+    uint32_t vertex = smoother->mesh->indices[index], *latest = &smoother->latest[vertex];
+    if (*latest == NO_INDEX) {
+        if (normal_is_usable(normal_of(smoother, vertex)))
+            return; /* the file's own */
+        memcpy(normal_of(smoother, vertex), normal, sizeof normal);
+        *latest = vertex;
+        return;
+    }
+    const float *known = normal_of(smoother, *latest);
+    if (known[0] != normal[0] || known[1] != normal[1] || known[2] != normal[2]) {
+        *latest = smoother->mesh->vertex_count + smoother->originals->len;
+        g_array_append_val(smoother->originals, vertex);
+        g_array_append_vals(smoother->normals_of_copies, normal, 1);
+    }
+    smoother->mesh->indices[index] = *latest;
+}
+
+static void smooth_fan(struct smoother *smoother, const struct corner *corners, uint32_t leader)
+{
+    struct vec sum = vec(0, 0, 0);
+    uint32_t at = leader;
+    do {
+        sum = vec_add_scaled(sum, corners[at].normal, corners[at].weight);
+    } while ((at = corners[at].follower) != leader);
+
+    struct vec mean = vec_normalize(sum);
+    do {
+        const struct corner *corner = &corners[at];
+        assign_normal(smoother, corner->index,
+                      vec_dot(mean, corner->normal) > APEX_COSINE ? mean : corner->normal);
+    } while ((at = corners[at].follower) != leader);
+}
+
+/* A counting sort. The corners of site s end at ends[s], where those of the next one start. */
+static uint32_t *sort_corners_by_site(const struct smoother *smoother, uint32_t *ends, uint32_t *most)
+{
+    const struct mesh *mesh = smoother->mesh;
+    uint32_t corner_count = mesh->index_count / 3 * 3;
+    for (uint32_t i = 0; i < corner_count; i++)
+        ends[site_of(smoother, mesh->indices[i])]++;
+    *most = 0;
+    for (uint32_t site = 0, start = 0; site < mesh->vertex_count; site++) {
+        uint32_t count = ends[site];
+        *most = MAX(*most, count);
+        ends[site] = start;
+        start += count;
+    }
+    uint32_t *sorted = g_new(uint32_t, corner_count);
+    for (uint32_t i = 0; i < corner_count; i++)
+        sorted[ends[site_of(smoother, mesh->indices[i])]++] = i;
+    return sorted;
+}
+
+static void smooth_sites(struct smoother *smoother)
+{
+    uint32_t most, site_count = smoother->mesh->vertex_count;
+    g_autofree uint32_t *ends = g_new0(uint32_t, site_count);
+    g_autofree uint32_t *sorted = sort_corners_by_site(smoother, ends, &most);
+    g_autofree struct corner *corners = g_new(struct corner, most);
+    for (uint32_t site = 0, start = 0; site < site_count; start = ends[site++]) {
+        uint32_t count = ends[site] - start;
+        for (uint32_t i = 0; i < count; i++)
+            measure_corner(smoother, sorted[start + i], &corners[i]);
+        join_fans(smoother, corners, count);
+        for (uint32_t i = 0; i < count; i++)
+            if (corners[i].leader == i && corners[i].weight > 0)
+                smooth_fan(smoother, corners, i);
+    }
+}
+
+static void add_missing_normals(struct mesh *mesh, const struct normal_hints *hints)
+{
+    uint32_t vertex_count = mesh->vertex_count;
+    g_autofree uint32_t *sites = hints->welded ? NULL : mesh_number_positions(mesh);
+    g_autofree uint32_t *leaving = g_new0(uint32_t, vertex_count);
+    g_autofree uint32_t *latest = g_new(uint32_t, vertex_count);
+    for (size_t i = 0; i < vertex_count; i++)
+        latest[i] = NO_INDEX;
+    g_autoptr(GArray) originals = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) normals = g_array_new(false, false, sizeof(float[3]));
+    smooth_sites(
+        &(struct smoother){mesh, hints->smoothing_groups, sites, leaving, latest, originals, normals});
+
+    if (originals->len == 0)
+        return;
+    mesh_append_copies(mesh, (const uint32_t *)originals->data, originals->len);
+    memcpy(&mesh->attributes[ATTRIBUTE_NORMAL][(size_t)3 * vertex_count], normals->data,
+           normals->len * sizeof(float[3]));
+}
+
+static bool lacks_normals(const struct mesh *mesh)
+{
+    for (size_t i = 0; i < mesh->index_count; i++)
+        if (!normal_is_usable(&mesh->attributes[ATTRIBUTE_NORMAL][(size_t)3 * mesh->indices[i]]))
+            return true;
+    return false;
+}
+
+void mesh_generate_normals(struct mesh *mesh, const struct normal_hints *hints)
+{
+    if (mesh->vertex_count == 0)
+        return;
+    if (!mesh->indices) {
+        mesh->index_count = mesh->vertex_count;
+        mesh->indices = g_new(uint32_t, mesh->index_count);
+        for (uint32_t i = 0; i < mesh->index_count; i++)
+            mesh->indices[i] = i;
+    }
+    if (!mesh->attributes[ATTRIBUTE_NORMAL])
+        mesh->attributes[ATTRIBUTE_NORMAL] = g_new0(float, (size_t)3 * mesh->vertex_count);
+    if (lacks_normals(mesh))
+        add_missing_normals(mesh, hints ? hints : &(struct normal_hints){0});
+
+    /* What is left belongs to no triangle with an area, but a shader may still normalise it. */
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        float *normal = &mesh->attributes[ATTRIBUTE_NORMAL][3 * i];
+        if (!normal_is_usable(normal))
+            vec_to_floats(vec(0, 1, 0), normal);
+    }
+}

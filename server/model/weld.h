@@ -1,0 +1,43 @@
+/* Joins vertices that are equal, and splits those that must differ from face to face. */
+#pragma once
+
+#include <string.h>
+
+#include "model/mesh.h"
+
+struct weld_key {
+    uint32_t words[3];
+};
+
+/* Numbers distinct keys from 0, in the order in which they are first seen. */
+struct welder {
+    struct weld_key *keys; /* by number; from g_malloc, and the caller may steal it when done */
+    uint32_t count;
+    uint32_t *slots; /* open addressing: a key's number plus one, or 0 */
+    size_t mask;
+};
+
+struct welder welder_create(size_t expected_keys);
+uint32_t welder_add(struct welder *welder, struct weld_key key);
+void welder_clear(struct welder *welder);
+
+/* The key of three floats, which need not be aligned. It holds their bits, with -0 made 0. */
+static inline struct weld_key weld_key_of_floats(const void *floats)
+{
+    struct weld_key key;
+    memcpy(&key, floats, sizeof key);
+    for (int i = 0; i < 3; i++)
+        key.words[i] = key.words[i] << 1 ? key.words[i] : 0;
+    return key;
+}
+
+/* For each vertex, the number of its position among the mesh's distinct ones. For g_free. */
+uint32_t *mesh_number_positions(const struct mesh *mesh);
+
+/* Adds a vertex for each of `originals`, with the same attributes. */
+void mesh_append_copies(struct mesh *mesh, const uint32_t *originals, uint32_t count);
+
+/* Gives an indexed mesh an attribute that was stated for each index: index i takes the row choices[i] of
+ * `rows`, or zeros if that is not below `row_count`. Vertices are copied where their corners disagree. */
+void mesh_set_corner_attribute(struct mesh *mesh, enum attribute attribute, const float *rows,
+                               uint32_t row_count, const uint32_t *choices);
