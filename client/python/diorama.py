@@ -233,8 +233,9 @@ class Daemon:
         if not any(word.partition("=")[0] == "--listen" for word in words):
             words += ["--listen", "127.0.0.1:0"]
         program = program or shutil.which("dioramad") or Path(__file__).parent / "../../build/dioramad"
+        popen_options.setdefault("stdin", subprocess.DEVNULL)
         self.process: subprocess.Popen[Any] = subprocess.Popen(
-            [program, *words], **{"stdin": subprocess.DEVNULL, **popen_options, "stdout": subprocess.PIPE})
+            [program, *words], stdout=subprocess.PIPE, **popen_options)
         assert self.process.stdout
         ready = re.match(r"listening on (.+)", os.fsdecode(self.process.stdout.readline()))
         if not ready:

@@ -1,0 +1,165 @@
+#include "channel.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "failure.h"
+#include "protocol/limits.h"
+
+#define READ_SIZE (64 * KIB)
+#define MAX_REPLY_LINE GIB /* far above a request's, since it may hold the largest frame in base64 */
+
+void channel_open(struct channel *channel, int fd)
+{
+    fcntl(fd, F_SETFL, O_NONBLOCK);
+    *channel = (struct channel){.fd = fd, .input = g_string_new(NULL)};
+}
+
+void channel_close(struct channel *channel)
+{
+    if (channel->fd >= 0)
+        close(channel->fd);
+    g_string_free(channel->input, true);
+}
+
+static bool has_failed(const struct channel *channel)
+{
+    return channel->failure.kind[0] != '\0';
+}
+
+/* Shuts the socket down, so that reads give what has already come and then never wait. */
+static bool fail(struct channel *channel, const char *cause)
+{
+    if (has_failed(channel))
+        return false;
+    shutdown(channel->fd, SHUT_RDWR);
+    return failure_set(&channel->failure, DIORAMA_DISCONNECTED, "lost the daemon: %s", cause);
+}
+
+bool channel_abandon(struct channel *channel, const char *cause, struct diorama_error *err)
+{
+    fail(channel, cause);
+    if (channel->fd >= 0)
+        close(channel->fd);
+    channel->fd = -1;
+    channel->taken = channel->input->len;
+    *err = channel->failure;
+    return false;
+}
+
+/* The events that came, or 0 on failure. */
+static int wait_for(struct channel *channel, short events)
+{
+    struct pollfd watch = {.fd = channel->fd, .events = events};
+    int count = (int)TEMP_FAILURE_RETRY(poll(&watch, 1, channel->timeout_ms > 0 ? channel->timeout_ms : -1));
+    if (count <= 0)
+        fail(channel, count == 0 ? "it did not answer in time" : g_strerror(errno));
+    return watch.revents;
+}
+
+/* At least one byte, or 0 on failure. */
+static size_t receive(struct channel *channel, char *into, size_t capacity)
+{
+    for (;;) {
+        ssize_t size = TEMP_FAILURE_RETRY(recv(channel->fd, into, capacity, 0));
+        if (size > 0)
+            return (size_t)size;
+        if (size == 0 || errno != EAGAIN)
+            fail(channel, size == 0 ? "it closed the connection" : g_strerror(errno));
+        if (has_failed(channel) || !wait_for(channel, POLLIN))
+            return 0;
+    }
+}
+
+static bool fill(struct channel *channel)
+{
+    g_string_erase(channel->input, 0, (gssize)channel->taken);
+    channel->taken = 0;
+    size_t held = channel->input->len;
+    g_string_set_size(channel->input, held + READ_SIZE);
+    size_t size = receive(channel, channel->input->str + held, READ_SIZE);
+    g_string_truncate(channel->input, held + size);
+    return size > 0;
+}
+
+char *channel_read_line(struct channel *channel, size_t *size, struct diorama_error *err)
+{
+    size_t searched = 0;
+    do {
+        const char *start = channel->input->str + channel->taken;
+        size_t held = channel->input->len - channel->taken;
+        const char *end = memchr(start + searched, '\n', held - searched);
+        if (end) {
+            *size = (size_t)(end - start);
+            channel->taken += *size + 1;
+            return g_strndup(start, *size);
+        }
+        searched = held;
+    } while (searched < MAX_REPLY_LINE && fill(channel));
+    channel_abandon(channel, "its reply has no end", err);
+    return NULL;
+}
+
+void *channel_read_bytes(struct channel *channel, size_t size, struct diorama_error *err)
+{
+    g_autofree char *bytes = g_try_malloc(MAX(size, 1));
+    if (!bytes) {
+        channel_abandon(channel, "there is no memory for its reply", err);
+        return NULL;
+    }
+    size_t done = MIN(size, channel->input->len - channel->taken);
+    memcpy(bytes, channel->input->str + channel->taken, done);
+    channel->taken += done;
+    for (size_t more; done < size; done += more) {
+        if ((more = receive(channel, bytes + done, size - done)) == 0) {
+            channel_abandon(channel, "its reply is cut short", err);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&bytes);
+}
+
+/* sendfile has no MSG_NOSIGNAL, so block SIGPIPE in this thread and swallow the one that it may raise. */
+static ssize_t sendfile_quietly(int socket, int file, off_t offset, size_t size)
+{
+    sigset_t broken_pipe, mask, pending;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, &mask);
+    sigpending(&pending);
+
+    ssize_t sent = sendfile(socket, file, &offset, size);
+    int cause = errno;
+    if (sent != (ssize_t)size && !sigismember(&pending, SIGPIPE))
+        sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    errno = cause;
+    return sent;
+}
+
+static ssize_t send_from(int socket, const struct diorama_attachment *part, size_t offset, bool more)
+{
+    if (!part->data)
+        return sendfile_quietly(socket, part->fd, (off_t)offset, part->size - offset);
+    int flags = MSG_NOSIGNAL | (more ? MSG_MORE : 0);
+    return send(socket, (const char *)part->data + offset, part->size - offset, flags);
+}
+
+void channel_write(struct channel *channel, const struct diorama_attachment *part, bool more)
+{
+    for (size_t done = 0; done < part->size && !has_failed(channel);) {
+        ssize_t sent = TEMP_FAILURE_RETRY(send_from(channel->fd, part, done, more));
+        if (sent > 0)
+            done += (size_t)sent;
+        else if (sent == 0 || errno != EAGAIN)
+            fail(channel, sent == 0 ? "a file shrank while it was being sent" : g_strerror(errno));
+        else if (wait_for(channel, POLLIN | POLLOUT) & POLLIN)
+            fill(channel); /* the daemon stops reading from a client that leaves its replies unread */
+    }
+}

@@ -1,0 +1,30 @@
+/* A connection's byte stream. Every call blocks.
+ *
+ * Writes report nothing. A daemon that hangs up on a request says why first, so a failed write is kept, and
+ * reported only by the read that finds nothing left. After a failed read, all reads fail. */
+#pragma once
+
+#include <glib.h>
+
+#include "diorama.h"
+
+struct channel {
+    int fd;
+    int timeout_ms; /* of each wait; 0 means none */
+    GString *input;
+    size_t taken;                 /* the part of `input` already handed out */
+    struct diorama_error failure; /* the first; an empty kind until then */
+};
+
+void channel_open(struct channel *channel, int fd); /* takes `fd` */
+void channel_close(struct channel *channel);
+
+/* `more` holds a short write back until the rest of its request follows. */
+void channel_write(struct channel *channel, const struct diorama_attachment *part, bool more);
+
+/* These return memory for g_free. A line comes with a NUL in place of its newline. */
+char *channel_read_line(struct channel *channel, size_t *size, struct diorama_error *err);
+void *channel_read_bytes(struct channel *channel, size_t size, struct diorama_error *err);
+
+/* For a reader that has lost its place in the stream. Returns false. */
+bool channel_abandon(struct channel *channel, const char *cause, struct diorama_error *err);

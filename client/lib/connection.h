@@ -1,0 +1,12 @@
+/* What a connection is, for the rest of the library. */
+#pragma once
+
+#include "channel.h"
+
+struct diorama {
+    struct channel channel;
+    unsigned long sent; /* also the last request's id */
+};
+
+/* Takes `fd`, a connected stream socket. */
+struct diorama *connection_adopt(int fd);

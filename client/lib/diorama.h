@@ -1,0 +1,138 @@
+/* libdiorama: a client for Diorama, the headless 3D render service.
+ *
+ * A THUMBNAIL, WITH NO DAEMON RUNNING
+ *
+ *     struct diorama_error err;
+ *     struct diorama_reply reply = {0};
+ *     struct diorama_daemon *daemon = diorama_daemon_start(NULL, &err);
+ *     struct diorama *connection = daemon ? diorama_daemon_connect(daemon, &err) : NULL;
+ *     struct diorama_request request = {.method = "thumbnail", .params = "{\"binary\": true}"};
+ *     struct diorama_model model = {.path = "Duck.glb"};
+ *
+ *     if (connection && diorama_call_with_model(connection, &request, &model, &reply, &err)) {
+ *         size_t size;
+ *         const void *png = diorama_reply_blob(&reply, "png", &size);
+ *         fwrite(png, 1, size, stdout);
+ *     } else {
+ *         fprintf(stderr, "%s\n", err.message);
+ *     }
+ *     diorama_reply_clear(&reply);
+ *     diorama_close(connection);
+ *     diorama_daemon_stop(daemon);
+ *
+ * JSON      Parameters and results are JSON text, so any JSON library, or printf, will do. The methods are
+ *           in docs/protocol.md and in `diorama help methods`.
+ * ERRORS    A function that can fail returns false or NULL and fills `err`, which must not be NULL. The
+ *           connection stays usable unless the kind is DIORAMA_DISCONNECTED.
+ * MEMORY    Arguments are borrowed for the call. A zeroed field means the default.
+ * THREADS   A connection serves one thread at a time. Connections, and diorama_daemon_connect, need no lock.
+ * MANNERS   The library never prints, exits or raises SIGPIPE, and its descriptors close on exec.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DIORAMA_API __attribute__((visibility("default")))
+
+/* The library's own kinds of error. The others are the daemon's, such as "invalid_params" or "bad_file". */
+#define DIORAMA_NO_DAEMON "no_daemon"       /* none answers at the address, or none could be started */
+#define DIORAMA_DISCONNECTED "disconnected" /* the connection is lost, and can only be closed */
+
+struct diorama_error {
+    char kind[32];      /* stable, for programs */
+    char message[1024]; /* UTF-8, for people */
+};
+
+/* ---- Connections ---- */
+
+struct diorama;
+
+/* `address` is HOST:PORT, [IPv6]:PORT or unix:PATH; NULL means 127.0.0.1:7340. */
+DIORAMA_API struct diorama *diorama_connect(const char *address, struct diorama_error *err);
+
+/* Gives the connection up whenever the daemon is silent for this long. 0, the default, waits for ever. */
+DIORAMA_API void diorama_set_timeout(struct diorama *connection, int milliseconds);
+
+/* Ends the connection's private scene too. Accepts NULL. */
+DIORAMA_API void diorama_close(struct diorama *connection);
+
+/* ---- A private daemon: a child process that opens no port and ends with its owner ---- */
+
+struct diorama_daemon;
+
+struct diorama_daemon_options {
+    const char *program; /* default: the dioramad beside this executable, else the one on PATH */
+    unsigned workers;    /* default: one for each core */
+};
+
+/* Returns at once: requests can be sent while the daemon starts. `options` may be NULL. The daemon shares
+ * this process's standard error, and does not see its DIORAMAD_* variables. */
+DIORAMA_API struct diorama_daemon *diorama_daemon_start(const struct diorama_daemon_options *options,
+                                                        struct diorama_error *err);
+DIORAMA_API struct diorama *diorama_daemon_connect(struct diorama_daemon *daemon, struct diorama_error *err);
+
+/* Waits for the daemon to exit. Its connections must still be closed. Accepts NULL. */
+DIORAMA_API void diorama_daemon_stop(struct diorama_daemon *daemon);
+
+/* ---- Requests ---- */
+
+/* `size` bytes at `data` or, where that is NULL, from the start of the regular file `fd`. */
+struct diorama_attachment {
+    const void *data;
+    size_t size;
+    int fd;
+};
+
+struct diorama_request {
+    const char *method;
+    const char *params; /* a JSON object, or NULL for none */
+    /* Sent end to end. In `params`, {"offset": O, "length": L} is a blob of those bytes. */
+    const struct diorama_attachment *attachments;
+    size_t attachment_count;
+};
+
+/* Always overwritten by the functions that take one, so clear it after each use, failed or not. */
+struct diorama_reply {
+    char *json;  /* the result; after a failure the error's `data`, or NULL */
+    void *bytes; /* the raw bytes that came with it, for a request with "binary": true */
+    size_t size;
+};
+
+/* Sends a request and waits for its reply. `reply` may be NULL. No diorama_send may be unanswered. */
+DIORAMA_API bool diorama_call(struct diorama *connection, const struct diorama_request *request,
+                              struct diorama_reply *reply, struct diorama_error *err);
+
+/* The halves of diorama_call, for pipelining: send any number of requests, then receive their replies in
+ * the same order. A failure to send is reported by the diorama_receive that it leaves without a reply. */
+DIORAMA_API void diorama_send(struct diorama *connection, const struct diorama_request *request);
+DIORAMA_API bool diorama_receive(struct diorama *connection, struct diorama_reply *reply,
+                                 struct diorama_error *err);
+
+/* The raw bytes of the result's member `name`, such as "png", which `reply` still owns. Or NULL. */
+DIORAMA_API const void *diorama_reply_blob(const struct diorama_reply *reply, const char *name, size_t *size);
+
+DIORAMA_API void diorama_reply_clear(struct diorama_reply *reply);
+
+/* ---- Model files ---- */
+
+struct diorama_model {
+    const char *path;
+    /* Where side files may lie besides the model's own folder: ends in NULL, or is NULL. */
+    const char *const *asset_folders;
+};
+
+/* diorama_call for "model.load" and "thumbnail". It adds `files`, `main` and `absent` to the parameters, and
+ * sends each side file that the daemon asks for, if it lies beneath one of the model's folders. Messages do
+ * not repeat `path`. Assets named "libdiorama-N" exist for the length of the call. */
+DIORAMA_API bool diorama_call_with_model(struct diorama *connection, const struct diorama_request *request,
+                                         const struct diorama_model *model, struct diorama_reply *reply,
+                                         struct diorama_error *err);
+
+#ifdef __cplusplus
+}
+#endif

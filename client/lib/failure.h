@@ -1,0 +1,14 @@
+/* Filling in the public error. */
+#pragma once
+
+#include "diorama.h"
+#include "protocol/error.h"
+
+void failure_format(struct diorama_error *err, const char *kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Gives false, so that a check can end in `return failure_set(...)`. */
+#define failure_set(...) (failure_format(__VA_ARGS__), error_failure())
+
+/* The wire's name for one of the daemon's kinds. */
+#define KIND(error_kind) (ERROR_KINDS[error_kind].name)

@@ -1,0 +1,153 @@
+/* Requests and replies: JSON-RPC lines, each followed by the raw bytes that it announces. */
+#include <string.h>
+
+#include "connection.h"
+#include "failure.h"
+#include "protocol/json.h"
+#include "protocol/limits.h"
+
+#define NOT_DIORAMA "what it sends is not Diorama's protocol"
+
+struct line {
+    const char *text;
+    size_t size;
+};
+
+static GString *format_request(const struct diorama_request *request, unsigned long id, size_t bytes)
+{
+    g_autoptr(cJSON) name = cJSON_CreateString(request->method);
+    char *method = cJSON_PrintUnformatted(name);
+    GString *line = g_string_new("{\"jsonrpc\":\"2.0\",");
+    g_string_append_printf(line, "\"id\":%lu,\"method\":%s", id, method);
+    cJSON_free(method);
+    if (request->attachment_count > 0)
+        g_string_append_printf(line, ",\"bytes\":%zu", bytes);
+    if (request->params)
+        g_string_append(g_string_append(line, ",\"params\":"), request->params);
+    g_strdelimit(line->str, "\n", ' '); /* in JSON a raw newline can only be white space */
+    return g_string_append(line, "}\n");
+}
+
+void diorama_send(struct diorama *connection, const struct diorama_request *request)
+{
+    size_t left = 0;
+    for (size_t i = 0; i < request->attachment_count; i++)
+        left += request->attachments[i].size;
+
+    g_autoptr(GString) line = format_request(request, ++connection->sent, left);
+    channel_write(&connection->channel, &(struct diorama_attachment){.data = line->str, .size = line->len},
+                  left > 0);
+    for (size_t i = 0; i < request->attachment_count; i++) {
+        left -= request->attachments[i].size;
+        channel_write(&connection->channel, &request->attachments[i], left > 0);
+    }
+}
+
+/* A top-level member, or NULL. `text`, if asked for, is the daemon's own: cJSON would print fewer digits. */
+static cJSON *parse_member(struct line line, const char *key, char **text)
+{
+    size_t unused;
+    const char *start = json_find_member(line.text, line.size, key, &unused), *end;
+    if (!start)
+        return NULL;
+    cJSON *value = cJSON_ParseWithLengthOpts(start, (size_t)(line.text + line.size - start), &end, false);
+    if (value && text)
+        *text = g_strndup(start, (size_t)(end - start));
+    return value;
+}
+
+static bool as_size(const cJSON *number, size_t limit, size_t *size)
+{
+    if (!cJSON_IsNumber(number) || number->valuedouble < 0 || number->valuedouble > (double)limit)
+        return false;
+    *size = (size_t)number->valuedouble;
+    return true;
+}
+
+/* The next line, for g_free, with its raw bytes put in `reply`. */
+static char *read_message(struct channel *channel, size_t *size, struct diorama_reply *reply,
+                          struct diorama_error *err)
+{
+    g_autofree char *text = channel_read_line(channel, size, err);
+    if (!text)
+        return NULL;
+    g_autoptr(cJSON) bytes = parse_member((struct line){text, *size}, "bytes", NULL);
+    if (bytes && !as_size(bytes, MAX_ATTACHMENT_BYTES, &reply->size)) {
+        channel_abandon(channel, NOT_DIORAMA, err);
+        return NULL;
+    }
+    if (bytes && !(reply->bytes = channel_read_bytes(channel, reply->size, err)))
+        return NULL;
+    return g_steal_pointer(&text);
+}
+
+static bool take_error(const cJSON *error, struct diorama_reply *reply, struct diorama_error *err)
+{
+    const cJSON *data = json_get(error, "data");
+    if (data) {
+        char *text = cJSON_PrintUnformatted(data);
+        reply->json = g_strdup(text);
+        cJSON_free(text);
+    }
+    const char *kind = json_get_string(data, "kind");
+    return failure_set(err, kind ? kind : KIND(ERROR_INTERNAL), "%s", json_get_string(error, "message"));
+}
+
+static bool receive_reply(struct channel *channel, struct diorama_reply *reply, struct diorama_error *err)
+{
+    for (;; diorama_reply_clear(reply)) {
+        size_t size;
+        g_autofree char *text = read_message(channel, &size, reply, err);
+        if (!text)
+            return false;
+        struct line line = {text, size};
+
+        g_autoptr(cJSON) result = parse_member(line, "result", &reply->json);
+        if (result)
+            return true;
+        g_autoptr(cJSON) error = parse_member(line, "error", NULL);
+        if (json_get_string(error, "message"))
+            return take_error(error, reply, err);
+        g_autoptr(cJSON) notification = parse_member(line, "method", NULL);
+        if (!notification)
+            return channel_abandon(channel, NOT_DIORAMA, err);
+    }
+}
+
+bool diorama_receive(struct diorama *connection, struct diorama_reply *reply, struct diorama_error *err)
+{
+    struct diorama_reply received = {0};
+    bool done = receive_reply(&connection->channel, &received, err);
+    if (reply)
+        *reply = received;
+    else
+        diorama_reply_clear(&received);
+    return done;
+}
+
+bool diorama_call(struct diorama *connection, const struct diorama_request *request,
+                  struct diorama_reply *reply, struct diorama_error *err)
+{
+    diorama_send(connection, request);
+    return diorama_receive(connection, reply, err);
+}
+
+const void *diorama_reply_blob(const struct diorama_reply *reply, const char *name, size_t *size)
+{
+    *size = 0;
+    if (!reply->json || !reply->bytes)
+        return NULL;
+    g_autoptr(cJSON) blob = parse_member((struct line){reply->json, strlen(reply->json)}, name, NULL);
+    size_t offset;
+    if (!as_size(json_get(blob, "offset"), reply->size, &offset) ||
+        !as_size(json_get(blob, "length"), reply->size - offset, size))
+        return NULL;
+    return (const char *)reply->bytes + offset;
+}
+
+void diorama_reply_clear(struct diorama_reply *reply)
+{
+    g_free(reply->json);
+    g_free(reply->bytes);
+    *reply = (struct diorama_reply){0};
+}

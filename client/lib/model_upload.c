@@ -1,0 +1,196 @@
+/* Clients parse no model: the daemon says which side files it lacks, and the request is made again.
+ *
+ * Every file goes up once, as an asset, pipelined ahead of the request that names it. So a model costs one
+ * round trip, and one more for each level of side files (an OBJ has two: its library, then the textures). */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "failure.h"
+#include "protocol/json.h"
+#include "protocol/limits.h"
+#include "protocol/side_files.h"
+
+#define ASSET_NAME "libdiorama-%u"
+
+struct upload {
+    struct diorama *connection;
+    const struct diorama_model *model;
+    cJSON *source, *files, *absent; /* `source` holds the other two, and `main` */
+    GHashTable *settled;            /* the names sent or declared absent */
+    unsigned assets, unanswered;
+};
+
+/* Where the model's folder lies within `root`, or "" if it lies elsewhere. */
+static char *start_within(const char *root, const char *model_folder)
+{
+    char outer[PATH_MAX], inner[PATH_MAX];
+    if (!realpath(root, outer) || !realpath(model_folder, inner) || !g_str_has_prefix(inner, outer))
+        return g_strdup("");
+    const char *rest = inner + strlen(outer);
+    return g_strdup(g_str_equal(outer, "/") ? rest : *rest == '/' ? rest + 1 : "");
+}
+
+static int search_folder(const char *folder, const char *start, const char *name)
+{
+    int root = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0)
+        return -1;
+    int fd = side_file_open(root, start, name);
+    if (fd < 0 && *start)
+        fd = side_file_open(root, "", name);
+    close(root);
+    return fd;
+}
+
+static int find_side_file(const struct diorama_model *model, const char *name)
+{
+    g_autofree char *home = g_path_get_dirname(model->path);
+    int fd = search_folder(home, "", name);
+    for (const char *const *folder = model->asset_folders; fd < 0 && folder && *folder; folder++) {
+        g_autofree char *start = start_within(*folder, home);
+        fd = search_folder(*folder, start, name);
+    }
+    return fd;
+}
+
+static bool measure(int fd, size_t *size, struct diorama_error *err)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return failure_set(err, KIND(ERROR_BAD_FILE), "not a regular file");
+    *size = (size_t)status.st_size;
+    if (*size > MAX_ATTACHMENT_BYTES)
+        return failure_set(err, KIND(ERROR_LIMIT), "a file of %zu bytes is over the limit of %d GiB", *size,
+                           (int)(MAX_ATTACHMENT_BYTES / GIB));
+    return true;
+}
+
+/* Takes `fd`. */
+static bool put_file(struct upload *upload, const char *name, int fd, struct diorama_error *err)
+{
+    struct diorama_attachment file = {.fd = fd};
+    bool sendable = measure(fd, &file.size, err);
+    if (sendable) {
+        g_autofree char *asset = g_strdup_printf(ASSET_NAME, upload->assets++);
+        g_autofree char *params =
+            g_strdup_printf("{\"name\":\"%s\",\"data\":{\"offset\":0,\"length\":%zu}}", asset, file.size);
+        diorama_send(upload->connection, &(struct diorama_request){"asset.put", params, &file, 1});
+        upload->unanswered++;
+        cJSON_AddStringToObject(cJSON_AddObjectToObject(upload->files, name), "asset", asset);
+    }
+    close(fd);
+    return sendable;
+}
+
+static bool put_main_file(struct upload *upload, struct diorama_error *err)
+{
+    int fd = open(upload->model->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return failure_set(err, KIND(errno == ENOENT ? ERROR_NOT_FOUND : ERROR_SYSTEM), "cannot open: %s",
+                           g_strerror(errno));
+    g_autofree char *base = g_path_get_basename(upload->model->path);
+    char *name = g_utf8_make_valid(base, -1);
+    g_hash_table_add(upload->settled, name);
+    cJSON_AddStringToObject(upload->source, "main", name);
+    return put_file(upload, name, fd, err);
+}
+
+/* Sends, or declares absent, each new name in an error's data. True if asking again can now get further. */
+static bool supply_missing(struct upload *upload, const char *error_data, struct diorama_error *err)
+{
+    g_autoptr(cJSON) data = cJSON_Parse(error_data);
+    const cJSON *missing = json_get(data, "missing"), *item;
+    bool progress = false;
+    cJSON_ArrayForEach(item, missing) {
+        const char *name = cJSON_GetStringValue(item);
+        if (!name || !g_hash_table_add(upload->settled, g_strdup(name)))
+            continue;
+        int fd = find_side_file(upload->model, name);
+        if (fd < 0)
+            json_append(upload->absent, cJSON_CreateString(name));
+        else if (!put_file(upload, name, fd, err))
+            return false;
+        progress = true;
+    }
+    return progress;
+}
+
+/* Reads the replies owed for assets. `err` gets the first failure. */
+static bool collect_asset_replies(struct upload *upload, struct diorama_error *err)
+{
+    bool done = true;
+    for (struct diorama_error later; upload->unanswered > 0; upload->unanswered--)
+        done &= diorama_receive(upload->connection, NULL, done ? err : &later);
+    return done;
+}
+
+/* One object with the members of both. Joining the texts keeps the caller's exactly as written. */
+static char *join_params(const cJSON *source, const char *params)
+{
+    char *printed = cJSON_PrintUnformatted(source);
+    GString *joined = g_string_new(printed);
+    cJSON_free(printed);
+    if (params && strchr(params, ':')) {
+        const char *members = params + strspn(params, " \t\r\n");
+        joined->str[joined->len - 1] = ',';
+        g_string_append(joined, members + (*members == '{'));
+    }
+    return g_string_free(joined, false);
+}
+
+static bool ask(struct upload *upload, struct diorama_request request, struct diorama_reply *reply,
+                struct diorama_error *err)
+{
+    g_autofree char *params = join_params(upload->source, request.params);
+    request.params = params;
+    diorama_send(upload->connection, &request);
+    if (collect_asset_replies(upload, err))
+        return diorama_receive(upload->connection, reply, err);
+    diorama_receive(upload->connection, NULL, &(struct diorama_error){0}); /* fails for want of the asset */
+    return false;
+}
+
+static bool ask_until_settled(struct upload *upload, const struct diorama_request *request,
+                              struct diorama_reply *reply, struct diorama_error *err)
+{
+    while (!ask(upload, *request, reply, err)) {
+        if (!supply_missing(upload, reply->json, err))
+            return false;
+        diorama_reply_clear(reply);
+    }
+    return true;
+}
+
+static void remove_assets(struct upload *upload)
+{
+    for (unsigned i = 0; i < upload->assets; i++) {
+        g_autofree char *params = g_strdup_printf("{\"name\":\"" ASSET_NAME "\"}", i);
+        diorama_send(upload->connection,
+                     &(struct diorama_request){.method = "asset.remove", .params = params});
+        upload->unanswered++;
+    }
+    collect_asset_replies(upload, &(struct diorama_error){0}); /* one that was refused is not there */
+}
+
+bool diorama_call_with_model(struct diorama *connection, const struct diorama_request *request,
+                             const struct diorama_model *model, struct diorama_reply *reply,
+                             struct diorama_error *err)
+{
+    g_autoptr(cJSON) source = cJSON_CreateObject();
+    g_autoptr(GHashTable) settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct upload upload = {.connection = connection, .model = model, .source = source, .settled = settled};
+    upload.files = cJSON_AddObjectToObject(source, "files");
+    upload.absent = cJSON_AddArrayToObject(source, "absent");
+
+    struct diorama_reply last = {0};
+    bool done = put_main_file(&upload, err) && ask_until_settled(&upload, request, &last, err);
+    remove_assets(&upload);
+    if (reply)
+        *reply = last;
+    else
+        diorama_reply_clear(&last);
+    return done;
+}
