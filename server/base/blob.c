@@ -5,12 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "protocol/limits.h"
+#include "base/dispose.h"
 
 #define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE)
-#define LARGE_BLOB_BYTES (4 * MIB)
-
-static GThreadPool *background;
 
 static bool map(int fd, struct blob *blob, struct error *err)
 {
@@ -48,36 +45,24 @@ struct blob *blob_ref(struct blob *blob)
     return g_atomic_rc_box_acquire(blob);
 }
 
-static void unmap(const struct blob *blob)
+static void unmap(void *data)
 {
+    struct blob *blob = data;
     munmap((void *)blob->data, MAX(blob->size, 1));
     close(blob->fd);
-}
-
-static void unmap_copy(void *copy, G_GNUC_UNUSED void *context)
-{
-    unmap(copy);
-    g_free(copy);
+    g_free(blob);
 }
 
 static void release(void *data)
 {
     const struct blob *blob = data;
-    if (background && blob->size >= LARGE_BLOB_BYTES)
-        g_thread_pool_push(background, g_memdup2(blob, sizeof *blob), NULL);
-    else
-        unmap(blob);
+    dispose(unmap, g_memdup2(blob, sizeof *blob), blob->size);
 }
 
 void blob_unref(struct blob *blob)
 {
     if (blob)
         g_atomic_rc_box_release_full(blob, release);
-}
-
-void blob_free_in_background(void)
-{
-    background = g_thread_pool_new(unmap_copy, NULL, 1, true, NULL);
 }
 
 static bool usable(struct blob_writer *writer)

@@ -18,9 +18,6 @@ struct blob *blob_from_bytes(const void *data, size_t size, struct error *err);
 struct blob *blob_ref(struct blob *blob);
 void blob_unref(struct blob *blob); /* accepts NULL */
 
-/* From now on large blobs are freed by a thread: returning 500 MB of pages would stall the caller. */
-void blob_free_in_background(void);
-
 /* A part of a blob, holding a reference to it. */
 struct slice {
     struct blob *blob;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdint.h>
 
 static inline float srgb_to_linear(float value)
 {
@@ -11,4 +12,13 @@ static inline float srgb_to_linear(float value)
 static inline float linear_to_srgb(float value)
 {
     return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+}
+
+/* Linear RGBA as sRGB bytes. */
+static inline void color_to_bytes(const float color[4], uint8_t bytes[4])
+{
+    for (int i = 0; i < 4; i++) {
+        float value = fminf(color[i], 1);
+        bytes[i] = (uint8_t)lroundf(255 * (i < 3 ? linear_to_srgb(value) : value));
+    }
 }

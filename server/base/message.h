@@ -19,8 +19,9 @@ enum message_type {
     MESSAGE_FORGET, /* block_id */
     MESSAGE_DRAW,   /* blob: a draw list */
 
-    /* From a worker: READY once; then for each job any number of notes, and DONE or FAILED. */
+    /* From a worker: READY once; then for each job STARTED, any number of notes, and DONE or FAILED. */
     MESSAGE_READY,   /* text: the renderer's name, or the sandbox in force */
+    MESSAGE_STARTED, /* so that a job is not blamed for a worker that was already dying */
     MESSAGE_WARNING, /* text */
     MESSAGE_MISSING, /* text: a side file that the model names and that was not sent */
     MESSAGE_DONE,    /* blob: the model block or the frame; text: an importer's format name */

@@ -1,0 +1,107 @@
+#include "arguments.h"
+
+#include "protocol/limits.h"
+
+const struct option_info OPTIONS[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"output", "PATH", "Where pictures go.", 'o'},
+    [OPTION_SIZE] = {"size", "N|WxH", "The picture's size in pixels."},
+    [OPTION_VIEW] = {"view", "SIDE|AZ,EL",
+                     "front, back, left, right, top or bottom; or azimuth and elevation in degrees."},
+    [OPTION_ORTHO] = {"ortho", NULL, "Draw without perspective."},
+    [OPTION_BACKGROUND] = {"background", "COLOUR", "'#rrggbb', '#rrggbbaa', linear R,G,B, or transparent."},
+    [OPTION_NO_ANTIALIAS] = {"no-antialias", NULL, "Leave edges jagged, which is faster."},
+    [OPTION_NAME] = {"name", "NAME", "The name of the node and of its model."},
+    [OPTION_PARENT] = {"parent", "NAME", "The node to hang it under."},
+    [OPTION_AT] = {"at", "X,Y,Z", "Where it stands."},
+    [OPTION_TURN] = {"turn", "DEGREES", "Turn it about the vertical, counter-clockwise from above."},
+    [OPTION_SCALE] = {"scale", "S|X,Y,Z", "Scale it evenly, or along each axis."},
+    [OPTION_COLOR] = {"color", "COLOUR", "'#rrggbb', '#rrggbbaa' or linear R,G,B."},
+    [OPTION_UNLIT] = {"unlit", NULL, "Show colours and textures as they are, with no lighting."},
+    [OPTION_UP] = {"up", "y|z", "The file's up axis, where its format's default is wrong."},
+    [OPTION_ASSETS] = {"assets", "DIR", "Also look beneath this folder for side files. May be repeated."},
+    [OPTION_JOBS] = {"jobs", "N", "Files in flight at once; by default two for each core.", 'j'},
+    [OPTION_JSON] = {"json", NULL, "Print JSON, one object a line."},
+    [OPTION_SERVER] = {"server", "ADDRESS",
+                       "The daemon, as HOST:PORT or unix:PATH; also DIORAMA_SERVER. Scene commands default "
+                       "to " DEFAULT_ADDRESS "."},
+    [OPTION_SCENE] = {"scene", "NAME", "A shared scene on the daemon. Scene commands default to 'default'."},
+    [OPTION_HELP] = {"help", NULL, "Explain the command.", 'h'},
+    [OPTION_VERSION] = {"version", NULL, "Print the version."},
+};
+
+static GOptionContext *make_parser(struct arguments *arguments)
+{
+    GOptionEntry entries[OPTION_COUNT + 1] = {0};
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        /* Only the file-name types leave a value's bytes alone. */
+        bool has_value = OPTIONS[i].placeholder;
+        entries[i] = (GOptionEntry){
+            .long_name = OPTIONS[i].name,
+            .short_name = OPTIONS[i].letter,
+            .arg = has_value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+            .arg_data = has_value ? (void *)&arguments->values[i] : &arguments->switches[i],
+        };
+    }
+    GOptionContext *parser = g_option_context_new(NULL);
+    g_option_context_add_main_entries(parser, entries, NULL);
+    g_option_context_set_help_enabled(parser, false);
+    g_option_context_set_ignore_unknown_options(parser, true); /* it would take -30 for one */
+    return parser;
+}
+
+static bool looks_like_option(const char *word)
+{
+    return word[0] == '-' && word[1] && !g_ascii_isdigit(word[1]) && word[1] != '.';
+}
+
+static bool take_words(struct arguments *arguments, char *const *rest, GError **error)
+{
+    arguments->words = g_new0(char *, g_strv_length((char **)rest) + 1);
+    for (bool literal = false; *rest; rest++) {
+        if (!literal && g_str_equal(*rest, "--"))
+            literal = true;
+        else if (!literal && looks_like_option(*rest))
+            return fail_usage(error, "unknown option %s", *rest);
+        else
+            arguments->words[arguments->count++] = g_strdup(*rest);
+    }
+    return true;
+}
+
+bool arguments_parse(struct arguments *arguments, char *const *words, GError **error)
+{
+    *arguments = (struct arguments){0};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "diorama");
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) rest = g_strv_builder_end(builder);
+
+    g_autoptr(GOptionContext) parser = make_parser(arguments);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(parser, &rest, &cause))
+        return fail_usage(error, "%s", cause->message);
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const char *value = option_value(arguments, i);
+        if (value && !*value)
+            return fail_usage(error, "--%s is empty, expected %s", OPTIONS[i].name, OPTIONS[i].placeholder);
+    }
+    return take_words(arguments, rest + 1, error);
+}
+
+void arguments_clear(struct arguments *arguments)
+{
+    g_strfreev(arguments->words);
+    for (int i = 0; i < OPTION_COUNT; i++)
+        g_strfreev(arguments->values[i]);
+}
+
+bool option_given(const struct arguments *arguments, enum option option)
+{
+    return arguments->switches[option] || arguments->values[option];
+}
+
+const char *option_value(const struct arguments *arguments, enum option option)
+{
+    char **values = arguments->values[option];
+    return values ? values[g_strv_length(values) - 1] : NULL;
+}

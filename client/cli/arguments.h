@@ -1,0 +1,60 @@
+/* A command line, or a script's line, split into words and options. Options may stand anywhere. */
+#pragma once
+
+#include <stdint.h>
+
+#include "status.h"
+
+enum option {
+    OPTION_OUTPUT,
+    OPTION_SIZE,
+    OPTION_VIEW,
+    OPTION_ORTHO,
+    OPTION_BACKGROUND,
+    OPTION_NO_ANTIALIAS,
+    OPTION_NAME,
+    OPTION_PARENT,
+    OPTION_AT,
+    OPTION_TURN,
+    OPTION_SCALE,
+    OPTION_COLOR,
+    OPTION_UNLIT,
+    OPTION_UP,
+    OPTION_ASSETS,
+    OPTION_JOBS,
+    OPTION_JSON,
+    OPTION_SERVER,
+    OPTION_SCENE,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+};
+
+/* Sets of options. */
+#define TAKES(name) ((uint64_t)1 << OPTION_##name)
+#define GLOBAL_OPTIONS (TAKES(SERVER) | TAKES(SCENE) | TAKES(HELP) | TAKES(VERSION))
+
+struct option_info {
+    const char *name;
+    const char *placeholder; /* NULL for a switch */
+    const char *help;
+    char letter;
+};
+
+extern const struct option_info OPTIONS[OPTION_COUNT];
+
+struct arguments {
+    char **words; /* what is not an option, the command's name first; ends in NULL */
+    unsigned count;
+    char **values[OPTION_COUNT]; /* each time the option was given */
+    gboolean switches[OPTION_COUNT];
+};
+
+/* `words` has no program name, and ends in NULL. Clear `arguments` after a failure too. */
+bool arguments_parse(struct arguments *arguments, char *const *words, GError **error);
+void arguments_clear(struct arguments *arguments);
+
+bool option_given(const struct arguments *arguments, enum option option);
+
+/* The last value given, or NULL. */
+const char *option_value(const struct arguments *arguments, enum option option);

@@ -1,0 +1,74 @@
+#include "picture.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool picture_check_name(const char *path, GError **error)
+{
+    static const char *const OTHER_FORMATS[] = {".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < G_N_ELEMENTS(OTHER_FORMATS); i++) {
+        if (g_ascii_strcasecmp(extension, OTHER_FORMATS[i]) == 0)
+            return fail_usage(error, "%s: pictures are written as PNG, so name it .png", path);
+    }
+    return true;
+}
+
+bool picture_is_streamed(const char *path)
+{
+    struct stat status;
+    return g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+/* Takes `fd`, which may be -1. Like the functions below, it leaves the cause of a failure in errno. */
+static bool write_and_close(int fd, const char *data, size_t size)
+{
+    if (fd < 0)
+        return false;
+    ssize_t written = 0;
+    while (size > 0 && (written = TEMP_FAILURE_RETRY(write(fd, data, size))) > 0) {
+        data += written;
+        size -= (size_t)written;
+    }
+    return close(fd) == 0 && size == 0;
+}
+
+static bool write_in_place(const char *path, const void *data, size_t size)
+{
+    fflush(stdout);
+    bool standard = g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout");
+    return write_and_close(standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC), data, size);
+}
+
+/* g_file_set_contents would wait for the disk, which takes longer than drawing the picture again. */
+static bool write_atomically(const char *path, const void *data, size_t size)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *temporary = g_build_filename(folder, ".diorama-XXXXXX", NULL);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return false;
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return false;
+    if (write_and_close(fd, data, size) && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool picture_save(const struct diorama_reply *reply, const char *path, GError **error)
+{
+    size_t size;
+    const void *png = diorama_reply_blob(reply, "png", &size);
+    if (!png)
+        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no picture", path);
+    if (!(picture_is_streamed(path) ? write_in_place : write_atomically)(path, png, size))
+        return fail(error, STATUS_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Saving the pictures that the daemon sends. */
+#pragma once
+
+#include "status.h"
+
+#define STANDARD_STREAM "-"
+
+/* Refuses a name that promises a format other than PNG. */
+bool picture_check_name(const char *path, GError **error);
+
+/* Writes the reply's `png` to `path`, whole or not at all, making its folders. Any thread. */
+bool picture_save(const struct diorama_reply *reply, const char *path, GError **error);
+
+/* True for STANDARD_STREAM, a device or a pipe: what is written in place, and is not news to print. */
+bool picture_is_streamed(const char *path);

@@ -1,0 +1,137 @@
+#include "session.h"
+
+#include "picture.h"
+#include "print.h"
+#include "values.h"
+
+void session_end(struct session *session)
+{
+    diorama_close(session->connection);
+    diorama_daemon_stop(session->daemon);
+}
+
+static struct diorama *connect_to_address(const char *address, GError **error)
+{
+    struct diorama_error err;
+    struct diorama *connection = diorama_connect(address, &err);
+    if (connection)
+        return connection;
+    if (status_of(&err) == STATUS_NO_DAEMON)
+        g_set_error(error, STATUS_ERROR, STATUS_NO_DAEMON,
+                    "%s. Start one with 'dioramad --listen %s', or name another with --server", err.message,
+                    address);
+    else
+        g_set_error_literal(error, STATUS_ERROR, STATUS_USAGE, err.message);
+    return NULL;
+}
+
+struct diorama *session_connect(struct session *session, GError **error)
+{
+    if (session->address)
+        return connect_to_address(session->address, error);
+
+    struct diorama_error err;
+    if (!session->daemon)
+        session->daemon = diorama_daemon_start(NULL, &err);
+    struct diorama *connection = session->daemon ? diorama_daemon_connect(session->daemon, &err) : NULL;
+    if (!connection)
+        fail_from(error, &err);
+    return connection;
+}
+
+static bool open_scene(struct diorama *connection, const char *scene, GError **error)
+{
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    cJSON_AddStringToObject(params, "name", scene);
+    g_autofree char *text = format_json(params);
+    struct diorama_error err;
+    return diorama_call(connection, &(struct diorama_request){.method = "scene.open", .params = text}, NULL,
+                        &err) ||
+           fail_from(error, &err);
+}
+
+struct diorama *session_connection(struct session *session, GError **error)
+{
+    if (session->connection)
+        return session->connection;
+    session->connection = session_connect(session, error);
+    if (session->connection && session->scene && !open_scene(session->connection, session->scene, error))
+        g_clear_pointer(&session->connection, diorama_close);
+    return session->connection;
+}
+
+bool session_request(struct session *session, const struct diorama_request *request,
+                     struct diorama_reply *reply, GError **error)
+{
+    *reply = (struct diorama_reply){0};
+    struct diorama *connection = session_connection(session, error);
+    struct diorama_error err;
+    return connection && (diorama_call(connection, request, reply, &err) || fail_from(error, &err));
+}
+
+bool session_call(struct session *session, const char *method, const cJSON *params, cJSON **result,
+                  GError **error)
+{
+    g_autofree char *text = params ? format_json(params) : NULL;
+    struct diorama_reply reply;
+    bool done =
+        session_request(session, &(struct diorama_request){.method = method, .params = text}, &reply, error);
+    if (done && result)
+        *result = cJSON_Parse(reply.json);
+    diorama_reply_clear(&reply);
+    return done;
+}
+
+cJSON *session_load(const struct session *session, struct diorama *connection,
+                    const struct arguments *arguments, const char *path, const char *name, GError **error)
+{
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    cJSON_AddStringToObject(params, "name", name);
+    g_auto(GStrv) asset_folders = session_asset_folders(session, arguments, error);
+    if (!asset_folders || !take_up_axis(arguments, params, error))
+        return NULL;
+
+    g_autofree char *text = format_json(params);
+    struct diorama_request request = {.method = "model.load", .params = text};
+    struct diorama_model model = {path, (const char *const *)asset_folders};
+    struct diorama_reply reply;
+    struct diorama_error err;
+    cJSON *report = NULL;
+    if (diorama_call_with_model(connection, &request, &model, &reply, &err))
+        report = cJSON_Parse(reply.json);
+    else
+        g_set_error(error, STATUS_ERROR, status_of(&err), "%s: %s", path, err.message);
+    diorama_reply_clear(&reply);
+    return report;
+}
+
+static char *path_from(const char *folder, const char *path)
+{
+    if (!folder || g_str_equal(folder, ".") || g_path_is_absolute(path) || g_str_equal(path, STANDARD_STREAM))
+        return g_strdup(path);
+    return g_build_filename(folder, path, NULL);
+}
+
+char *session_input_path(const struct session *session, const char *path)
+{
+    return path_from(session->origin.input_folder, path);
+}
+
+char *session_output_path(const struct session *session, const char *path)
+{
+    return path_from(session->origin.output_folder, path);
+}
+
+char **session_asset_folders(const struct session *session, const struct arguments *arguments, GError **error)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    for (char **given = arguments->values[OPTION_ASSETS]; given && *given; given++) {
+        g_autofree char *folder = session_input_path(session, *given);
+        if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+            fail_usage(error, "--assets is '%s', which is not a folder", folder);
+            return NULL;
+        }
+        g_strv_builder_add(folders, folder);
+    }
+    return g_strv_builder_end(folders);
+}

@@ -1,0 +1,45 @@
+/* What the commands of one run share: the daemon, the scene, and the folders that paths start from. */
+#pragma once
+
+#include "arguments.h"
+#include "protocol/json.h"
+
+/* Where commands come from. Each `run` changes it for the length of its script. */
+struct origin {
+    const char *input_folder, *output_folder; /* NULL: the current folder */
+    unsigned script_depth;
+};
+
+struct session {
+    const char *address; /* NULL: a private daemon */
+    const char *scene;   /* NULL: a private scene */
+    struct origin origin;
+    struct diorama_daemon *daemon; /* both made on first use */
+    struct diorama *connection;
+};
+
+void session_end(struct session *session);
+
+/* A new connection, in a private scene, for the caller to close. Any thread, once one has succeeded. */
+struct diorama *session_connect(struct session *session, GError **error);
+
+/* The session's own connection, in its scene. */
+struct diorama *session_connection(struct session *session, GError **error);
+
+/* Calls a method in the session's scene. `params` and `result` may be NULL; the caller owns *result. */
+bool session_call(struct session *session, const char *method, const cJSON *params, cJSON **result,
+                  GError **error);
+
+/* The same, unparsed. Clear `reply` after a failure too. */
+bool session_request(struct session *session, const struct diorama_request *request,
+                     struct diorama_reply *reply, GError **error);
+
+/* Loads a file as the model `name`, by --up and --assets, and returns its report. */
+cJSON *session_load(const struct session *session, struct diorama *connection,
+                    const struct arguments *arguments, const char *path, const char *name, GError **error);
+
+/* Paths as the user meant them, for g_free; and the --assets folders, checked, for g_strfreev. */
+char *session_input_path(const struct session *session, const char *path);
+char *session_output_path(const struct session *session, const char *path);
+char **session_asset_folders(const struct session *session, const struct arguments *arguments,
+                             GError **error);

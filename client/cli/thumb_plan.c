@@ -1,0 +1,139 @@
+#include "thumb_plan.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "picture.h"
+
+/* What a walk picks up. A file that is named is tried whatever it is called. */
+static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl", NULL};
+
+static void clear_planned(void *item)
+{
+    struct planned_thumb *thumb = item;
+    g_free(thumb->file);
+    g_free(thumb->output);
+    g_free(thumb->fault);
+}
+
+static bool has_extension(const char *name, const char *const *extensions)
+{
+    const char *dot = strrchr(name, '.');
+    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
+    return g_strv_contains(extensions, extension);
+}
+
+static bool is_folder(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static void plan_file(GArray *plan, const char *file, const char *output_folder)
+{
+    g_autofree char *base = g_path_get_basename(file);
+    g_autofree char *name = g_strconcat(base, ".png", NULL);
+    struct planned_thumb thumb = {.file = g_strdup(file),
+                                  .output = g_build_filename(output_folder, name, NULL)};
+    g_array_append_val(plan, thumb);
+}
+
+static void plan_fault(GArray *plan, const char *folder, const char *fault)
+{
+    struct planned_thumb thumb = {.file = g_strdup(folder), .fault = g_strdup(fault)};
+    g_array_append_val(plan, thumb);
+}
+
+/* Hidden entries are not models, whatever they are called: macOS leaves a ._part.stl beside part.stl. */
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void plan_folder(GArray *plan, const char *folder, const char *output_folder)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0) {
+        plan_fault(plan, folder, g_strerror(errno));
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!is_folder(path)) {
+            if (has_extension(name, MODEL_EXTENSIONS))
+                plan_file(plan, path, output_folder);
+        } else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK)) { /* a link could lead round in a circle */
+            g_autofree char *mirror = g_build_filename(output_folder, name, NULL);
+            plan_folder(plan, path, mirror);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void plan_input(GArray *plan, const char *input, const char *output_folder)
+{
+    if (!is_folder(input)) {
+        plan_file(plan, input, output_folder);
+        return;
+    }
+    unsigned before = plan->len;
+    plan_folder(plan, input, output_folder);
+    if (plan->len == before) {
+        g_autofree char *extensions = g_strjoinv(" ", (char **)MODEL_EXTENSIONS);
+        g_autofree char *fault = g_strdup_printf("no model files (%s) in this folder", extensions);
+        plan_fault(plan, input, fault);
+    }
+}
+
+static bool check_distinct(const GArray *plan, GError **error)
+{
+    g_autoptr(GHashTable) file_by_output = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < plan->len; i++) {
+        const struct planned_thumb *thumb = &g_array_index(plan, struct planned_thumb, i);
+        if (!thumb->output)
+            continue;
+        const char *rival = g_hash_table_lookup(file_by_output, thumb->output);
+        if (rival)
+            return fail_usage(error, "%s and %s would both be written to %s; name a folder that holds both",
+                              rival, thumb->file, thumb->output);
+        g_hash_table_insert(file_by_output, thumb->output, thumb->file);
+    }
+    return true;
+}
+
+static bool plan_one_picture(GArray *plan, const struct session *session, char *const *inputs,
+                             const char *output, GError **error)
+{
+    struct planned_thumb thumb = {.file = session_input_path(session, inputs[0]), .output = g_strdup(output)};
+    g_array_append_val(plan, thumb);
+    if (inputs[1] || is_folder(thumb.file))
+        return fail_usage(error, "-o %s is one picture: several files, or a folder, need a folder", output);
+    return true;
+}
+
+static bool plan_into_folder(GArray *plan, const struct session *session, char *const *inputs,
+                             const char *output, GError **error)
+{
+    if (!is_folder(output) && !picture_check_name(output, error))
+        return false;
+    if (!is_folder(output) && g_file_test(output, G_FILE_TEST_EXISTS))
+        return fail_usage(error, "-o %s is neither a .png nor a folder", output);
+    for (; *inputs; inputs++) {
+        g_autofree char *input = session_input_path(session, *inputs);
+        plan_input(plan, input, output);
+    }
+    return check_distinct(plan, error);
+}
+
+GArray *thumb_plan(const struct session *session, char *const *inputs, const char *output, GError **error)
+{
+    g_autoptr(GArray) plan = g_array_new(false, false, sizeof(struct planned_thumb));
+    g_array_set_clear_func(plan, clear_planned);
+    bool one_picture = picture_is_streamed(output) ||
+                       (has_extension(output, (const char *[]){".png", NULL}) && !is_folder(output));
+    bool planned = (one_picture ? plan_one_picture : plan_into_folder)(plan, session, inputs, output, error);
+    return planned ? g_steal_pointer(&plan) : NULL;
+}

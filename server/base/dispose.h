@@ -1,0 +1,10 @@
+/* Freeing 500 MB of pages or a million small objects takes long enough to stall an event loop. */
+#pragma once
+
+#include <stddef.h>
+
+/* Calls release(data), on the disposal thread if one is running and `bytes`, an estimate, is large. */
+void dispose(void (*release)(void *), void *data, size_t bytes);
+
+void dispose_thread_start(void);
+void dispose_thread_drain(void); /* waits until everything handed over is freed */

@@ -1,0 +1,66 @@
+#include "import/import.h"
+
+#include "import/formats.h"
+#include "import/text.h"
+#include "import/textures.h"
+
+struct import *import_create(void)
+{
+    struct import *import = g_new0(struct import, 1);
+    import->notes = notes_create();
+    import->sources = sources_create(&import->notes);
+    import->builder = builder_create();
+    import->textures = textures_create(import);
+    return import;
+}
+
+void import_destroy(struct import *import)
+{
+    textures_destroy(import->textures);
+    builder_destroy(import->builder);
+    sources_destroy(import->sources);
+    notes_clear(&import->notes);
+    g_free(import);
+}
+
+bool import_check_side_files(const struct import *import, struct error *err)
+{
+    const char *awaited = sources_first_awaited(import->sources);
+    if (awaited && import->options.stop_if_missing)
+        return error_set(err, ERROR_MISSING_FILES, "the model needs files that were not sent, such as '%s'",
+                         awaited);
+    return true;
+}
+
+static bool check_result(const struct builder *builder, struct error *err)
+{
+    if (builder_count(builder, TABLE_PARTS) == 0)
+        return error_set(err, ERROR_BAD_FILE, "the file has no geometry: no triangles, lines or points");
+    for (enum block_table table = 0; table < TABLE_NAMES; table++)
+        if (builder_count(builder, table) > MAX_MODEL_ITEMS)
+            return error_set(err, ERROR_LIMIT, "the model has more parts or materials than the limit of %u",
+                             MAX_MODEL_ITEMS);
+    return true;
+}
+
+static bool read_file(struct import *import, struct source file, struct error *err)
+{
+    g_autofree char *converted = text_convert_utf16(&file.content);
+    const struct format *format = format_identify(&file, err);
+    if (!format)
+        return false;
+    import->format = format->name;
+    return format->read(import, &file, err) && check_result(import->builder, err);
+}
+
+struct blob *import_run(struct import *import, const char *main_name, struct import_options options,
+                        struct error *err)
+{
+    import->options = options;
+    const struct source *file = sources_get(import->sources, main_name);
+    if (!file) {
+        error_format(err, ERROR_NOT_FOUND, "the main file '%s' is not among the files sent", main_name);
+        return NULL;
+    }
+    return read_file(import, *file, err) ? builder_finish(import->builder, err) : NULL;
+}

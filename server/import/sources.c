@@ -1,0 +1,200 @@
+#include "import/sources.h"
+
+#include "protocol/limits.h"
+
+#define MAX_INEXACT_NAMES (4 * MAX_MODEL_FILES) /* each costs a pass over the files */
+
+struct file {
+    struct source source;
+    char *path, *caseless_path;
+};
+
+struct sources {
+    struct notes *notes;
+    GHashTable *files;   /* path to struct file */
+    GHashTable *absent;  /* paths */
+    GHashTable *guesses; /* a path that no file has, to the file taken for it or NULL */
+    const char *first_awaited;
+    size_t total_size;
+};
+
+static void free_file(void *data)
+{
+    struct file *file = data;
+    g_free(file->path);
+    g_free(file->caseless_path);
+    g_free(file);
+}
+
+struct sources *sources_create(struct notes *notes)
+{
+    struct sources *sources = g_new0(struct sources, 1);
+    sources->notes = notes;
+    sources->files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_file);
+    sources->absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    sources->guesses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return sources;
+}
+
+void sources_destroy(struct sources *sources)
+{
+    g_hash_table_unref(sources->files);
+    g_hash_table_unref(sources->absent);
+    g_hash_table_unref(sources->guesses);
+    g_free(sources);
+}
+
+/* A name that is not UTF-8 most likely comes from a Western Windows code page. */
+static char *to_utf8(const char *name)
+{
+    if (g_utf8_validate(name, -1, NULL))
+        return g_strdup(name);
+    GString *text = g_string_new(NULL);
+    for (; *name; name++)
+        g_string_append_unichar(text, (guchar)*name);
+    return g_string_free(text, false);
+}
+
+/* UTF-8 with single forward slashes, no "." and ".." only at the start. Doing it twice changes nothing. */
+static char *normal_path(const char *name)
+{
+    g_autofree char *text = g_strdelimit(to_utf8(name), "\\", '/');
+    g_auto(GStrv) steps = g_strsplit(text, "/", -1);
+    g_autofree char **kept = g_new(char *, g_strv_length(steps) + 1);
+    size_t count = 0;
+    for (char **step = steps; *step; step++) {
+        if (g_str_equal(*step, "..") && count > 0 && !g_str_equal(kept[count - 1], ".."))
+            count--;
+        else if (**step && !g_str_equal(*step, "."))
+            kept[count++] = *step;
+    }
+    kept[count] = NULL;
+    g_autofree char *path = g_strjoinv("/", kept);
+    return g_strconcat(text[0] == '/' ? "/" : "", path, NULL);
+}
+
+/* macOS stores accents apart from their letters, so those are evened out too. */
+static char *caseless(const char *path)
+{
+    g_autofree char *folded = g_utf8_casefold(path, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
+}
+
+void sources_add(struct sources *sources, const char *name, struct bytes content)
+{
+    struct file *file = g_new(struct file, 1);
+    file->path = normal_path(name);
+    file->caseless_path = caseless(file->path);
+    file->source = (struct source){file->path, content};
+    g_hash_table_replace(sources->files, file->path, file);
+    sources->total_size += content.size;
+}
+
+void sources_add_absent(struct sources *sources, const char *name)
+{
+    g_hash_table_add(sources->absent, normal_path(name));
+}
+
+const struct source *sources_get(const struct sources *sources, const char *name)
+{
+    g_autofree char *path = normal_path(name);
+    const struct file *file = g_hash_table_lookup(sources->files, path);
+    return file ? &file->source : NULL;
+}
+
+/* From the root, a drive or a URL's scheme. */
+static bool is_absolute(const char *name)
+{
+    const char *after_letters = name;
+    while (g_ascii_isalpha(*after_letters))
+        after_letters++;
+    if (*after_letters == ':')
+        name = after_letters + 1;
+    return *name == '/' || *name == '\\';
+}
+
+static char *path_from(const struct source *referrer, const char *name)
+{
+    if (is_absolute(name))
+        return normal_path(name);
+    g_autofree char *folder = g_path_get_dirname(referrer->name), *text = to_utf8(name);
+    g_autofree char *joined = g_strconcat(folder, "/", text, NULL);
+    return normal_path(joined);
+}
+
+/* How many whole steps two paths share at their ends; the most there can be if they are equal. */
+static size_t shared_tail(const char *a, const char *b)
+{
+    size_t i = strlen(a), j = strlen(b), steps = 0;
+    for (; i > 0 && j > 0 && a[i - 1] == b[j - 1]; i--, j--)
+        steps += a[i - 1] == '/';
+    if (i == 0 && j == 0)
+        return SIZE_MAX;
+    return steps + ((i == 0 && b[j - 1] == '/') || (j == 0 && a[i - 1] == '/'));
+}
+
+static struct file *closest_file(const struct sources *sources, const char *path)
+{
+    g_autofree char *wanted = caseless(path);
+    struct file *closest = NULL;
+    size_t longest = 0;
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, sources->files);
+    for (void *value; g_hash_table_iter_next(&files, NULL, &value);) {
+        struct file *file = value;
+        size_t tail = shared_tail(wanted, file->caseless_path);
+        if (tail >= longest)
+            closest = tail > longest ? file : NULL;
+        longest = MAX(longest, tail);
+    }
+    return closest;
+}
+
+static void note_missing(struct sources *sources, const char *path, bool absent)
+{
+    notes_warn(sources->notes, "the file '%s' is missing", path);
+    if (!*path || strlen(path) > MAX_FILE_NAME_BYTES || sources->notes->missing->len == MAX_MODEL_FILES)
+        return; /* no client could send it */
+    char *name = g_strdup(path);
+    g_ptr_array_add(sources->notes->missing, name);
+    if (!absent && !sources->first_awaited)
+        sources->first_awaited = name;
+}
+
+static struct file *guess_file(struct sources *sources, const char *path)
+{
+    void *file = NULL;
+    if (g_hash_table_lookup_extended(sources->guesses, path, NULL, &file) ||
+        g_hash_table_size(sources->guesses) == MAX_INEXACT_NAMES)
+        return file;
+    /* A client that calls a file absent has looked for it, so a namesake is some other file. */
+    bool absent = g_hash_table_contains(sources->absent, path);
+    if (absent || !(file = closest_file(sources, path)))
+        note_missing(sources, path, absent);
+    g_hash_table_insert(sources->guesses, g_strdup(path), file);
+    return file;
+}
+
+const struct source *sources_find(struct sources *sources, const struct source *referrer, const char *name)
+{
+    if (strnlen(name, MAX_FILE_NAME_BYTES + 1) > MAX_FILE_NAME_BYTES) {
+        notes_warn(sources->notes, "the file name '%.60s...' is longer than the limit of %d bytes", name,
+                   MAX_FILE_NAME_BYTES);
+        return NULL;
+    }
+    g_autofree char *path = path_from(referrer, name);
+    const struct file *file = g_hash_table_lookup(sources->files, path);
+    if (!file)
+        file = guess_file(sources, path);
+    return file ? &file->source : NULL;
+}
+
+const char *sources_first_awaited(const struct sources *sources)
+{
+    return sources->first_awaited;
+}
+
+size_t sources_total_size(const struct sources *sources)
+{
+    return sources->total_size;
+}

@@ -1,0 +1,154 @@
+#include "import/textures.h"
+
+#include "import/mipmap.h"
+
+struct textures {
+    struct import *import;
+    GHashTable *loaded; /* a recipe's key to its struct loaded_texture */
+    uint64_t pixels_left;
+};
+
+struct textures *textures_create(struct import *import)
+{
+    struct textures *textures = g_new(struct textures, 1);
+    *textures = (struct textures){import, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                                  MAX_TEXTURE_PIXELS};
+    return textures;
+}
+
+void textures_destroy(struct textures *textures)
+{
+    g_hash_table_unref(textures->loaded);
+    g_free(textures);
+}
+
+static uint32_t largest_side(const struct textures *textures)
+{
+    uint32_t side = textures->import->options.max_texture_side;
+    return side ? side : MAX_IMAGE_SIDE;
+}
+
+static size_t pixel_count(const struct image *image)
+{
+    return (size_t)image->width * image->height;
+}
+
+/* The result has no pixels if `source` is NULL or cannot be decoded. */
+static struct image decode(struct textures *textures, const struct source *source)
+{
+    struct image image = {0};
+    struct image_limits limits = {largest_side(textures), textures->pixels_left};
+    struct error err;
+    if (source && !image_decode(source->content, limits, &image, &err)) {
+        notes_warn(&textures->import->notes, "the texture '%s' is left out: %s", source->name, err.message);
+        g_clear_pointer(&image.pixels, g_free);
+    }
+    textures->pixels_left -= pixel_count(&image);
+    return image;
+}
+
+static enum transparency measure_transparency(const struct image *image)
+{
+    size_t clear = 0, solid = 0, opaque = 0, count = pixel_count(image);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t alpha = image->pixels[4 * i + 3];
+        clear += alpha < 16;
+        solid += alpha >= 240;
+        opaque += alpha == 255;
+    }
+    if (opaque == count)
+        return TRANSPARENCY_NONE;
+    /* A cutout has shades between only along its edges. */
+    return solid > 0 && count - clear - solid <= count / 10 ? TRANSPARENCY_CUTOUT : TRANSPARENCY_SOFT;
+}
+
+static void apply_overlay(struct image *image, const struct image *overlay, int channel)
+{
+    if (!image->pixels) {
+        image_allocate(image, overlay->width, overlay->height);
+        memset(image->pixels, 0xff, 4 * pixel_count(image));
+    }
+    int from = measure_transparency(overlay) == TRANSPARENCY_NONE ? 1 : 3;
+    uint8_t *texel = image->pixels;
+    for (size_t y = 0; y < image->height; y++) {
+        const uint8_t *row = overlay->pixels + 4 * (y * overlay->height / image->height) * overlay->width;
+        for (size_t x = 0; x < image->width; x++, texel += 4)
+            texel[channel] = row[4 * (x * overlay->width / image->width) + from];
+    }
+}
+
+static struct image shrink_to(struct image level, uint32_t side)
+{
+    while (level.width > side || level.height > side)
+        level = mipmap_next_level(&level);
+    return level;
+}
+
+/* Normals point mostly outwards, so their mean is a light blue; heights are grey. */
+static bool is_normal_map(const struct image *image)
+{
+    const uint8_t *mean = shrink_to(*image, 1).pixels;
+    return mean[2] > MAX(mean[0], mean[1]) + 32;
+}
+
+static struct loaded_texture store(struct textures *textures, const struct texture_recipe *recipe,
+                                   struct image *image)
+{
+    struct loaded_texture loaded = {NO_INDEX, TRANSPARENCY_NONE};
+    bool srgb = recipe->use == USE_COLOR || recipe->use == USE_COLOR_AND_ALPHA;
+    if (srgb)
+        loaded.transparency = measure_transparency(image);
+    bool see_through = recipe->use == USE_COLOR_AND_ALPHA && loaded.transparency != TRANSPARENCY_NONE;
+    mipmap_fill(image, see_through ? TEXELS_SRGB_ALPHA : srgb ? TEXELS_SRGB : TEXELS_LINEAR);
+
+    if (recipe->use == USE_BUMP && !is_normal_map(image)) {
+        notes_warn(&textures->import->notes, "bump maps that hold heights, not normals, are left out");
+        return loaded;
+    }
+    struct image kept = shrink_to(*image, largest_side(textures));
+    loaded.image = builder_add_image(textures->import->builder, kept.width, kept.height, srgb, kept.pixels);
+    return loaded;
+}
+
+static struct loaded_texture cook(struct textures *textures, const struct texture_recipe *recipe)
+{
+    struct image image = decode(textures, recipe->image), overlay = decode(textures, recipe->overlay);
+    if (overlay.pixels)
+        apply_overlay(&image, &overlay, recipe->overlay_channel);
+    g_free(overlay.pixels);
+    struct loaded_texture loaded = {NO_INDEX, TRANSPARENCY_NONE};
+    if (image.pixels)
+        loaded = store(textures, recipe, &image);
+    g_free(image.pixels);
+    return loaded;
+}
+
+static char *key_of(const struct texture_recipe *recipe)
+{
+    struct bytes none = {0}, image = recipe->image ? recipe->image->content : none,
+                 overlay = recipe->overlay ? recipe->overlay->content : none;
+    return g_strdup_printf("%d %p %zu %p %d", recipe->use, image.data, image.size, overlay.data,
+                           recipe->overlay ? recipe->overlay_channel : 0);
+}
+
+static void remember(struct textures *textures, const struct texture_recipe *recipe, struct loaded_texture loaded)
+{
+    g_hash_table_insert(textures->loaded, key_of(recipe), g_memdup2(&loaded, sizeof loaded));
+}
+
+struct loaded_texture textures_load(struct textures *textures, struct texture_recipe recipe)
+{
+    g_autofree char *key = key_of(&recipe);
+    const struct loaded_texture *known = g_hash_table_lookup(textures->loaded, key);
+    if (known)
+        return *known;
+
+    struct loaded_texture loaded = cook(textures, &recipe);
+    remember(textures, &recipe, loaded);
+    if ((recipe.use == USE_COLOR || recipe.use == USE_COLOR_AND_ALPHA) &&
+        loaded.transparency == TRANSPARENCY_NONE) {
+        recipe.use = recipe.use == USE_COLOR ? USE_COLOR_AND_ALPHA : USE_COLOR; /* the same texels serve */
+        remember(textures, &recipe, loaded);
+    }
+    return loaded;
+}

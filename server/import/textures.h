@@ -1,0 +1,35 @@
+/* Turns image files into a block's images, each once. */
+#pragma once
+
+#include "import/import.h"
+
+#define MAX_TEXTURE_PIXELS ((uint64_t)1 << 31) /* decoded for one model: 32 images of 8192x8192 */
+
+enum texture_use {
+    USE_DATA,
+    USE_COLOR, /* whose alpha is not looked at */
+    USE_COLOR_AND_ALPHA,
+    USE_BUMP, /* a normal map or a height map, and only the first is kept */
+};
+
+struct texture_recipe {
+    enum texture_use use;
+    const struct source *image; /* NULL means white */
+    /* Optional: an image that fills one channel, with its alpha if it has any and else its green. */
+    const struct source *overlay;
+    int overlay_channel;
+};
+
+enum transparency { TRANSPARENCY_NONE, TRANSPARENCY_CUTOUT, TRANSPARENCY_SOFT };
+
+struct loaded_texture {
+    uint32_t image;                 /* in the block, or NO_INDEX */
+    enum transparency transparency; /* known for USE_COLOR_AND_ALPHA */
+};
+
+struct textures *textures_create(struct import *import);
+void textures_destroy(struct textures *textures);
+
+/* An image that cannot be decoded is left out, with a warning. Sources are told apart by the address of
+ * their content, which must therefore stay allocated until the last call. */
+struct loaded_texture textures_load(struct textures *textures, struct texture_recipe recipe);

@@ -1,0 +1,164 @@
+#include "model/model.h"
+
+#include "model/reach.h"
+#include "model/validate.h"
+
+#define BOUNDS_VERTEX_BUDGET 1000000000u
+
+static atomic_uint_fast64_t last_id;
+
+static bool uses_whole_range(const uint32_t *indices, uint32_t count, const struct part_extent *extent)
+{
+    if (extent->vertex_count > count)
+        return false;
+    g_autofree bool *used = g_new0(bool, extent->vertex_count);
+    for (uint32_t i = 0; i < count; i++)
+        used[indices[i] - extent->first_vertex] = true;
+    return !memchr(used, false, extent->vertex_count);
+}
+
+static bool find_vertex_range(const uint32_t *indices, uint32_t count, uint32_t vertex_count,
+                              struct part_extent *extent, struct error *err)
+{
+    uint32_t low = UINT32_MAX, high = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        low = MIN(low, indices[i]);
+        high = MAX(high, indices[i]);
+    }
+    if (high >= vertex_count)
+        return error_set(err, ERROR_BAD_FILE, "index %u is out of range: the mesh has %u vertices", high,
+                         vertex_count);
+    extent->first_vertex = low;
+    extent->vertex_count = high - low + 1;
+    extent->dense = uses_whole_range(indices, count, extent);
+    return true;
+}
+
+static bool measure_part(const struct block *block, const struct block_part *part, struct part_extent *extent,
+                         struct error *err)
+{
+    const struct block_mesh *mesh = &block->meshes[part->mesh];
+    const uint32_t *indices = block_indices(block, mesh);
+    *extent = (struct part_extent){BOX_EMPTY, part->first, part->count, true};
+    uint32_t fewest = mode_has_faces(part->mode) ? 3 : part->mode == MODE_POINTS ? 1 : 2;
+    if (part->count < fewest)
+        return true;
+    if (indices && !find_vertex_range(indices + part->first, part->count, mesh->vertex_count, extent, err))
+        return false;
+
+    struct part_points points = part_points(block, part, extent);
+    for (uint32_t i = 0; i < points.count; i++) {
+        struct vec point = part_point(&points, i);
+        if (!(fabs(point.x) + fabs(point.y) + fabs(point.z) <= MAX_COORDINATE))
+            return error_set(err, ERROR_BAD_FILE, "a position is not a finite number within %g",
+                             MAX_COORDINATE);
+        box_add_point(&extent->bounds, point);
+    }
+    return true;
+}
+
+static bool measure_parts(struct model *model, struct error *err)
+{
+    const struct block *block = &model->block;
+    uint64_t elements = 0;
+    for (uint32_t i = 0; i < block->counts[TABLE_PARTS]; i++)
+        elements += block->parts[i].count;
+    if (elements > MAX_MODEL_ELEMENTS)
+        return error_set(err, ERROR_LIMIT, "the model has more than the limit of %u triangles",
+                         MAX_MODEL_TRIANGLES);
+
+    model->extents = g_new(struct part_extent, block->counts[TABLE_PARTS]);
+    for (uint32_t i = 0; i < block->counts[TABLE_PARTS]; i++)
+        if (!measure_part(block, &block->parts[i], &model->extents[i], err))
+            return false;
+    return true;
+}
+
+static bool place_nodes(struct model *model, struct error *err)
+{
+    const struct block *block = &model->block;
+    struct affine *transforms = model->node_transforms = g_new(struct affine, block->counts[TABLE_NODES]);
+    for (uint32_t i = 0; i < block->counts[TABLE_NODES]; i++) {
+        const struct block_node *node = &block->nodes[i];
+        transforms[i] = node->parent == NO_INDEX
+                            ? node->transform
+                            : affine_multiply(&transforms[node->parent], &node->transform);
+        if (!affine_is_finite(&transforms[i]))
+            return error_set(err, ERROR_BAD_FILE, "the transform of the model's node %u overflows", i);
+        model->placed_parts += node->part_count;
+    }
+    if (model->placed_parts > MAX_MODEL_ITEMS)
+        return error_set(err, ERROR_LIMIT, "the model's nodes show %lu parts; the limit is %u",
+                         model->placed_parts, MAX_MODEL_ITEMS);
+    return true;
+}
+
+static bool measure_whole(struct model *model, struct error *err)
+{
+    const struct block *block = &model->block;
+    struct reach reach = reach_along_axes(BOUNDS_VERTEX_BUDGET);
+    for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++) {
+        const struct block_node *node = &block->nodes[n];
+        for (uint32_t p = node->first_part; p < node->first_part + node->part_count; p++) {
+            const struct block_part *part = &block->parts[p];
+            struct affine transform = model->node_transforms[n];
+            transform.origin = affine_point(&transform, block->meshes[part->mesh].origin);
+            struct part_points points = part_points(block, part, &model->extents[p]);
+            reach_add(&reach, &points, &model->extents[p].bounds, &transform);
+            model->triangles += mode_triangle_count(part->mode, part->count);
+            model->points += part->mode == MODE_POINTS ? part->count : 0;
+        }
+    }
+    model->bounds = reach_box(&reach);
+    if (box_is_empty(&model->bounds))
+        return error_set(err, ERROR_BAD_FILE, "the model has no geometry to draw");
+    if (!(vec_length(model->bounds.min) + vec_length(model->bounds.max) <= 4 * MAX_COORDINATE))
+        return error_set(err, ERROR_BAD_FILE, "the model reaches further than the limit of %g",
+                         MAX_COORDINATE);
+    return true;
+}
+
+struct model *model_open(struct blob *blob, const char *format, struct error *err)
+{
+    if (!block_validate(blob, err))
+        return NULL;
+    struct model *model = g_new(struct model, 1);
+    *model = (struct model){
+        .references = 1,
+        .id = ++last_id,
+        .blob = blob_ref(blob),
+        .block = block_view(blob->data),
+        .format = g_strdup(format),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .missing = g_ptr_array_new_with_free_func(g_free),
+    };
+    if (measure_parts(model, err) && place_nodes(model, err) && measure_whole(model, err))
+        return model;
+    model_unref(model);
+    return NULL;
+}
+
+struct model *model_ref(struct model *model)
+{
+    model->references++;
+    return model;
+}
+
+void model_unref(struct model *model)
+{
+    if (!model)
+        return;
+    struct model_watcher *watcher = model->watcher; /* once we let go, another thread may free the model */
+    unsigned left = --model->references;
+    if (left == 1 && watcher)
+        watcher->on_idle(watcher);
+    if (left > 0)
+        return;
+    blob_unref(model->blob);
+    g_free(model->extents);
+    g_free(model->node_transforms);
+    g_free(model->format);
+    g_ptr_array_unref(model->warnings);
+    g_ptr_array_unref(model->missing);
+    g_free(model);
+}

@@ -1,0 +1,143 @@
+#include "model/validate.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+#include "protocol/limits.h"
+
+static const char *const TABLE_NOUNS[TABLE_COUNT] = {
+    [TABLE_NODES] = "nodes",         [TABLE_PARTS] = "parts",   [TABLE_MESHES] = "meshes",
+    [TABLE_MATERIALS] = "materials", [TABLE_IMAGES] = "images", [TABLE_NAMES] = "bytes of names",
+};
+
+static bool holds(const struct blob *blob, uint64_t offset, uint64_t count, size_t size)
+{
+    return offset % alignof(max_align_t) == 0 && offset <= blob->size &&
+           count <= (blob->size - offset) / size;
+}
+
+static bool within(uint32_t first, uint32_t count, uint32_t total)
+{
+    return first <= total && count <= total - first;
+}
+
+static bool all_finite(const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
+
+static bool check_header(const struct blob *blob, struct error *err)
+{
+    const struct block_header *header = (const void *)blob->data;
+    if (blob->size < sizeof *header || header->up_axis >= UP_AXIS_COUNT)
+        return error_set(err, ERROR_BAD_FILE, "the imported model has no valid header");
+    for (int table = 0; table < TABLE_COUNT; table++) {
+        uint64_t count = header->tables[table].count;
+        uint64_t limit = table == TABLE_NAMES ? 256 * MIB : MAX_MODEL_ITEMS;
+        if (count > limit)
+            return error_set(err, ERROR_LIMIT, "the model has %lu %s; the limit is %lu", count,
+                             TABLE_NOUNS[table], limit);
+        if (!holds(blob, header->tables[table].offset, count, BLOCK_ROW_SIZES[table]))
+            return error_set(err, ERROR_BAD_FILE, "the imported model's %s lie outside it",
+                             TABLE_NOUNS[table]);
+    }
+    return true;
+}
+
+static bool names_are_valid(const struct block *block)
+{
+    const char *name = block->names, *end = name + block->counts[TABLE_NAMES];
+    if (name == end || end[-1] != '\0')
+        return false;
+    for (; name < end; name += strlen(name) + 1)
+        if (strlen(name) > MAX_NAME_BYTES || !g_utf8_validate(name, -1, NULL))
+            return false;
+    return true;
+}
+
+static bool is_name(const struct block *block, uint32_t name)
+{
+    return name == 0 || (name < block->counts[TABLE_NAMES] && block->names[name - 1] == '\0');
+}
+
+static bool mesh_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_mesh *mesh = &block->meshes[index];
+    for (int i = 0; i < ATTRIBUTE_COUNT; i++)
+        if (mesh->attributes[i] &&
+            !holds(blob, mesh->attributes[i], mesh->vertex_count, sizeof(float) * ATTRIBUTE_WIDTHS[i]))
+            return false;
+    return (mesh->attributes[ATTRIBUTE_POSITION] || mesh->vertex_count == 0) &&
+           holds(blob, mesh->indices, mesh->index_count, sizeof(uint32_t)) &&
+           vec_length(mesh->origin) <= MAX_COORDINATE;
+}
+
+static bool image_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_image *image = &block->images[index];
+    return image->width - 1 < MAX_IMAGE_SIDE && image->height - 1 < MAX_IMAGE_SIDE &&
+           holds(blob, image->pixels, mip_chain_bytes(image->width, image->height), 1);
+}
+
+static bool texture_is_valid(const struct block *block, const struct texture *texture)
+{
+    const struct sampler *sampler = &texture->sampler;
+    return (texture->image == NO_INDEX || texture->image < block->counts[TABLE_IMAGES]) &&
+           texture->uv_set < 2 && sampler->wrap_u < WRAP_COUNT && sampler->wrap_v < WRAP_COUNT &&
+           sampler->magnify < FILTER_COUNT && sampler->minify < FILTER_COUNT &&
+           sampler->mip_filter < MIP_FILTER_COUNT && all_finite((const float *)texture->transform, 6);
+}
+
+static bool material_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block,
+                              uint32_t index)
+{
+    const struct material *material = &block->materials[index];
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        if (!texture_is_valid(block, &material->textures[slot]))
+            return false;
+    /* Everything before alpha_mode is a float. */
+    return all_finite((const float *)material, offsetof(struct material, alpha_mode) / sizeof(float)) &&
+           material->alpha_mode < ALPHA_MODE_COUNT;
+}
+
+static bool part_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_part *part = &block->parts[index];
+    if (part->mesh >= block->counts[TABLE_MESHES])
+        return false;
+    const struct block_mesh *mesh = &block->meshes[part->mesh];
+    return within(part->first, part->count, mesh->indices ? mesh->index_count : mesh->vertex_count) &&
+           part->mode < MODE_COUNT && part->material < block->counts[TABLE_MATERIALS] &&
+           is_name(block, part->name);
+}
+
+static bool node_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_node *node = &block->nodes[index];
+    return (node->parent == NO_INDEX || node->parent < index) && is_name(block, node->name) &&
+           within(node->first_part, node->part_count, block->counts[TABLE_PARTS]) &&
+           affine_is_finite(&node->transform);
+}
+
+static bool (*const ROW_CHECKS[TABLE_COUNT])(const struct blob *, const struct block *, uint32_t) = {
+    [TABLE_NODES] = node_is_valid,         [TABLE_PARTS] = part_is_valid,   [TABLE_MESHES] = mesh_is_valid,
+    [TABLE_MATERIALS] = material_is_valid, [TABLE_IMAGES] = image_is_valid,
+};
+
+bool block_validate(const struct blob *blob, struct error *err)
+{
+    if (!check_header(blob, err))
+        return false;
+    struct block block = block_view(blob->data);
+    if (!names_are_valid(&block))
+        return error_set(err, ERROR_BAD_FILE, "the imported model's names are not valid text");
+    for (int table = 0; table < TABLE_COUNT; table++)
+        for (uint32_t row = 0; ROW_CHECKS[table] && row < block.counts[table]; row++)
+            if (!ROW_CHECKS[table](blob, &block, row))
+                return error_set(err, ERROR_BAD_FILE, "number %u of the model's %s has a value out of range",
+                                 row, TABLE_NOUNS[table]);
+    return true;
+}

@@ -1,0 +1,9 @@
+/* An importer has read a stranger's bytes, so its block is distrusted until it has passed here. */
+#pragma once
+
+#include "base/blob.h"
+#include "model/block.h"
+
+/* Checks every offset, index and number except the vertices and indices themselves, which model_open
+ * checks as it measures them. */
+bool block_validate(const struct blob *blob, struct error *err);

@@ -1,0 +1,46 @@
+/* Where a scene is seen from. In view space the eye is at the origin and looks along -Z, with +Y up. */
+#pragma once
+
+#include "base/geometry.h"
+#include "protocol/error.h"
+#include "scene/item.h"
+
+#define DEFAULT_AZIMUTH 35
+#define DEFAULT_ELEVATION 25
+
+enum projection { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC };
+
+struct camera {
+    struct item item;
+    struct vec eye, target, up;
+    bool automatic; /* only the direction counts: each frame fits the scene anew */
+    enum projection projection;
+    double fov;       /* vertical, in degrees */
+    double height;    /* of an orthographic view; 0 for what `fov` takes in at the target */
+    double near, far; /* 0 for automatic */
+};
+
+extern const struct camera DEFAULT_CAMERA;
+
+/* The sides of the view: at distance 1 in perspective, at any distance otherwise. */
+struct view_window {
+    double left, right, bottom, top;
+};
+
+struct camera *camera_copy(const struct camera *camera); /* to be edited */
+bool camera_check(const struct camera *camera, struct error *err);
+
+/* From view space to the world. Works also when the camera looks along `up`. */
+struct affine camera_pose(const struct camera *camera);
+struct view_window camera_window(const struct camera *camera, double aspect);
+
+static inline double camera_distance(const struct camera *camera)
+{
+    return vec_length(vec_sub(camera->eye, camera->target));
+}
+
+/* Both move the eye about the target. Angles are in degrees; elevation stops at the poles. */
+void camera_orbit(struct camera *camera, double azimuth, double elevation); /* relative, about `up` */
+void camera_aim(struct camera *camera, double azimuth, double elevation);   /* absolute, with +Y up */
+
+void camera_angles(const struct camera *camera, double *azimuth, double *elevation);

@@ -1,0 +1,73 @@
+#include "scene/fit.h"
+
+#define FILL 0.92 /* of the frame's width or height */
+
+enum { RIGHT, LEFT, TOP, BOTTOM, BACK };
+
+/* In view space about the middle of the bounds: an offset across the view, and what the lens needs. */
+struct framing {
+    double x, y;
+    double distance, half_height;
+};
+
+/* Each side of the view is a plane with a known normal. Sliding the planes in until they touch the
+ * geometry gives the closest eye exactly, in one pass over the vertices. */
+static struct framing frame_outline(const struct stage *stage, const struct affine *pose, struct vec center,
+                                    const struct camera *camera, double aspect, bool centered)
+{
+    bool perspective = camera->projection == PROJECTION_PERSPECTIVE;
+    double slope_y = perspective ? FILL * tan(RADIANS(camera->fov) / 2) : 0, slope_x = slope_y * aspect;
+    struct vec normals[REACH_DIRECTIONS] = {
+        [RIGHT] = vec(1, 0, slope_x),   [LEFT] = vec(-1, 0, slope_x), [TOP] = vec(0, 1, slope_y),
+        [BOTTOM] = vec(0, -1, slope_y), [BACK] = vec(0, 0, 1),
+    };
+    for (int i = 0; i < REACH_DIRECTIONS; i++)
+        normals[i] = affine_direction(pose, normals[i]);
+    struct reach reach = stage_reach(stage, normals);
+    double *d = reach.distances;
+    for (int i = 0; i < REACH_DIRECTIONS; i++)
+        d[i] -= vec_dot(normals[i], center);
+
+    struct framing framing = {0};
+    if (!centered) {
+        framing.x = (d[RIGHT] - d[LEFT]) / 2;
+        framing.y = (d[TOP] - d[BOTTOM]) / 2;
+    }
+    double half_width = MAX(d[RIGHT] - framing.x, d[LEFT] + framing.x);
+    framing.half_height = MAX(half_width / aspect, MAX(d[TOP] - framing.y, d[BOTTOM] + framing.y));
+    framing.distance = MAX(perspective ? framing.half_height / slope_y : 0, 1.05 * d[BACK]);
+    return framing;
+}
+
+static struct framing frame_sphere(double radius, const struct camera *camera, double aspect)
+{
+    double narrow = MIN(aspect, 1);
+    double half_angle = atan(FILL * narrow * tan(RADIANS(camera->fov) / 2));
+    return (struct framing){.distance = radius / sin(half_angle), .half_height = radius / narrow};
+}
+
+void camera_fit(struct camera *camera, const struct stage *stage, double aspect, enum fit fit)
+{
+    struct box bounds = stage_bounds(stage);
+    if (box_is_empty(&bounds))
+        return;
+    struct affine pose = camera_pose(camera);
+    struct vec center = box_center(&bounds);
+    double radius = vec_length(box_size(&bounds)) / 2;
+    if (!(radius > 1e-12 * vec_length(center))) /* a single point */
+        radius = MAX(1, 1e-6 * vec_length(center));
+
+    struct framing framing = frame_sphere(radius, camera, aspect);
+    double sphere_distance = framing.distance;
+    if (fit != FIT_ORBIT) {
+        struct framing outline = frame_outline(stage, &pose, center, camera, aspect, fit == FIT_CENTER);
+        if (outline.half_height > 1e-4 * radius) /* not a point, or a line seen end on */
+            framing = outline;
+    }
+    if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
+        framing.distance = sphere_distance;
+        camera->height = 2 * framing.half_height / FILL;
+    }
+    camera->target = vec_add(center, affine_direction(&pose, vec(framing.x, framing.y, 0)));
+    camera->eye = vec_add_scaled(camera->target, pose.axis[2], MAX(framing.distance, 0.01 * radius));
+}

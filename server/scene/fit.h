@@ -1,0 +1,14 @@
+/* Placing a camera so that it sees a whole scene. */
+#pragma once
+
+#include "scene/camera.h"
+#include "scene/stage.h"
+
+enum fit {
+    FIT_PICTURE, /* the outline is centred and as large as it can be */
+    FIT_CENTER,  /* as large as it can be with the middle of the bounds as the target */
+    FIT_ORBIT,   /* that target too, and far enough to see everything from any side */
+};
+
+/* Keeps the camera's direction and lens, and leaves it alone if nothing is visible. */
+void camera_fit(struct camera *camera, const struct stage *stage, double aspect, enum fit fit);

@@ -1,0 +1,147 @@
+#include "scene/frustum.h"
+
+#include <string.h>
+
+struct frustum frustum_create(const struct camera *camera, double aspect)
+{
+    struct affine rotation = camera_pose(camera);
+    rotation.origin = vec(0, 0, 0);
+    return (struct frustum){
+        .orthographic = camera->projection == PROJECTION_ORTHOGRAPHIC,
+        .window = camera_window(camera, aspect),
+        .near = camera->near,
+        .far = camera->far,
+        .target_distance = camera_distance(camera),
+        .to_view = affine_inverse(&rotation),
+        .eye = camera->eye,
+        .nearest = INFINITY,
+        .covered = {INFINITY, -INFINITY, INFINITY, -INFINITY},
+    };
+}
+
+struct affine frustum_to_view(const struct frustum *frustum, const struct affine *world)
+{
+    struct affine from_eye = *world;
+    from_eye.origin = vec_sub(world->origin, frustum->eye);
+    return affine_multiply(&frustum->to_view, &from_eye);
+}
+
+struct view_box view_box(const struct box *bounds, const struct affine *to_view)
+{
+    struct view_box box = {.center = affine_point(to_view, box_center(bounds))};
+    struct vec size = box_size(bounds);
+    for (int i = 0; i < 3; i++)
+        box.half[i] = vec_scale(to_view->axis[i], size.at[i] / 2);
+    return box;
+}
+
+static double reach(const struct view_box *box, struct vec direction)
+{
+    return vec_dot(box->center, direction) + fabs(vec_dot(box->half[0], direction)) +
+           fabs(vec_dot(box->half[1], direction)) + fabs(vec_dot(box->half[2], direction));
+}
+
+/* Whether the box lies wholly on the outer side of one side of the view; (x, y) points inwards. */
+static bool is_beyond(const struct frustum *frustum, const struct view_box *box, double x, double y,
+                      double side)
+{
+    double offset = (x + y) * side;
+    return frustum->orthographic ? reach(box, vec(x, y, 0)) < offset : reach(box, vec(x, y, offset)) < 0;
+}
+
+static bool covers_window(const struct frustum *frustum)
+{
+    const struct view_window *covered = &frustum->covered, *window = &frustum->window;
+    return covered->left <= window->left && covered->right >= window->right &&
+           covered->bottom <= window->bottom && covered->top >= window->top;
+}
+
+static void cover(struct frustum *frustum, const struct view_box *box)
+{
+    struct view_window *covered = &frustum->covered;
+    for (int corner = 0; corner < 8; corner++) {
+        struct vec p = box->center;
+        for (int i = 0; i < 3; i++)
+            p = vec_add_scaled(p, box->half[i], corner >> i & 1 ? 1 : -1);
+        if (!frustum->orthographic)
+            p = vec_scale(p, -1 / p.z);
+        *covered = (struct view_window){MIN(covered->left, p.x), MAX(covered->right, p.x),
+                                        MIN(covered->bottom, p.y), MAX(covered->top, p.y)};
+    }
+}
+
+bool frustum_accept(struct frustum *frustum, const struct view_box *box)
+{
+    const struct view_window *window = &frustum->window;
+    double farthest = reach(box, vec(0, 0, -1)), nearest = -reach(box, vec(0, 0, 1));
+    if (farthest < frustum->near || (frustum->far > 0 && nearest > frustum->far) ||
+        is_beyond(frustum, box, 1, 0, window->left) || is_beyond(frustum, box, -1, 0, window->right) ||
+        is_beyond(frustum, box, 0, 1, window->bottom) || is_beyond(frustum, box, 0, -1, window->top))
+        return false;
+
+    frustum->nearest = MIN(frustum->nearest, nearest);
+    frustum->farthest = MAX(frustum->farthest, farthest);
+    if (nearest <= 0 && !frustum->orthographic) /* corners behind the eye do not project */
+        frustum->covered = *window;
+    else if (!covers_window(frustum))
+        cover(frustum, box);
+    return true;
+}
+
+double frustum_apparent_size(const struct frustum *frustum, double length, double depth)
+{
+    double height = frustum->window.top - frustum->window.bottom;
+    return length / (frustum->orthographic ? height : height * MAX(depth, length));
+}
+
+static void depth_range(const struct frustum *frustum, double *near, double *far)
+{
+    /* Reversed float depth has precision to spare, so automatic planes stand well clear of the scene. */
+    *far = frustum->far > 0 ? frustum->far : MAX(1.1 * frustum->farthest, 2 * frustum->near);
+    if (!(*far > 0))
+        *far = frustum->target_distance;
+    double closest = frustum->orthographic ? 0 : MIN(1e-5 * *far, 1e-3 * frustum->target_distance);
+    *near = frustum->near > 0 ? frustum->near : MAX(closest, 0.9 * MIN(frustum->nearest, *far));
+}
+
+void frustum_projection(const struct frustum *frustum, float matrix[16])
+{
+    const struct view_window *w = &frustum->window;
+    double near, far, width = w->right - w->left, height = w->top - w->bottom;
+    depth_range(frustum, &near, &far);
+    memset(matrix, 0, 16 * sizeof *matrix);
+    matrix[0] = (float)(2 / width);
+    matrix[5] = (float)(2 / height);
+    if (frustum->orthographic) {
+        matrix[10] = (float)(1 / (far - near));
+        matrix[12] = (float)(-(w->right + w->left) / width);
+        matrix[13] = (float)(-(w->top + w->bottom) / height);
+        matrix[14] = (float)(far / (far - near));
+        matrix[15] = 1;
+    } else {
+        matrix[8] = (float)((w->right + w->left) / width);
+        matrix[9] = (float)((w->top + w->bottom) / height);
+        matrix[10] = (float)(near / (far - near));
+        matrix[11] = -1;
+        matrix[14] = (float)(far * near / (far - near));
+    }
+}
+
+static uint32_t pixel_within(double pixel, uint32_t size)
+{
+    return pixel > 0 ? (uint32_t)MIN(pixel, size) : 0;
+}
+
+struct pixel_rect frustum_covered_pixels(const struct frustum *frustum, uint32_t width, uint32_t height,
+                                         double margin)
+{
+    const struct view_window *w = &frustum->window, *covered = &frustum->covered;
+    double per_x = width / (w->right - w->left), per_y = height / (w->top - w->bottom);
+    uint32_t left = pixel_within((covered->left - w->left) * per_x - margin, width);
+    uint32_t right = pixel_within((covered->right - w->left) * per_x + margin + 1, width);
+    uint32_t top = pixel_within((w->top - covered->top) * per_y - margin, height);
+    uint32_t bottom = pixel_within((w->top - covered->bottom) * per_y + margin + 1, height);
+    if (left >= right || top >= bottom)
+        return (struct pixel_rect){0};
+    return (struct pixel_rect){left, top, right - left, bottom - top};
+}

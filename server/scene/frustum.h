@@ -1,0 +1,38 @@
+/* What a camera sees at one aspect, and how much of that the scene takes up. */
+#pragma once
+
+#include "scene/camera.h"
+#include "scene/draw_list.h"
+
+/* A box in view space, as its centre and three half edges. */
+struct view_box {
+    struct vec center, half[3];
+};
+
+struct frustum {
+    bool orthographic;
+    struct view_window window;
+    double near, far; /* as the camera has them: 0 for automatic */
+    double target_distance;
+    struct affine to_view; /* rotation only; subtract `eye` first, so that precision is lost last */
+    struct vec eye;
+
+    /* Of the boxes accepted so far. */
+    double nearest, farthest;
+    struct view_window covered;
+};
+
+struct frustum frustum_create(const struct camera *camera, double aspect);
+struct affine frustum_to_view(const struct frustum *frustum, const struct affine *world);
+struct view_box view_box(const struct box *bounds, const struct affine *to_view);
+
+/* False if the box lies outside the view. Otherwise it is noted in the depth range and the covered area. */
+bool frustum_accept(struct frustum *frustum, const struct view_box *box);
+
+/* The part of the frame's height that a length at this depth takes up. */
+double frustum_apparent_size(const struct frustum *frustum, double length, double depth);
+
+/* These two follow the last frustum_accept. `margin` is in pixels. */
+void frustum_projection(const struct frustum *frustum, float matrix[16]);
+struct pixel_rect frustum_covered_pixels(const struct frustum *frustum, uint32_t width, uint32_t height,
+                                         double margin);

@@ -1,0 +1,15 @@
+/* Changes to nodes that keep the graph whole: every name resolves, and parents form a tree. */
+#pragma once
+
+#include "scene/scene.h"
+
+#define MAX_NODE_DEPTH 1024u
+
+/* Adds or replaces a node. Takes the reference, also on failure. */
+bool graph_put_node(struct scene *scene, struct node *node, struct error *err);
+
+/* Removes a node and its descendants. */
+void graph_remove_node(struct scene *scene, const struct node *node);
+
+/* Removes an asset, unless a node refers to it. */
+bool graph_remove_asset(struct scene *scene, const struct item *asset, struct error *err);

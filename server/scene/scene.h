@@ -1,0 +1,48 @@
+/* A scene's items, and the change records of the edit under way. One thread at a time. */
+#pragma once
+
+#include "protocol/error.h"
+#include "scene/node.h"
+
+#define MAX_SCENE_NODES 1000000u
+#define MAX_SCENE_ASSETS 10000u /* of each kind */
+
+struct scene;
+
+struct scene *scene_create(void); /* with the default camera and settings */
+void scene_destroy(struct scene *scene);
+
+/* Borrowed until the next commit or rollback. scene_find gives NULL where scene_require gives an error too.
+ */
+const void *scene_find(const struct scene *scene, enum item_kind kind, const char *name);
+const void *scene_require(const struct scene *scene, enum item_kind kind, const char *name,
+                          struct error *err);
+unsigned scene_count(const struct scene *scene, enum item_kind kind);
+bool scene_has_room(const struct scene *scene, enum item_kind kind, const char *name, struct error *err);
+
+/* The items of a kind: nodes in node_order, the rest by name. The array is never changed; ref it to keep it.
+ */
+GPtrArray *scene_list(struct scene *scene, enum item_kind kind);
+
+/* The child of `parent` that follows `previous`, or the first if that is NULL. */
+const struct node *scene_next_child(const struct scene *scene, const char *parent,
+                                    const struct node *previous);
+uint64_t scene_next_serial(struct scene *scene);
+
+/* The only two changes. Each takes effect at once and leaves a record. scene_put takes the reference. */
+void scene_put(struct scene *scene, void *item);
+void scene_delete(struct scene *scene, const void *item);
+
+/* These end an edit: one keeps its changes, the other undoes them. */
+void scene_commit(struct scene *scene);
+void scene_rollback(struct scene *scene);
+
+/* A scene as it was at one moment, for any thread to read. */
+struct snapshot {
+    GPtrArray *items[ITEM_KIND_COUNT]; /* as scene_list gives them */
+};
+
+struct snapshot scene_snapshot(struct scene *scene);
+void snapshot_clear(struct snapshot *snapshot); /* accepts {0} */
+const void *snapshot_find(const struct snapshot *snapshot, enum item_kind kind,
+                          const char *name); /* no nodes */
