@@ -14,6 +14,34 @@
 #define MAX_TAIL_PARTS 8 /* bounds the work that one name can cause */
 #define MAX_ATTEMPTS 8
 
+/* For kernels before 5.6, and sandboxes that refuse openat2. It is stricter: it follows no link at all. */
+static int open_without_links(int root, const char *path, int flags)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    bool inside = *path != '/';
+    for (char **part = parts; inside && *part; part++) {
+        if (g_str_equal(*part, "..") && (inside = steps->len > 0))
+            g_ptr_array_remove_index(steps, steps->len - 1);
+        else if (**part && !g_str_equal(*part, "."))
+            g_ptr_array_add(steps, *part);
+    }
+    if (!inside) {
+        errno = EXDEV;
+        return -1;
+    }
+
+    int fd = openat(root, ".", (steps->len == 0 ? flags : O_PATH) | O_CLOEXEC);
+    for (unsigned i = 0; fd >= 0 && i < steps->len; i++) {
+        int folder = fd, wanted = i + 1 == steps->len ? flags : O_PATH | O_DIRECTORY;
+        fd = openat(folder, steps->pdata[i], wanted | O_NOFOLLOW | O_CLOEXEC);
+        int cause = errno == ELOOP ? EXDEV : errno;
+        close(folder);
+        errno = cause;
+    }
+    return fd;
+}
+
 static int open_confined(int root, const char *path, int flags)
 {
     struct open_how how = {.flags = (unsigned)flags | O_CLOEXEC,
@@ -21,6 +49,8 @@ static int open_confined(int root, const char *path, int flags)
     /* EAGAIN: something was renamed while the kernel followed a "..", so it cannot vouch for the result. */
     for (int attempt = 1;; attempt++) {
         int fd = (int)syscall(SYS_openat2, root, path, &how, sizeof how);
+        if (fd < 0 && (errno == ENOSYS || errno == EPERM))
+            return open_without_links(root, path, flags);
         if (fd >= 0 || (errno != EAGAIN && errno != EINTR) || attempt == MAX_ATTEMPTS)
             return fd;
     }

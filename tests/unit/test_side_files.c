@@ -8,8 +8,11 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib.h>
+#include <seccomp.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "protocol/side_files.h"
@@ -46,6 +49,15 @@ static int make_tree(void **state)
            symlinkat("../shared.png", root, "car/link.png") || mkfifoat(root, "car/pipe.png", 0600);
 }
 
+/* From here on, this process has an old kernel. */
+static int make_tree_without_openat2(void **state)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    bool failed = seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SYS_openat2, 0) || seccomp_load(filter);
+    seccomp_release(filter);
+    return failed || make_tree(state);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
     (void)status, (void)type, (void)walk;
@@ -80,7 +92,13 @@ static void test_a_name_starts_from_the_models_folder(void **state)
     assert_string_equal(found("paint.png"), "root/car/paint.png");
     assert_string_equal(found("./Maps//paint.png"), "root/car/Maps/paint.png");
     assert_string_equal(found("../shared.png"), "root/shared.png");
-    assert_string_equal(found("link.png"), "root/shared.png");
+}
+
+static void test_a_link_within_the_root_is_followed_where_the_kernel_can_confine_it(void **state)
+{
+    (void)state;
+    bool has_openat2 = syscall(SYS_openat2, root, ".", NULL, 0) < 0 && errno == EINVAL;
+    assert_string_equal(found("link.png"), has_openat2 ? "root/shared.png" : "nothing");
 }
 
 static void test_backslashes_case_and_accents_are_allowed_for(void **state)
@@ -146,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_name_starts_from_the_models_folder),
+        cmocka_unit_test(test_a_link_within_the_root_is_followed_where_the_kernel_can_confine_it),
         cmocka_unit_test(test_backslashes_case_and_accents_are_allowed_for),
         cmocka_unit_test(test_the_exact_spelling_wins_and_then_the_first),
         cmocka_unit_test(test_a_foreign_path_is_found_by_its_longest_tail),
@@ -153,5 +172,6 @@ int main(void)
         cmocka_unit_test(test_only_regular_files_are_opened),
         cmocka_unit_test(test_open_beneath_is_exact_and_says_why_not),
     };
-    return cmocka_run_group_tests(tests, make_tree, remove_tree);
+    int failed = cmocka_run_group_tests(tests, make_tree, remove_tree);
+    return failed + cmocka_run_group_tests(tests, make_tree_without_openat2, remove_tree);
 }
