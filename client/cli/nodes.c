@@ -54,19 +54,15 @@ static bool describe_node(const struct arguments *arguments, cJSON *node, GError
            take_material(arguments, node, error);
 }
 
-/* The names of the nodes, and of the models that they show. It borrows them from `scene`. */
-static GHashTable *names_in_use(const cJSON *scene)
+/* Puts each of `items` in `table` under its name. The table borrows both. */
+static void index_by_name(GHashTable *table, const cJSON *items)
 {
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    const cJSON *nodes = json_get(scene, "nodes"), *node;
-    cJSON_ArrayForEach(node, nodes) {
-        const char *name = json_get_string(node, "name"), *model = json_get_string(node, "model");
+    cJSON *item;
+    cJSON_ArrayForEach(item, items) {
+        const char *name = json_get_string(item, "name");
         if (name)
-            g_hash_table_add(names, (char *)name);
-        if (model)
-            g_hash_table_add(names, (char *)model);
+            g_hash_table_insert(table, (char *)name, item);
     }
-    return names;
 }
 
 /* Duck.glb gives Duck, then Duck-2. */
@@ -88,9 +84,14 @@ static char *name_after_file(const char *path, GHashTable *taken)
 static char *choose_name(struct session *session, const struct arguments *arguments, GError **error)
 {
     g_autoptr(cJSON) scene = NULL;
-    if (!session_call(session, "scene.get", NULL, &scene, error))
+    g_autoptr(cJSON) library = NULL;
+    if (!session_call(session, "scene.get", NULL, &scene, error) ||
+        !session_call(session, "model.list", NULL, &library, error))
         return NULL;
-    g_autoptr(GHashTable) taken = names_in_use(scene);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    index_by_name(taken, json_get(scene, "nodes"));
+    index_by_name(taken, json_get(library, "models"));
+
     const char *wanted = option_value(arguments, OPTION_NAME);
     if (!wanted)
         return name_after_file(arguments->words[1], taken);
@@ -108,7 +109,7 @@ static bool call_with_name(struct session *session, const char *method, const ch
     return session_call(session, method, params, NULL, error);
 }
 
-/* The daemon refuses if there is no such model or a node still shows it, and then it should stay. */
+/* The daemon refuses if a node still shows it, and then it should stay. */
 static void release_model(struct session *session, const char *name)
 {
     call_with_name(session, "model.remove", name, NULL);
@@ -150,11 +151,32 @@ static bool run_add(struct session *session, const struct arguments *arguments, 
     return true;
 }
 
+static bool is_within(GHashTable *nodes, const char *name, const char *ancestor)
+{
+    for (unsigned steps = g_hash_table_size(nodes); name && steps > 0; steps--) {
+        if (g_str_equal(name, ancestor))
+            return true;
+        name = json_get_string(g_hash_table_lookup(nodes, name), "parent");
+    }
+    return false;
+}
+
 static bool run_remove(struct session *session, const struct arguments *arguments, GError **error)
 {
-    if (!call_with_name(session, "node.remove", arguments->words[1], error))
+    const char *removed = arguments->words[1];
+    g_autoptr(cJSON) before = NULL;
+    if (!session_call(session, "scene.get", NULL, &before, error) ||
+        !call_with_name(session, "node.remove", removed, error))
         return false;
-    release_model(session, arguments->words[1]);
+
+    const cJSON *nodes = json_get(before, "nodes"), *node;
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    index_by_name(by_name, nodes);
+    cJSON_ArrayForEach(node, nodes) {
+        const char *name = json_get_string(node, "name");
+        if (g_strcmp0(name, json_get_string(node, "model")) == 0 && is_within(by_name, name, removed))
+            release_model(session, name);
+    }
     return true;
 }
 
@@ -175,7 +197,7 @@ const struct command REMOVE_COMMAND = {
     .name = "remove",
     .usage = "remove NAME",
     .summary = "Take a node and its descendants out of the scene.",
-    .details = "The model of the same name goes too, unless another node shows it.",
+    .details = "Each takes the model of its own name with it, unless another node shows that.",
     .min_operands = 1,
     .max_operands = 1,
     .run = run_remove,

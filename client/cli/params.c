@@ -8,6 +8,7 @@
 #include "picture.h"
 #include "print.h"
 #include "protocol/limits.h"
+#include "values.h"
 
 struct params {
     cJSON *object;
@@ -47,14 +48,28 @@ static cJSON *parse_json(const char *text, struct error *err)
     return json_parse(text, strlen(text), MAX_JSON_MEMORY, err);
 }
 
-static cJSON *parse_value(const char *text)
+/* 0,.5,-2 is an array and .5 a number, though neither is JSON. NULL for anything else. */
+static cJSON *parse_plain_numbers(const char *text)
 {
-    struct error ignored;
-    cJSON *value = parse_json(text, &ignored);
-    if (!value && strchr(text, ',')) {
-        g_autofree char *list = g_strconcat("[", text, "]", NULL);
-        value = parse_json(list, &ignored);
+    size_t size = strlen(text);
+    if (strspn(text, "0123456789+-.eE, ") != size)
+        return NULL;
+    unsigned capacity = (unsigned)(size / 2 + 1);
+    g_autofree double *numbers = g_new(double, capacity);
+    unsigned count = parse_numbers(text, numbers, capacity);
+    return count > 1 ? json_numbers(numbers, count) : count == 1 ? json_number(numbers[0]) : NULL;
+}
+
+static cJSON *parse_value(const char *key, const char *text, GError **error)
+{
+    struct error err;
+    cJSON *value = parse_json(text, &err);
+    if (!value && (*text == '{' || *text == '[')) {
+        fail_usage(error, "%s: %s", key, err.message);
+        return NULL;
     }
+    if (!value)
+        value = parse_plain_numbers(text);
     return value ? value : cJSON_CreateString(text);
 }
 
@@ -100,7 +115,7 @@ static bool add_word(const struct session *session, struct params *params, const
 
     g_autofree char *key = g_strndup(word, (size_t)(equals - word));
     g_autofree char *path = equals[1] == '@' ? session_input_path(session, equals + 2) : NULL;
-    cJSON *value = path ? attach_file(params, path, error) : parse_value(equals + 1);
+    cJSON *value = path ? attach_file(params, path, error) : parse_value(key, equals + 1, error);
     if (value)
         set_by_path(params->object, key, value);
     return value;

@@ -6,8 +6,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool picture_is_standard_output(const char *path)
+{
+    return g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout");
+}
+
 bool picture_check_name(const char *path, GError **error)
 {
+    if (picture_is_standard_output(path) && isatty(STDOUT_FILENO))
+        return fail_usage(error, "standard output is a terminal: send the picture to a file or a pipe");
+
     static const char *const OTHER_FORMATS[] = {".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff"};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < G_N_ELEMENTS(OTHER_FORMATS); i++) {
@@ -20,7 +28,7 @@ bool picture_check_name(const char *path, GError **error)
 bool picture_is_streamed(const char *path)
 {
     struct stat status;
-    return g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout") ||
+    return picture_is_standard_output(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -40,8 +48,8 @@ static bool write_and_close(int fd, const char *data, size_t size)
 static bool write_in_place(const char *path, const void *data, size_t size)
 {
     fflush(stdout);
-    bool standard = g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout");
-    return write_and_close(standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC), data, size);
+    int fd = picture_is_standard_output(path) ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC);
+    return write_and_close(fd, data, size);
 }
 
 /* g_file_set_contents would wait for the disk, which takes longer than drawing the picture again. */

@@ -5,11 +5,13 @@
 
 #define STANDARD_STREAM "-"
 
-/* Refuses a name that promises a format other than PNG. */
+/* Refuses a name that promises a format other than PNG, and standard output where that is a terminal. */
 bool picture_check_name(const char *path, GError **error);
 
 /* Writes the reply's `png` to `path`, whole or not at all, making its folders. Any thread. */
 bool picture_save(const struct diorama_reply *reply, const char *path, GError **error);
 
-/* True for STANDARD_STREAM, a device or a pipe: what is written in place, and is not news to print. */
+bool picture_is_standard_output(const char *path);
+
+/* True for standard output, a device or a pipe: what is written in place, and is not news to print. */
 bool picture_is_streamed(const char *path);

@@ -72,16 +72,17 @@ static const char *skip_quoted(const char *at)
 static bool is_color(const char *at)
 {
     size_t digits = strspn(at + 1, "0123456789abcdefABCDEF");
-    return (digits == 6 || digits == 8) && (!at[1 + digits] || g_ascii_isspace(at[1 + digits]));
+    return (digits == 6 || digits == 8) && strchr(BLANKS "\n,]}", at[1 + digits]);
 }
 
-/* Appends, quoted, the text up to the bracket that closes the one at `at`, and returns what follows. */
+/* Appends, quoted and without comments, the text up to the bracket that closes the one at `at`. Returns what
+ * follows. */
 static const char *quote_json(const char *at, GString *command)
 {
     g_autoptr(GString) json = g_string_new(NULL);
     long depth = 0;
     do {
-        size_t skipped = continuation_size(at);
+        size_t skipped = *at == '#' && !is_color(at) ? strcspn(at, "\n") : continuation_size(at);
         const char *end = *at == '"' ? skip_quoted(at) : at + MAX(skipped, 1);
         depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
         if (!skipped)

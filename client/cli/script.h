@@ -1,7 +1,7 @@
 /* A script's text, cut into commands.
  *
  * Words are quoted as in a shell, with two additions: #336699 as a value is not a comment, and JSON needs no
- * quotes and may span lines. */
+ * quotes and may span lines, with comments among them. */
 #pragma once
 
 #include "status.h"

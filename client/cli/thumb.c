@@ -199,7 +199,7 @@ static bool run_thumb(struct session *session, const struct arguments *arguments
         return command_misused(&THUMB_COMMAND, error);
     g_autofree char *output = session_output_path(session, option_value(arguments, OPTION_OUTPUT));
     bool json = option_given(arguments, OPTION_JSON);
-    if (json && g_str_equal(output, STANDARD_STREAM))
+    if (json && picture_is_standard_output(output))
         return fail_usage(error, "--json and '-o -' cannot share standard output");
 
     unsigned jobs = 1;

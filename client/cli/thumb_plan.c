@@ -111,7 +111,7 @@ static bool plan_one_picture(GArray *plan, const struct session *session, char *
     g_array_append_val(plan, thumb);
     if (inputs[1] || is_folder(thumb.file))
         return fail_usage(error, "-o %s is one picture: several files, or a folder, need a folder", output);
-    return true;
+    return picture_check_name(output, error);
 }
 
 static bool plan_into_folder(GArray *plan, const struct session *session, char *const *inputs,

@@ -19,7 +19,7 @@ import socket
 import subprocess
 import unicodedata
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -118,21 +118,23 @@ class Client:
             self._receive(self.timeout if timeout is None else timeout)
         return self.notifications.popleft()
 
-    def load(self, name: str, path: FilePath, **options: Any) -> Object:
-        """Loads a model file, with the side files beneath its folder, and returns its report."""
-        return self._call_with_model("model.load", Path(path), {"name": name, **options})
+    def load(self, name: str, path: FilePath, *, assets: Sequence[FilePath] = (), **options: Any) -> Object:
+        """Loads a model file, with the side files beneath its folder or `assets`, and returns its report."""
+        return self._call_with_model("model.load", Path(path), assets, {"name": name, **options})
 
-    def thumbnail(self, path: FilePath, **options: Any) -> Object:
+    def thumbnail(self, path: FilePath, *, assets: Sequence[FilePath] = (), **options: Any) -> Object:
         """Draws a model file without touching the scene. The result has `png` (bytes) and `report`."""
-        return self._call_with_model("thumbnail", Path(path), {**options, "binary": True})
+        return self._call_with_model("thumbnail", Path(path), assets, {**options, "binary": True})
 
     def render(self, **params: Any) -> bytes:
         """Returns a PNG of the scene."""
         png: bytes = self.call("frame.render", **{**params, "binary": True})["png"]
         return png
 
-    def _call_with_model(self, method: str, path: Path, params: Object) -> Object:
+    def _call_with_model(self, method: str, path: Path, assets: Sequence[FilePath], params: Object) -> Object:
         """Clients parse no model: the daemon says what it lacks, and each file is sent once."""
+        if isinstance(assets, str):  # each letter would be a folder, and "/" is one of them
+            raise TypeError("assets is a list of folders")
         main = os.fsencode(path.name).decode(errors="replace")
         files: Object = {}
         absent: list[str] = []
@@ -147,7 +149,7 @@ class Client:
                 try:
                     return self.call(method, main=main, files=files, absent=absent, **params)
                 except Error as error:
-                    wanted = {name: _find_side_file(path.parent, name)
+                    wanted = {name: _find_side_file(path.parent, assets, name)
                               for name in error.data.get("missing", [])
                               if name not in files and name not in absent}
                     if not wanted:
@@ -323,14 +325,22 @@ def _unwrap(reply: Object) -> Object:
     return result
 
 
-def _find_side_file(folder: Path, name: str) -> Path | None:
-    """The file that a model means by `name`, by the rules of protocol/side_files.h."""
-    root = folder.resolve()
+def _find_side_file(folder: Path, assets: Sequence[FilePath], name: str) -> Path | None:
+    """The file that a model in `folder` means by `name`, by the rules of protocol/side_files.h."""
+    home = folder.resolve()
+    for root in (home, *(Path(asset).resolve() for asset in assets)):
+        for start in dict.fromkeys((home, root)):
+            if start.is_relative_to(root) and (path := _search(root, start, name)):
+                return path
+    return None
+
+
+def _search(root: Path, start: Path, name: str) -> Path | None:
     parts = re.split(r"[/\\]", name)
     tails = [parts[-count:] for count in range(min(len(parts) - 1, _MAX_TAIL_PARTS), 0, -1)]
     for candidate in (name.split("/"), parts, *tails, ["textures", parts[-1]]):
         try:
-            path = _follow(root, candidate)
+            path = _follow(root, start, candidate)
             if path and path.is_file() and os.access(path, os.R_OK):
                 return path
         except (OSError, RuntimeError):  # not a folder, unreadable, too long, or a loop of links
@@ -338,8 +348,7 @@ def _find_side_file(folder: Path, name: str) -> Path | None:
     return None
 
 
-def _follow(root: Path, parts: Iterable[str]) -> Path | None:
-    path = root
+def _follow(root: Path, path: Path, parts: Iterable[str]) -> Path | None:
     for part in parts:
         if not (path / part).exists():
             matches = [entry for entry in os.listdir(path) if _fold(entry) == _fold(part)]
