@@ -9,6 +9,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import json
 import os
@@ -16,6 +17,7 @@ import re
 import select
 import shutil
 import socket
+import stat
 import subprocess
 import unicodedata
 from collections import deque
@@ -69,6 +71,7 @@ class Client:
         self._replies: deque[Object] = deque()
         self._sent = self._answered = 0
         self._input = bytearray()
+        self._searched = 0  # how much of the input is known to hold no newline
         self._head: Object | None = None  # a message whose raw bytes have not all come
         self._socket = _connect(address, timeout)
         self._socket.setblocking(False)
@@ -95,10 +98,15 @@ class Client:
 
     def send(self, method: str, /, **params: Any) -> None:
         """Sends a request without waiting for its reply."""
+        self._check_open()
         parts = _encode({"jsonrpc": "2.0", "id": self._sent + 1, "method": method}, params)
         try:
             for part in parts:
                 self._write(part)
+        except ConnectionError as lost:
+            cause = self._parting_words()
+            self.close()
+            raise ConnectionError(f"lost the daemon: {cause or lost}") from None
         except BaseException:
             self.close()  # nothing can follow half a request
             raise
@@ -154,12 +162,13 @@ class Client:
                               if name not in files and name not in absent}
                     if not wanted:
                         raise
-        except (ConnectionError, TimeoutError):
-            files.clear()  # asking again would only fail again
+        except (TimeoutError, KeyboardInterrupt):
+            files.clear()  # a removal would wait behind the reply that was just given up on
             raise
         finally:
-            for blob in files.values():
-                self.call("asset.remove", name=blob["asset"])
+            with contextlib.suppress(ConnectionError):  # the assets went with the connection
+                for blob in files.values():
+                    self.call("asset.remove", name=blob["asset"])
 
     def _put(self, asset: str, path: Path) -> Object:
         with path.open("rb") as file:
@@ -183,9 +192,20 @@ class Client:
                 raise OSError("a file shrank while it was being sent")
             done += written
 
-    def _wait(self, events: int, timeout: float | None) -> int:
+    def _parting_words(self) -> str:
+        """A daemon that hangs up on a request, such as an overlong one, says why first."""
+        with contextlib.suppress(OSError):
+            while True:
+                self._receive(0)
+        refused = self._answered > self._sent and self._replies and "error" in self._replies[-1]
+        return str(self._replies[-1]["error"]["message"]) if refused else ""
+
+    def _check_open(self) -> None:
         if self._socket.fileno() < 0:
             raise ConnectionError("the connection is closed")
+
+    def _wait(self, events: int, timeout: float | None) -> int:
+        self._check_open()
         poll = select.poll()
         poll.register(self._socket, events)
         for _, ready in poll.poll(None if timeout is None else timeout * 1000):
@@ -208,7 +228,8 @@ class Client:
 
     def _take_message(self) -> Object | None:
         if self._head is None:
-            end = self._input.find(b"\n")
+            end = self._input.find(b"\n", self._searched)
+            self._searched = len(self._input) if end < 0 else 0
             if end < 0:
                 return None
             self._head = dict(json.loads(self._input[:end]))
@@ -296,7 +317,9 @@ def _encode(head: Object, params: Object) -> list[memoryview | _FileBlob]:
         if isinstance(value, (bytes, bytearray, memoryview)):
             attachments.append(memoryview(value).cast("B"))
         elif isinstance(value, (io.BufferedReader, io.FileIO)):
-            attachments.append(_FileBlob(value.fileno(), os.fstat(value.fileno()).st_size))
+            status = os.fstat(value.fileno())
+            attachments.append(_FileBlob(value.fileno(), status.st_size) if stat.S_ISREG(status.st_mode)
+                               else memoryview(value.read()))  # a pipe has no size
         else:
             raise TypeError(f"a {type(value).__name__} is neither JSON, bytes nor an open binary file")
         offset, total = total, total + _size(attachments[-1])
