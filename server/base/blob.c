@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdalign.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/dispose.h"
@@ -121,6 +122,19 @@ struct blob *blob_writer_finish(struct blob_writer *writer, struct error *err)
         error_format(err, ERROR_SYSTEM, "cannot fill shared memory: %s", g_strerror(writer->failure));
     blob_writer_discard(writer);
     return NULL;
+}
+
+struct blob *blob_from_file(int fd, size_t size, struct error *err)
+{
+    struct blob_writer writer = {0};
+    for (ssize_t count = 1; count > 0 && writer.size < size && usable(&writer);) {
+        count = TEMP_FAILURE_RETRY(sendfile(writer.fd, fd, NULL, size - writer.size));
+        if (count < 0)
+            writer.failure = errno;
+        else
+            writer.size += (size_t)count;
+    }
+    return blob_writer_finish(&writer, err);
 }
 
 void blob_writer_discard(struct blob_writer *writer)

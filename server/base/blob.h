@@ -15,6 +15,7 @@ struct blob {
 /* Takes `fd`, also on failure, and refuses one that could still be changed. */
 struct blob *blob_adopt(int fd, struct error *err);
 struct blob *blob_from_bytes(const void *data, size_t size, struct error *err);
+struct blob *blob_from_file(int fd, size_t size, struct error *err); /* its next `size` bytes, or fewer */
 struct blob *blob_ref(struct blob *blob);
 void blob_unref(struct blob *blob); /* accepts NULL */
 

@@ -6,6 +6,7 @@
 #define BOUNDS_VERTEX_BUDGET 1000000000u
 
 static atomic_uint_fast64_t last_id;
+static void (*observer)(const struct model *model);
 
 static bool uses_whole_range(const uint32_t *indices, uint32_t count, const struct part_extent *extent)
 {
@@ -144,16 +145,25 @@ struct model *model_ref(struct model *model)
     return model;
 }
 
+bool model_try_ref(struct model *model)
+{
+    unsigned seen = model->references;
+    while (seen > 0 && !atomic_compare_exchange_weak(&model->references, &seen, seen + 1))
+        continue;
+    return seen > 0;
+}
+
+void model_set_observer(void (*on_free)(const struct model *model))
+{
+    observer = on_free;
+}
+
 void model_unref(struct model *model)
 {
-    if (!model)
+    if (!model || --model->references > 0)
         return;
-    struct model_watcher *watcher = model->watcher; /* once we let go, another thread may free the model */
-    unsigned left = --model->references;
-    if (left == 1 && watcher)
-        watcher->on_idle(watcher);
-    if (left > 0)
-        return;
+    if (observer)
+        observer(model);
     blob_unref(model->blob);
     g_free(model->extents);
     g_free(model->node_transforms);

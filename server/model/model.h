@@ -13,14 +13,8 @@ struct part_extent {
     bool dense; /* every vertex of that range is used, so a walk can skip the indices */
 };
 
-/* Told, on any thread, that a model's last reference but one has gone: a cache's cue to drop its own. */
-struct model_watcher {
-    void (*on_idle)(struct model_watcher *watcher);
-};
-
 struct model {
     atomic_uint references;
-    struct model_watcher *_Atomic watcher;
     uint64_t id; /* unique in this process */
     struct blob *blob;
     struct block block;
@@ -38,3 +32,8 @@ struct model {
 struct model *model_open(struct blob *blob, const char *format, struct error *err);
 struct model *model_ref(struct model *model);
 void model_unref(struct model *model); /* accepts NULL */
+
+/* For caches that hold no reference. The observer is told, on any thread, just before a model is freed;
+ * model_try_ref refuses one that is already on its way. */
+void model_set_observer(void (*on_free)(const struct model *model));
+bool model_try_ref(struct model *model);

@@ -59,3 +59,11 @@ static inline const struct draw_instance *draw_list_instances(const struct draw_
 {
     return (const struct draw_instance *)(draw_list_draws(list) + list->draw_count);
 }
+
+enum render_stage { STAGE_UPLOAD, STAGE_DRAW, STAGE_READ, STAGE_ENCODE, STAGE_COUNT };
+
+/* The start of a renderer's answer. The PNG follows. */
+struct drawn_header {
+    uint32_t blank; /* every pixel is background */
+    float milliseconds[STAGE_COUNT];
+};

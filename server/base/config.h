@@ -1,0 +1,19 @@
+/* The daemon's settings. They are fixed before any thread starts. */
+#pragma once
+
+#include <glib.h>
+
+struct config {
+    char **listen;
+    gboolean private;
+    char *asset_root;
+    int asset_root_fd; /* -1 without one */
+    char *device;
+    int workers;
+    int max_connections;
+    double import_timeout, render_timeout; /* seconds */
+    int import_memory, render_memory;      /* MiB */
+    int cores;                             /* that this process may use */
+};
+
+extern struct config config;

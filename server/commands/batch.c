@@ -1,0 +1,102 @@
+/* A batch takes each phase for all of its commands in turn, so the edits come last, together. */
+#include "commands/method.h"
+
+#define MAX_BATCH_COMMANDS 200000
+#define QUICK_BATCH_COMMANDS 64
+
+struct batch {
+    struct call *calls;
+    unsigned count;
+};
+
+static void clear_batch(void *state)
+{
+    struct batch *batch = state;
+    for (unsigned i = 0; i < batch->count; i++)
+        call_clear(&batch->calls[i]);
+    g_free(batch->calls);
+}
+
+static bool blame_command(struct call *call, unsigned index, struct error *err)
+{
+    call_add_error_data(call, "index", json_number(index));
+    return error_prefix(err, "commands[%u]", index);
+}
+
+static bool prepare_command(struct call *inner, cJSON *command, struct error *err)
+{
+    const char *name = json_get_string(command, "method");
+    if (!call_prepare(inner, name, json_get(command, "params"), err))
+        return false;
+    return (inner->method->steps[PHASE_EDIT] && inner->method != BATCH_METHODS) ||
+           error_set(err, ERROR_INVALID_PARAMS, "%s cannot be in a batch, which takes only edits", name);
+}
+
+static bool step_all(struct call *call, enum phase phase, struct error *err)
+{
+    struct batch *batch = call->state;
+    for (unsigned i = 0; i < batch->count; i++) {
+        struct call *inner = &batch->calls[i];
+        inner->worker = call->worker;
+        if (call_has_step(inner, phase) && !call_step(inner, phase, err))
+            return blame_command(call, i, err);
+    }
+    return true;
+}
+
+static bool prepare_all(struct call *call, struct error *err)
+{
+    struct batch *batch = call->state;
+    const cJSON *commands = param(call->params, "commands");
+    batch->calls = g_new(struct call, cJSON_GetArraySize(commands));
+    bool imports = false;
+    for (cJSON *command = commands->child; command; command = command->next) {
+        struct call *inner = &batch->calls[batch->count++];
+        *inner = (struct call){.request = call->request, .scene = call->scene, .blobs = call->blobs};
+        if (!prepare_command(inner, command, err))
+            return blame_command(call, batch->count - 1, err);
+        imports |= call_has_step(inner, PHASE_IMPORT);
+        call->slow_edit |= inner->slow_edit || batch->count > QUICK_BATCH_COMMANDS;
+    }
+    call->skipped = imports ? 0 : 1 << PHASE_IMPORT;
+    return blobs_seal(call->blobs, err) && step_all(call, PHASE_COMPUTE, err);
+}
+
+static bool import_all(struct call *call, struct error *err)
+{
+    return step_all(call, PHASE_IMPORT, err);
+}
+
+static bool edit_all(struct call *call, struct error *err)
+{
+    if (!step_all(call, PHASE_EDIT, err))
+        return false;
+    struct batch *batch = call->state;
+    cJSON *results = cJSON_AddArrayToObject(call->result, "results");
+    for (unsigned i = 0; i < batch->count; i++)
+        json_append(results, g_steal_pointer(&batch->calls[i].result));
+    return true;
+}
+
+static const struct field COMMAND_FIELDS[] = {
+    {"method", VALUE_STRING, "A method that edits the scene.", .required = true},
+    {"params", VALUE_OBJECT, "Its parameters.", .fallback = "{}"},
+    {0},
+};
+
+const struct method BATCH_METHODS[] = {
+    {
+        "batch",
+        "Makes several edits as one: all take effect, or none.",
+        "An error's `data.index` says which command failed.",
+        .params = FIELDS({"commands", VALUE_LIST, "The edits, in order.", .required = true,
+                          .length = MAX_BATCH_COMMANDS,
+                          .fields = FIELDS({.type = VALUE_OBJECT, .fields = COMMAND_FIELDS})}),
+        .result = FIELDS(
+            {"results", VALUE_LIST, "The result of each.", .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .example = "{\"commands\": [{\"method\": \"node.add\", \"params\": {\"name\": \"group\"}}]}",
+        .steps = {[PHASE_COMPUTE] = prepare_all, [PHASE_IMPORT] = import_all, [PHASE_EDIT] = edit_all},
+        STATE(struct batch, clear_batch),
+    },
+    {0},
+};

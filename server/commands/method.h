@@ -1,0 +1,71 @@
+/* A method is a description and up to five steps. The steps run in this order, each where its phase says,
+ * and the first to fail ends the call. */
+#pragma once
+
+#include "commands/params.h"
+#include "pool/process.h"
+#include "scene/scene.h"
+
+enum phase {
+    PHASE_BEGIN,   /* on the loop, in the connection's order; it may read the scene and the session */
+    PHASE_COMPUTE, /* on a thread */
+    PHASE_IMPORT,  /* on a thread that has an importer */
+    PHASE_RENDER,  /* on a thread that has a renderer */
+    PHASE_EDIT,    /* alone with the scene; its changes are undone if it, or its batch, fails */
+    PHASE_COUNT,
+};
+
+struct call {
+    const struct method *method;
+    const cJSON *params;
+    struct request *request;
+    struct session *session; /* for PHASE_BEGIN */
+    struct scene *scene;     /* for PHASE_BEGIN and PHASE_EDIT */
+    struct blobs *blobs;
+    struct process *worker; /* for PHASE_IMPORT and PHASE_RENDER */
+    void *state;            /* the method's own, zeroed at first */
+    cJSON *result;          /* an empty object at first */
+    unsigned skipped;       /* a step may set the bits of later phases that are not needed */
+    bool slow_edit;         /* PHASE_EDIT is to run on a thread */
+};
+
+struct method {
+    const char *name, *summary, *details;
+    const struct field *params, *result;
+    const char *example; /* params, as JSON */
+    bool (*steps[PHASE_COUNT])(struct call *call, struct error *err);
+    size_t state_size;
+    void (*clear_state)(void *state);
+    bool slow_edit;
+};
+
+#define STATE(type, clear) .state_size = sizeof(type), .clear_state = (clear)
+
+/* Each noun's file has a table, ended by {0}. */
+extern const struct method SERVER_METHODS[], ASSET_METHODS[], BATCH_METHODS[], SCENE_METHODS[],
+    MODEL_METHODS[], CREATE_METHODS[], NODE_METHODS[], CAMERA_METHODS[], FRAME_METHODS[], THUMBNAIL_METHODS[];
+
+extern const struct method *const METHOD_TABLES[]; /* ended by NULL */
+
+/* Finds the method, checks `params` and readies the call's state and result. call_clear must follow. */
+bool call_prepare(struct call *call, const char *method, cJSON *params, struct error *err);
+void call_clear(struct call *call);
+
+static inline bool call_has_step(const struct call *call, enum phase phase)
+{
+    return call->method->steps[phase] && !(call->skipped >> phase & 1);
+}
+
+bool call_step(struct call *call, enum phase phase, struct error *err);
+
+/* For a method whose state is, or starts with, a struct snapshot. */
+bool take_snapshot(struct call *call, struct error *err);
+void clear_snapshot(void *state);
+
+/* Puts a blob in a result: as base64, or as raw bytes if the call's params ask for `binary`. */
+void call_add_blob(struct call *call, cJSON *object, const char *key, const struct slice *bytes);
+
+/* Adds a member to the `data` of the error that the step is about to give. */
+void call_add_error_data(struct call *call, const char *key, cJSON *value);
+
+cJSON *describe_methods(void); /* as an OpenRPC document */

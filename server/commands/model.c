@@ -1,0 +1,112 @@
+#include "commands/source.h"
+#include "commands/views.h"
+#include "scene/graph.h"
+
+const struct field REPORT_FIELDS[] = {
+    {"format", VALUE_STRING, "As found from the content."},
+    {"triangles", VALUE_INTEGER, "With every instance counted."},
+    {"points", VALUE_INTEGER, "Likewise."},
+    {"bounds", VALUE_LIST, "`[min, max]`, in the file's own axes and units.",
+     .fields = FIELDS({.type = VALUE_VECTOR, .length = 3})},
+    {"up_axis", VALUE_CHOICE, "A Z-up model is turned upright wherever it is shown.", .choices = UP_AXES},
+    {"warnings", VALUE_LIST, "What was wrong, but not fatal.", .fields = FIELDS({.type = VALUE_STRING})},
+    {"missing", VALUE_LIST, "Side files that the model names and that were not sent.",
+     .fields = FIELDS({.type = VALUE_STRING})},
+    {0},
+};
+
+cJSON *texts_to_json(const GPtrArray *texts)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < texts->len; i++)
+        json_append(list, cJSON_CreateString(texts->pdata[i]));
+    return list;
+}
+
+cJSON *box_to_json(const struct box *box)
+{
+    if (box_is_empty(box))
+        return cJSON_CreateNull();
+    cJSON *corners = cJSON_CreateArray();
+    json_append(corners, json_numbers(box->min.at, 3));
+    json_append(corners, json_numbers(box->max.at, 3));
+    return corners;
+}
+
+void write_report(cJSON *report, const struct model *model, enum up_axis up_axis)
+{
+    cJSON_AddStringToObject(report, "format", model->format);
+    json_add(report, "triangles", json_number((double)model->triangles));
+    json_add(report, "points", json_number((double)model->points));
+    json_add(report, "bounds", box_to_json(&model->bounds));
+    cJSON_AddStringToObject(report, "up_axis", UP_AXES[up_axis]);
+    json_add(report, "warnings", texts_to_json(model->warnings));
+    json_add(report, "missing", texts_to_json(model->missing));
+}
+
+static bool load_model(struct call *call, struct error *err)
+{
+    return source_load(call, call->state, MAX_IMAGE_SIDE, true, err);
+}
+
+bool put_loaded_model(struct call *call, struct error *err)
+{
+    const struct loaded *loaded = call->state;
+    const char *name = json_get_string(call->params, "name");
+    if (!scene_has_room(call->scene, ITEM_MODEL, name, err))
+        return false;
+    scene_put(call->scene, model_asset_create(name, loaded->model, loaded->up_axis, loaded->files));
+    write_report(call->result, loaded->model, loaded->up_axis);
+    return true;
+}
+
+static bool list_models(struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    const GPtrArray *assets = ((const struct snapshot *)call->state)->items[ITEM_MODEL];
+    cJSON *list = cJSON_AddArrayToObject(call->result, "models");
+    for (guint i = 0; i < assets->len; i++) {
+        const struct model_asset *asset = assets->pdata[i];
+        cJSON *entry = json_append(list, cJSON_CreateObject());
+        cJSON_AddStringToObject(entry, "name", asset->item.name);
+        write_report(entry, asset->model, asset->up_axis);
+    }
+    return true;
+}
+
+static bool remove_model(struct call *call, struct error *err)
+{
+    const struct item *asset = scene_require(call->scene, ITEM_MODEL, json_get_string(call->params, "name"), err);
+    return asset && graph_remove_asset(call->scene, asset, err);
+}
+
+const struct method MODEL_METHODS[] = {
+    {
+        "model.load",
+        "Reads a model file into the scene, for nodes to show.",
+        "An error carries `missing` in its `data` too: send those files and ask again.",
+        .params = FIELDS({"name", VALUE_NAME, "It replaces a model of that name.", .required = true},
+                         GROUP(SOURCE_FIELDS)),
+        .result = REPORT_FIELDS,
+        .example = "{\"name\": \"flag\", \"files\": {\"flag.obj\": "
+                   "\"diAwIDAgMAp2IDEgMCAwCnYgMCAxIDAKZiAxIDIgMwo=\"}}",
+        .steps = {[PHASE_IMPORT] = load_model, [PHASE_EDIT] = put_loaded_model},
+        STATE(struct loaded, loaded_clear),
+    },
+    {
+        "model.list",
+        "Lists the scene's models.",
+        .result = FIELDS({"models", VALUE_LIST, "The `name` of each, with its report.",
+                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_COMPUTE] = list_models},
+        STATE(struct snapshot, clear_snapshot),
+    },
+    {
+        "model.remove",
+        "Removes a model that no node shows.",
+        .params = FIELDS({"name", VALUE_NAME, "The model.", .required = true}),
+        .example = "{\"name\": \"flag\"}",
+        .steps = {[PHASE_EDIT] = remove_model},
+        .slow_edit = true,
+    },
+    {0},
+};

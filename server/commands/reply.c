@@ -1,0 +1,97 @@
+#include "commands/reply.h"
+
+#include <nettle/base64.h>
+
+#define OPENING "{\"jsonrpc\":\"2.0\","
+
+static void clear_slice(void *slice)
+{
+    blob_unref(((struct slice *)slice)->blob);
+}
+
+/* Raw JSON, which cJSON prints without looking for characters to escape. */
+static cJSON *base64_value(const struct slice *bytes)
+{
+    size_t length = BASE64_ENCODE_RAW_LENGTH(bytes->size);
+    cJSON *value = cJSON_CreateNull();
+    char *text = value->valuestring = cJSON_malloc(length + sizeof "\"\"");
+    value->type = cJSON_Raw;
+    text[0] = '"';
+    base64_encode_raw(text + 1, bytes->size, slice_data(bytes));
+    memcpy(text + 1 + length, "\"", 2);
+    return value;
+}
+
+cJSON *reply_embed(struct reply *reply, const struct slice *bytes, bool binary)
+{
+    if (!binary)
+        return base64_value(bytes);
+    if (!reply->attachments) {
+        reply->attachments = g_array_new(false, false, sizeof *bytes);
+        g_array_set_clear_func(reply->attachments, clear_slice);
+    }
+    cJSON *range = cJSON_CreateObject();
+    json_add(range, "offset", json_number((double)reply->bytes));
+    json_add(range, "length", json_number((double)bytes->size));
+    blob_ref(bytes->blob);
+    g_array_append_vals(reply->attachments, bytes, 1);
+    reply->bytes += bytes->size;
+    return range;
+}
+
+/* Makes the line {"jsonrpc":"2.0", FIRST_KEY FIRST_VALUE , KEY VALUE}. */
+static void compose(struct reply *reply, const char *first_key, const char *first_value, const char *key,
+                    const cJSON *value)
+{
+    GString *line = reply->line = g_string_sized_new(63);
+    g_string_append(g_string_append(g_string_append(line, OPENING), first_key), first_value);
+    if (reply->attachments)
+        g_string_append_printf(line, ",\"bytes\":%zu", reply->bytes);
+    char *printed = value->child ? cJSON_PrintUnformatted(value) : NULL;
+    g_string_append(g_string_append(g_string_append(line, key), printed ? printed : "{}"), "}\n");
+    cJSON_free(printed);
+}
+
+static cJSON *error_object(const struct error *err, cJSON *data)
+{
+    cJSON *error = cJSON_CreateObject();
+    json_add(error, "code", json_number(ERROR_KINDS[err->kind].code));
+    cJSON_AddStringToObject(error, "message", err->message);
+    cJSON_AddStringToObject(json_add(error, "data", data ? data : cJSON_CreateObject()), "kind",
+                            ERROR_KINDS[err->kind].name);
+    return error;
+}
+
+void reply_result(struct reply *reply, const char *id, const cJSON *result)
+{
+    compose(reply, "\"id\":", id ? id : "null", ",\"result\":", result);
+}
+
+void reply_error(struct reply *reply, const char *id, const struct error *err, cJSON *data)
+{
+    g_autoptr(cJSON) error = error_object(err, data);
+    reply_clear(reply);
+    compose(reply, "\"id\":", id ? id : "null", ",\"error\":", error);
+}
+
+void reply_notification(struct reply *reply, const char *method, const cJSON *params)
+{
+    g_autofree char *quoted = g_strdup_printf("\"%s\"", method);
+    compose(reply, "\"method\":", quoted, ",\"params\":", params);
+}
+
+void reply_error_notification(struct reply *reply, const char *method, const struct error *err, cJSON *data)
+{
+    g_autoptr(cJSON) error = error_object(err, data);
+    cJSON_AddStringToObject(json_get(error, "data"), "method", method);
+    reply_clear(reply);
+    reply_notification(reply, "error", error);
+}
+
+void reply_clear(struct reply *reply)
+{
+    if (reply->line)
+        g_string_free(reply->line, true);
+    g_clear_pointer(&reply->attachments, g_array_unref);
+    *reply = (struct reply){0};
+}

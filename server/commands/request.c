@@ -1,0 +1,168 @@
+#include "commands/request.h"
+
+#define PHASE_CHECK (-1)
+
+struct request *request_create(struct session *session, struct envelope *envelope, struct blob *attachment)
+{
+    struct request *request = g_new(struct request, 1);
+    *request = (struct request){
+        .link = {.data = request},
+        .session = session,
+        .room = room_ref(session->room),
+        .envelope = *envelope,
+        .blobs = {.attachment = attachment, .assets = session->assets},
+        .call = {.request = request, .session = session, .scene = session->room->scene, .blobs = &request->blobs},
+        .phase = PHASE_CHECK,
+    };
+    *envelope = (struct envelope){0};
+    session->unfinished++;
+    return request;
+}
+
+void request_free(struct request *request)
+{
+    reply_clear(&request->reply);
+    g_free(request);
+}
+
+void call_add_blob(struct call *call, cJSON *object, const char *key, const struct slice *bytes)
+{
+    json_add(object, key, reply_embed(&call->request->reply, bytes, param_flag(call->params, "binary")));
+}
+
+void call_add_error_data(struct call *call, const char *key, cJSON *value)
+{
+    if (!call->request->error_data)
+        call->request->error_data = cJSON_CreateObject();
+    json_add(call->request->error_data, key, value);
+}
+
+/* Writes the reply and frees the rest, on the thread of the last step, since both can take a while. */
+static void conclude(struct request *request)
+{
+    const struct envelope *envelope = &request->envelope;
+    cJSON *data = g_steal_pointer(&request->error_data);
+    if (envelope->failure && envelope->notification)
+        reply_error_notification(&request->reply, envelope->method, envelope->failure, data);
+    else if (envelope->failure)
+        reply_error(&request->reply, envelope->id, envelope->failure, data);
+    else if (!envelope->notification)
+        reply_result(&request->reply, envelope->id, request->call.result);
+    call_clear(&request->call);
+    blobs_clear(&request->blobs);
+    envelope_clear(&request->envelope);
+    request->concluded = true;
+}
+
+static bool run_phase(struct request *request, struct error *err)
+{
+    struct call *call = &request->call;
+    if (request->session->abandoned)
+        return error_set(err, ERROR_INTERNAL, "the client has gone");
+    if (request->phase == PHASE_CHECK)
+        return call_prepare(call, request->envelope.method, request->envelope.params, err) &&
+               blobs_seal(&request->blobs, err);
+    bool done = call_step(call, request->phase, err);
+    if (request->phase == PHASE_EDIT)
+        (done ? scene_commit : scene_rollback)(call->scene);
+    return done;
+}
+
+static void take_step(struct request *request)
+{
+    struct error err;
+    if (!request->envelope.failure && !run_phase(request, &err))
+        envelope_refuse(&request->envelope, &err);
+    do
+        request->phase++;
+    while (!request->envelope.failure && request->phase < PHASE_COUNT &&
+           !call_has_step(&request->call, request->phase));
+    if (request->envelope.failure || request->phase == PHASE_COUNT)
+        conclude(request);
+}
+
+static void work(struct job *job, struct process *worker)
+{
+    struct request *request = (struct request *)job;
+    request->call.worker = worker;
+    take_step(request);
+}
+
+static void resume(struct request *request)
+{
+    struct session *session = request->session;
+    request_advance(request);
+    session_progressed(session);
+}
+
+static void unlock(struct room *room)
+{
+    room->locked = false;
+    room->node_count = scene_count(room->scene, ITEM_NODE);
+    for (struct request *next; !room->locked && (next = g_queue_pop_head(&room->waiting));)
+        resume(next);
+}
+
+static void on_job_done(struct job *job)
+{
+    struct request *request = (struct request *)job;
+    if (request->has_lock)
+        unlock(request->room);
+    resume(request);
+}
+
+/* LANE_COUNT for the loop. */
+static enum lane lane_for_phase(const struct request *request)
+{
+    switch (request->phase) {
+    case PHASE_CHECK:
+        return request->envelope.line_size > LONG_LINE_BYTES ? LANE_COMPUTE : LANE_COUNT;
+    case PHASE_COMPUTE:
+        return LANE_COMPUTE;
+    case PHASE_IMPORT:
+        return LANE_IMPORT;
+    case PHASE_RENDER:
+        return LANE_RENDER;
+    case PHASE_EDIT:
+        return request->call.slow_edit ? LANE_COMPUTE : LANE_COUNT;
+    default:
+        return LANE_COUNT;
+    }
+}
+
+/* Later requests wait for one that has yet to look at the scene, or to change it. */
+static void set_hold(struct request *request)
+{
+    bool holds = !request->concluded &&
+                 (request->phase <= PHASE_BEGIN || request->call.method->steps[PHASE_EDIT]);
+    if (holds)
+        request->session->holder = request;
+    else if (request->session->holder == request)
+        request->session->holder = NULL;
+}
+
+void request_advance(struct request *request)
+{
+    struct room *room = request->room;
+    while (!request->concluded) {
+        set_hold(request);
+        if (room->locked && (request->phase == PHASE_BEGIN || request->phase == PHASE_EDIT)) {
+            g_queue_push_tail(&room->waiting, request);
+            return;
+        }
+        enum lane lane = lane_for_phase(request);
+        if (lane != LANE_COUNT) {
+            room->locked |= request->has_lock = request->phase == PHASE_EDIT;
+            request->job = (struct job){work, on_job_done, &request->session->owner, .affinity = room};
+            pool_submit(lane, &request->job);
+            return;
+        }
+        take_step(request);
+    }
+    set_hold(request);
+    if (!room->locked)
+        room->node_count = scene_count(room->scene, ITEM_NODE);
+    g_clear_pointer(&request->room, room_unref);
+    request->finished = true;
+    request->session->unfinished--;
+}

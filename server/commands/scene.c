@@ -1,0 +1,160 @@
+#include "commands/method.h"
+#include "commands/session.h"
+#include "commands/views.h"
+#include "scene/graph.h"
+#include "scene/settings.h"
+
+static const char *const TONE_MAPPINGS[] = {"neutral", "aces", "none", NULL};
+
+static bool open_scene(struct call *call, struct error *err)
+{
+    struct room *room = room_open(json_get_string(call->params, "name"), err);
+    if (room)
+        session_enter(call->session, room);
+    return room;
+}
+
+static void add_room(const struct room *room, void *list)
+{
+    cJSON *entry = json_append(list, cJSON_CreateObject());
+    cJSON_AddStringToObject(entry, "name", room->name);
+    json_add(entry, "nodes", json_number(room->node_count));
+    json_add(entry, "connections", json_number(room->connections));
+}
+
+static bool list_scenes(struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    room_each_shared(add_room, cJSON_AddArrayToObject(call->result, "scenes"));
+    return true;
+}
+
+static bool remove_scene(struct call *call, struct error *err)
+{
+    const char *name = json_get_string(call->params, "name");
+    const struct room *own = call->session->room;
+    if (g_strcmp0(own->name, name) == 0 && own->connections == 1)
+        session_enter(call->session, room_create_private());
+    return room_remove(name, err);
+}
+
+static bool set_scene(struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    const cJSON *params = call->params;
+    struct settings *settings = settings_copy(scene_find(call->scene, ITEM_SETTINGS, SOLE_ITEM));
+    if (json_get(params, "background"))
+        value_color(json_get(params, "background"), settings->background);
+    settings->tone_mapping =
+        updated_choice(params, "tone_mapping", settings->tone_mapping, DEFAULT_SETTINGS.tone_mapping);
+    update_number(params, "exposure", &settings->exposure, DEFAULT_SETTINGS.exposure);
+    scene_put(call->scene, settings);
+    return true;
+}
+
+static bool clear_scene(struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    for (enum item_kind kind = 0; kind < ITEM_CAMERA; kind++) {
+        g_autoptr(GPtrArray) items = g_ptr_array_ref(scene_list(call->scene, kind));
+        for (guint i = 0; i < items->len; i++)
+            scene_delete(call->scene, items->pdata[i]);
+    }
+    scene_put(call->scene, camera_copy(&DEFAULT_CAMERA));
+    scene_put(call->scene, settings_copy(&DEFAULT_SETTINGS));
+    return true;
+}
+
+static void write_settings(cJSON *object, const struct settings *settings)
+{
+    json_add(object, "background",
+             settings->background[3] > 0 ? color_to_json(settings->background)
+                                         : cJSON_CreateString("transparent"));
+    cJSON_AddStringToObject(object, "tone_mapping", TONE_MAPPINGS[settings->tone_mapping]);
+    json_add(object, "exposure", json_number(settings->exposure));
+}
+
+/* Printed one by one: as a tree of JSON, a large scene would take many times the memory of its text. */
+static cJSON *nodes_to_json(const struct stage *stage)
+{
+    g_autoptr(GString) text = g_string_new("[");
+    for (size_t i = 0; i < stage->node_count; i++) {
+        g_autoptr(cJSON) node = node_to_json(&stage->nodes[i]);
+        g_autofree char *printed = cJSON_PrintUnformatted(node);
+        g_string_append(g_string_append(text, i ? "," : ""), printed);
+    }
+    return cJSON_CreateRaw(g_string_append_c(text, ']')->str);
+}
+
+static bool describe_scene(struct call *call, struct error *err)
+{
+    const struct snapshot *snapshot = call->state;
+    struct stage stage;
+    bool built = stage_build(&stage, snapshot, err);
+    if (built) {
+        struct box bounds = stage_bounds(&stage);
+        json_add(call->result, "nodes", nodes_to_json(&stage));
+        write_camera(cJSON_AddObjectToObject(call->result, "camera"), &stage, 1);
+        json_add(call->result, "bounds", box_to_json(&bounds));
+        write_settings(call->result, snapshot_find(snapshot, ITEM_SETTINGS, SOLE_ITEM));
+    }
+    stage_clear(&stage);
+    return built;
+}
+
+static const struct field SETTINGS_FIELDS[] = {
+    {"background", VALUE_COLOR, "At first transparent.", .choices = CHOICES("transparent")},
+    {"tone_mapping", VALUE_CHOICE, "At first `neutral`, which is Khronos PBR Neutral.",
+     .choices = TONE_MAPPINGS},
+    {"exposure", VALUE_NUMBER, "A factor on all light; at first 1.", .most = 1e6},
+    {0},
+};
+
+const struct method SCENE_METHODS[] = {
+    {
+        "scene.open",
+        "Joins a shared scene, or creates it. It outlives the connection.",
+        .params = FIELDS({"name", VALUE_NAME, "The scene.", .required = true}),
+        .example = "{\"name\": \"lobby\"}",
+        .steps = {[PHASE_BEGIN] = open_scene},
+    },
+    {
+        "scene.list",
+        "Lists the shared scenes.",
+        .result = FIELDS({"scenes", VALUE_LIST, "The `name`, `nodes` and `connections` of each.",
+                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .steps = {[PHASE_BEGIN] = list_scenes},
+    },
+    {
+        "scene.remove",
+        "Removes a shared scene that no other connection has open.",
+        "A connection that removes its own scene goes on in a new private one.",
+        .params = FIELDS({"name", VALUE_NAME, "The scene.", .required = true}),
+        .example = "{\"name\": \"lobby\"}",
+        .steps = {[PHASE_BEGIN] = remove_scene},
+    },
+    {
+        "scene.set",
+        "Changes the background and how light becomes pixels.",
+        .params = SETTINGS_FIELDS,
+        .example = "{\"background\": \"#336699\"}",
+        .steps = {[PHASE_EDIT] = set_scene},
+    },
+    {
+        "scene.get",
+        "Describes the scene.",
+        .result = FIELDS({"nodes", VALUE_LIST,
+                          "Each node as `node.add` takes it, with its `world` matrix; parents come first.",
+                          .fields = FIELDS({.type = VALUE_OBJECT})},
+                         {"camera", VALUE_OBJECT, "As `camera.get` gives it."},
+                         {"bounds", VALUE_LIST, "`[min, max]` of what is visible, in world space; or null.",
+                          .fields = FIELDS({.type = VALUE_VECTOR, .length = 3})},
+                         GROUP(SETTINGS_FIELDS)),
+        .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_COMPUTE] = describe_scene},
+        STATE(struct snapshot, clear_snapshot),
+    },
+    {
+        "scene.clear",
+        "Removes everything, and resets the camera and the settings.",
+        .steps = {[PHASE_EDIT] = clear_scene},
+        .slow_edit = true,
+    },
+    {0},
+};

@@ -1,0 +1,65 @@
+/* How a method describes its parameters and its result. The one description drives validation, rpc.discover,
+ * `diorama help` and docs/protocol.md. */
+#pragma once
+
+#include "base/blob.h"
+#include "protocol/json.h"
+
+#define MAX_MAGNITUDE 1e15 /* of a number with no range of its own */
+
+enum value_type {
+    VALUE_END, /* ends a list of fields */
+    VALUE_BOOLEAN,
+    VALUE_INTEGER,
+    VALUE_NUMBER,
+    VALUE_STRING,  /* of at most `length` bytes */
+    VALUE_NAME,
+    VALUE_CHOICE,  /* one of `choices` */
+    VALUE_VECTOR,  /* `length` numbers */
+    VALUE_COLOR,   /* or one of `choices` */
+    VALUE_BLOB,
+    VALUE_NUMBERS, /* a flat array, or a view of a blob */
+    VALUE_OBJECT,  /* with `fields`, or with anything if there are none */
+    VALUE_LIST,    /* at most `length` of fields[0] */
+    VALUE_MAP,     /* likewise, under keys of the client's choosing */
+    VALUE_EITHER,  /* the first of `fields` whose form fits */
+    VALUE_GROUP,   /* not a value: `fields` count as members of the enclosing object */
+};
+
+struct field {
+    const char *name;
+    enum value_type type;
+    const char *help;
+    bool required;
+    const char *fallback; /* JSON that stands in when it is absent or null */
+    double least, most;   /* both 0 for the widest range */
+    unsigned length;
+    const char *const *choices;
+    const struct field *fields;
+};
+
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define GROUP(members)                                                                                       \
+    {                                                                                                        \
+        .type = VALUE_GROUP, .fields = (members)                                                             \
+    }
+
+/* The blobs that one request's parameters can refer to, and those that they do. */
+struct blobs {
+    struct blob *attachment; /* may be NULL */
+    GHashTable *assets;      /* name to struct slice; borrowed */
+    GArray *slices;          /* NULL until the first */
+    struct blob_writer decoded;
+};
+
+/* Checks `params` and adds the fallbacks. Each choice and blob gets its index in `valueint`, for params.h to
+ * find. blobs_seal must follow before a blob is read. Any thread. */
+bool schema_check(const struct field *fields, cJSON *params, struct blobs *blobs, struct error *err);
+
+bool blobs_add(struct blobs *blobs, cJSON *reference, struct error *err);
+bool blobs_seal(struct blobs *blobs, struct error *err);
+void blobs_clear(struct blobs *blobs);
+
+/* Whether `text` is one letter or a small slip away from `name`. */
+bool is_misspelling(const char *text, const char *name);

@@ -1,0 +1,110 @@
+#include "base/config.h"
+#include "commands/method.h"
+#include "commands/session.h"
+#include "scene/graph.h"
+#include "scene/stage.h"
+
+static void add_worker(const char *role, pid_t pid, void *workers)
+{
+    cJSON *worker = json_append(workers, cJSON_CreateObject());
+    cJSON_AddStringToObject(worker, "role", role);
+    json_add(worker, "pid", json_number(pid));
+}
+
+static cJSON *describe_limits(void)
+{
+    const struct {
+        const char *name;
+        double value;
+    } limits[] = {
+        {"line_bytes", MAX_LINE_BYTES},
+        {"attachment_bytes", MAX_ATTACHMENT_BYTES},
+        {"json_memory_bytes", MAX_JSON_MEMORY},
+        {"json_depth", MAX_JSON_DEPTH},
+        {"name_bytes", MAX_NAME_BYTES},
+        {"connections", config.max_connections},
+        {"assets", MAX_ASSETS},
+        {"asset_bytes", MAX_ASSET_BYTES},
+        {"shared_scenes", MAX_SHARED_SCENES},
+        {"scene_nodes", MAX_SCENE_NODES},
+        {"scene_models", MAX_SCENE_ASSETS},
+        {"scene_parts", MAX_PLACED_PARTS},
+        {"node_depth", MAX_NODE_DEPTH},
+        {"model_files", MAX_MODEL_FILES},
+        {"model_triangles", MAX_MODEL_TRIANGLES},
+        {"image_side", MAX_IMAGE_SIDE},
+        {"frame_side", MAX_FRAME_SIDE},
+        {"workers", config.workers},
+        {"import_seconds", config.import_timeout},
+        {"render_seconds", config.render_timeout},
+        {"import_memory_bytes", (double)config.import_memory * MIB},
+        {"render_memory_bytes", (double)config.render_memory * MIB},
+    };
+    cJSON *described = cJSON_CreateObject();
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+        json_add(described, limits[i].name, json_number(limits[i].value));
+    return described;
+}
+
+static void write_info(cJSON *info)
+{
+    cJSON_AddStringToObject(info, "version", DIORAMA_VERSION);
+    json_add(info, "protocol", json_number(PROTOCOL_VERSION));
+    cJSON_AddStringToObject(info, "renderer", pool_greeting(LANE_RENDER));
+    cJSON_AddStringToObject(info, "sandbox", pool_greeting(LANE_IMPORT));
+    json_add(info, "limits", describe_limits());
+    pool_each_worker(add_worker, cJSON_AddArrayToObject(info, "workers"));
+}
+
+/* It needs the workers only until one of each kind has introduced itself. */
+static bool info_at_once(struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    if (pool_greeting(LANE_IMPORT) && pool_greeting(LANE_RENDER)) {
+        write_info(call->result);
+        call->skipped = 1 << PHASE_IMPORT | 1 << PHASE_RENDER;
+    }
+    return true;
+}
+
+static bool await_importer(struct call *call, struct error *err)
+{
+    return process_start(call->worker, err);
+}
+
+static bool info_from_renderer(struct call *call, struct error *err)
+{
+    if (!process_start(call->worker, err))
+        return false;
+    write_info(call->result);
+    return true;
+}
+
+static bool discover(struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    cJSON_Delete(call->result);
+    call->result = describe_methods();
+    return true;
+}
+
+const struct method SERVER_METHODS[] = {
+    {
+        "server.info",
+        "Describes the daemon, its limits and its workers.",
+        .result = FIELDS({"version", VALUE_STRING, "The release."},
+                         {"protocol", VALUE_INTEGER, "The protocol's version."},
+                         {"renderer", VALUE_STRING, "The OpenGL renderer in use."},
+                         {"sandbox", VALUE_STRING, "What confines the importers."},
+                         {"limits", VALUE_OBJECT, "Each limit by name."},
+                         {"workers", VALUE_LIST, "The `role` and `pid` of each worker.",
+                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .steps = {[PHASE_BEGIN] = info_at_once,
+                  [PHASE_IMPORT] = await_importer,
+                  [PHASE_RENDER] = info_from_renderer},
+    },
+    {
+        "rpc.discover",
+        "Gives this reference as an OpenRPC document.",
+        .steps = {[PHASE_COMPUTE] = discover},
+    },
+    {0},
+};

@@ -1,0 +1,79 @@
+#include "commands/session.h"
+
+#include "base/config.h"
+#include "commands/request.h"
+
+#define MAX_UNANSWERED 1024
+
+static void free_asset(void *slice)
+{
+    blob_unref(((struct slice *)slice)->blob);
+    g_free(slice);
+}
+
+struct session *session_create(void (*on_progress)(void *context), void *context)
+{
+    struct session *session = g_new0(struct session, 1);
+    session->assets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_asset);
+    session->on_progress = on_progress;
+    session->context = context;
+    session_enter(session, room_create_private());
+    return session;
+}
+
+void session_enter(struct session *session, struct room *room)
+{
+    if (session->room) {
+        session->room->connections--;
+        room_unref(session->room);
+    }
+    session->room = room;
+    if (room)
+        room->connections++;
+}
+
+void session_progressed(struct session *session)
+{
+    if (!session->abandoned) {
+        session->on_progress(session->context);
+    } else if (session->unfinished == 0) {
+        for (GList *link; (link = g_queue_pop_head_link(&session->requests));)
+            request_free(link->data);
+        g_hash_table_unref(session->assets);
+        g_free(session);
+    }
+}
+
+void session_abandon(struct session *session)
+{
+    session->abandoned = true;
+    session_enter(session, NULL);
+    session_progressed(session);
+}
+
+/* Enough at once to keep every importer and renderer busy, and no more, since each holds memory. */
+bool session_can_submit(const struct session *session)
+{
+    return !session->holder && session->unfinished < 2 * (unsigned)config.workers + 2 &&
+           session->requests.length < MAX_UNANSWERED;
+}
+
+void session_submit(struct session *session, struct envelope *envelope, struct blob *attachment)
+{
+    struct request *request = request_create(session, envelope, attachment);
+    g_queue_push_tail_link(&session->requests, &request->link);
+    request_advance(request);
+}
+
+bool session_take_reply(struct session *session, struct reply *reply)
+{
+    for (struct request *first; (first = g_queue_peek_head(&session->requests)) && first->finished;) {
+        g_queue_pop_head_link(&session->requests);
+        *reply = first->reply;
+        first->reply = (struct reply){0};
+        request_free(first);
+        if (reply->line)
+            return true;
+    }
+    return false;
+}

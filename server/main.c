@@ -1,0 +1,152 @@
+/* dioramad: starts the pool and the listeners, runs the loop, and stops in good order. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/config.h"
+#include "base/dispose.h"
+#include "base/log.h"
+#include "commands/room.h"
+#include "net/connection.h"
+#include "net/listener.h"
+#include "options.h"
+#include "pool/importing.h"
+#include "pool/pool.h"
+#include "protocol/json.h"
+
+#define GRACE_MS 25000 /* for the replies under way; within what systemd and Kubernetes allow by default */
+
+enum { EXIT_USAGE = 2 };
+
+static int exit_status;
+static bool stopping;
+static uv_timer_t grace;
+
+static void stop_now(void)
+{
+    uv_stop(uv_default_loop());
+}
+
+static void on_grace_over(G_GNUC_UNUSED uv_timer_t *timer)
+{
+    log_line("stopping with replies still owed");
+    stop_now();
+}
+
+/* A second signal ends the wait. */
+static void on_signal(uv_signal_t *handle, G_GNUC_UNUSED int number)
+{
+    if (stopping) {
+        stop_now();
+        return;
+    }
+    stopping = true;
+    uv_timer_init(handle->loop, &grace);
+    uv_timer_start(&grace, on_grace_over, GRACE_MS, 0);
+    listeners_close();
+    connections_finish(stop_now);
+}
+
+static void fail(const struct error *err)
+{
+    log_line("%s", err->message);
+    exit_status = EXIT_FAILURE;
+    stop_now();
+}
+
+static void open_listeners(void)
+{
+    g_autoptr(GString) announcement = g_string_new(NULL);
+    for (char **address = config.listen; *address; address++) {
+        struct error err;
+        g_autofree char *bound = listener_open(uv_default_loop(), *address, &err);
+        if (!bound) {
+            fail(&err);
+            return;
+        }
+        g_string_append_printf(announcement, "listening on %s\n", bound);
+    }
+    fputs(announcement->str, stdout);
+    fflush(stdout);
+}
+
+/* The daemon listens once a worker of each kind has shown that it can start. */
+static struct probe {
+    struct job job;
+    struct error err;
+} probes[2];
+
+static void probe_worker(struct job *job, struct process *worker)
+{
+    process_start(worker, &((struct probe *)job)->err);
+}
+
+static void on_probed(struct job *job)
+{
+    static size_t passed;
+    const struct probe *probe = (const struct probe *)job;
+    if (probe->err.kind != ERROR_NONE)
+        fail(&probe->err);
+    else if (++passed == G_N_ELEMENTS(probes) && !stopping)
+        open_listeners();
+}
+
+static void listen_when_ready(void)
+{
+    static struct owner daemon;
+    probes[0].job = probes[1].job = (struct job){probe_worker, on_probed, .owner = &daemon};
+    pool_submit(LANE_RENDER, &probes[0].job);
+    pool_submit(LANE_IMPORT, &probes[1].job);
+}
+
+static void on_model_freed(const struct model *model)
+{
+    importing_forget(model);
+    pool_forget_block(model->id);
+}
+
+static void prepare_process(uv_loop_t *loop)
+{
+    static uv_signal_t terminate, interrupt;
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, a dead worker's pid could be reused before we kill it */
+    uv_signal_init(loop, &terminate);
+    uv_signal_init(loop, &interrupt);
+    uv_signal_start(&terminate, on_signal, SIGTERM);
+    uv_signal_start(&interrupt, on_signal, SIGINT);
+
+    struct rlimit files; /* every blob is one */
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    struct error err;
+    g_set_prgname("dioramad");
+    if (!options_parse(argv, &err)) {
+        log_line("%s", err.message);
+        return EXIT_USAGE;
+    }
+    uv_loop_t *loop = uv_default_loop();
+    prepare_process(loop);
+    json_enable_budgets();
+    model_set_observer(on_model_freed);
+    pool_start(loop);
+    dispose_thread_start();
+    if (config.private)
+        listener_adopt_control(loop, STDIN_FILENO, stop_now);
+    else
+        listen_when_ready();
+    uv_run(loop, UV_RUN_DEFAULT);
+
+    listeners_close();
+    if (!pool_stop())
+        _exit(exit_status); /* threads are still at work, so nothing can be freed */
+    room_remove_all();
+    dispose_thread_drain();
+    return exit_status;
+}

@@ -1,0 +1,43 @@
+#include "net/inbox.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "base/dispose.h"
+
+#define READ_BYTES ((size_t)96 * 1024) /* below the size at which malloc turns to mmap */
+
+char *inbox_room(struct inbox *inbox, size_t *size)
+{
+    if (inbox->start > 0) {
+        memmove(inbox->data, inbox->data + inbox->start, inbox_size(inbox));
+        inbox->end -= inbox->start;
+        inbox->start = 0;
+    }
+    if (inbox->capacity - inbox->end < READ_BYTES / 2) {
+        inbox->capacity = MAX(2 * inbox->capacity, READ_BYTES);
+        inbox->data = g_realloc(inbox->data, inbox->capacity);
+    }
+    *size = MIN(inbox->capacity - inbox->end, 8 * READ_BYTES);
+    return inbox->data + inbox->end;
+}
+
+size_t inbox_line_size(struct inbox *inbox)
+{
+    if (inbox->searched == inbox_size(inbox))
+        return 0;
+    const char *line = inbox->data + inbox->start;
+    const char *newline = memchr(line + inbox->searched, '\n', inbox_size(inbox) - inbox->searched);
+    inbox->searched = newline ? (size_t)(newline - line) : inbox_size(inbox);
+    return newline ? inbox->searched + 1 : 0;
+}
+
+void inbox_consume(struct inbox *inbox, size_t size)
+{
+    inbox->start += size;
+    inbox->searched = 0;
+    if (inbox->start == inbox->end) {
+        dispose(g_free, inbox->data, inbox->capacity);
+        *inbox = (struct inbox){0};
+    }
+}

@@ -1,0 +1,114 @@
+#include "pool/importing.h"
+
+#include <nettle/sha2.h>
+
+/* The models in memory, by the key of their sources. It holds no references. */
+static struct {
+    GMutex lock;
+    GHashTable *by_key, *keys; /* GBytes to model, and back */
+} shared;
+
+static void hash_piece(struct sha256_ctx *hash, const void *data, size_t size)
+{
+    sha256_update(hash, sizeof size, (const uint8_t *)&size);
+    sha256_update(hash, size, data);
+}
+
+static GBytes *job_key(const struct import_job *job)
+{
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    hash_piece(&hash, &job->options, sizeof job->options);
+    hash_piece(&hash, &job->files->len, sizeof job->files->len);
+    for (guint i = 0; i < job->files->len; i++) {
+        const struct source_file *file = &g_array_index(job->files, struct source_file, i);
+        hash_piece(&hash, file->name, strlen(file->name));
+        hash_piece(&hash, slice_data(&file->bytes), file->bytes.size);
+    }
+    for (guint i = 0; i < job->absent->len; i++)
+        hash_piece(&hash, job->absent->pdata[i], strlen(job->absent->pdata[i]));
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&hash, sizeof digest, digest);
+    return g_bytes_new(digest, sizeof digest);
+}
+
+static struct model *find_shared(GBytes *key)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
+    struct model *model = shared.by_key ? g_hash_table_lookup(shared.by_key, key) : NULL;
+    return model && model_try_ref(model) ? model : NULL;
+}
+
+static void share(GBytes *key, struct model *model)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
+    if (!shared.by_key) {
+        shared.by_key = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+        shared.keys = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    }
+    if (g_hash_table_contains(shared.by_key, key))
+        return;
+    g_hash_table_insert(shared.by_key, key, model);
+    g_hash_table_insert(shared.keys, model, g_bytes_ref(key));
+}
+
+void importing_forget(const struct model *model)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
+    GBytes *key = shared.keys ? g_hash_table_lookup(shared.keys, model) : NULL;
+    if (key) {
+        g_hash_table_remove(shared.by_key, key);
+        g_hash_table_remove(shared.keys, model);
+    }
+}
+
+static bool send_named(struct process *importer, struct message message, const char *name,
+                       const struct blob *blob)
+{
+    g_strlcpy(message.text, name, sizeof message.text);
+    return process_send(importer, &message, blob);
+}
+
+static bool send_job(struct process *importer, const void *data)
+{
+    const struct import_job *job = data;
+    const struct source_file *files = (const struct source_file *)job->files->data;
+    for (guint i = 0; i < job->files->len; i++) {
+        struct message file = {.type = MESSAGE_FILE, .range = {files[i].bytes.offset, files[i].bytes.size}};
+        if (!send_named(importer, file, files[i].name, files[i].bytes.blob))
+            return false;
+    }
+    for (guint i = 0; i < job->absent->len; i++)
+        if (!send_named(importer, (struct message){.type = MESSAGE_ABSENT}, job->absent->pdata[i], NULL))
+            return false;
+    return send_named(importer, (struct message){.type = MESSAGE_IMPORT, .import = job->options},
+                      files[0].name, NULL);
+}
+
+static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
+{
+    return g_strdup(text);
+}
+
+struct model *import_model(struct process *importer, const struct import_job *job, GPtrArray **missing,
+                           struct error *err)
+{
+    g_autoptr(GBytes) key = job->share ? job_key(job) : NULL;
+    struct model *model = key ? find_shared(key) : NULL;
+    if (model) {
+        *missing = g_ptr_array_ref(model->missing);
+        return model;
+    }
+    struct answer answer = {0};
+    if (process_run(importer, send_job, job, &answer, err))
+        model = model_open(answer.blob, answer.done.text, err);
+    if (model) {
+        g_ptr_array_extend(model->warnings, answer.warnings, copy_text, NULL);
+        g_ptr_array_extend(model->missing, answer.missing, copy_text, NULL);
+    }
+    if (model && key)
+        share(key, model);
+    *missing = g_steal_pointer(&answer.missing);
+    answer_clear(&answer);
+    return model;
+}

@@ -1,0 +1,19 @@
+/* Turns files into a model, on a thread of the import lane. */
+#pragma once
+
+#include "pool/process.h"
+#include "scene/asset.h"
+
+struct import_job {
+    GArray *files;     /* of struct source_file, the main one first */
+    GPtrArray *absent; /* names of side files that will not come */
+    struct import_options options;
+    bool share; /* with a model that is in memory and came from the same bytes */
+};
+
+/* Sets *missing, which the caller owns, to the side files that the model names and the job lacks. */
+struct model *import_model(struct process *importer, const struct import_job *job, GPtrArray **missing,
+                           struct error *err);
+
+/* Must hear of every model that is freed. */
+void importing_forget(const struct model *model);

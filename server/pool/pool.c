@@ -1,0 +1,314 @@
+#include "pool/pool.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/config.h"
+
+#define COMPUTE_THREADS 16
+#define SPARE_IDLE_MS 30000 /* after which any thread but a lane's first ends, with its worker */
+
+enum keeper_state { ABSENT, STARTING, IDLE, BUSY };
+
+/* A thread of a lane. */
+struct keeper {
+    struct lane_state *lane;
+    enum keeper_state state;
+    GThread *thread;
+    int doorbell; /* an eventfd */
+    struct job *job;
+    const void *affinity;
+    GArray *forgotten; /* block ids */
+    struct process worker;
+};
+
+struct lane_state {
+    const char *role; /* NULL if it has no workers */
+    struct process_kind kind;
+    unsigned size, owner_share;
+    struct keeper *keepers;
+    GQueue waiting;
+};
+
+/* One lock serves: it is held only to move pointers. */
+static struct {
+    GMutex lock;
+    struct lane_state lanes[LANE_COUNT];
+    GQueue finished;
+    uv_async_t on_finished;
+    bool stopping;
+} pool;
+
+static void *keep(void *data);
+
+static unsigned *running(const struct lane_state *lane, const struct job *job)
+{
+    return &job->owner->running[lane - pool.lanes];
+}
+
+static struct job *fairest_job(const struct lane_state *lane)
+{
+    struct job *best = NULL;
+    unsigned fewest = lane->owner_share;
+    for (GList *link = lane->waiting.head; link && fewest > 0; link = link->next) {
+        if (*running(lane, link->data) < fewest) {
+            best = link->data;
+            fewest = *running(lane, best);
+        }
+    }
+    return best;
+}
+
+static struct keeper *idle_keeper(struct lane_state *lane, const void *affinity)
+{
+    struct keeper *first = NULL;
+    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+        if (keeper->state == IDLE && affinity && keeper->affinity == affinity)
+            return keeper;
+        if (keeper->state == IDLE && !first)
+            first = keeper;
+    }
+    return first;
+}
+
+static void start_keeper(struct keeper *keeper)
+{
+    if (keeper->thread)
+        g_thread_join(keeper->thread);
+    keeper->thread = g_thread_try_new("lane", keep, keeper, NULL);
+    keeper->state = keeper->thread ? STARTING : ABSENT;
+}
+
+/* A new keeper takes a job only once its worker is ready, since a warm one may come free sooner. */
+static void grow(struct lane_state *lane)
+{
+    struct keeper *absent = NULL;
+    unsigned starting = 0;
+    for (struct keeper *keeper = lane->keepers + lane->size; keeper-- > lane->keepers;) {
+        starting += keeper->state == STARTING;
+        absent = keeper->state == ABSENT ? keeper : absent;
+    }
+    if (absent && starting < lane->waiting.length)
+        start_keeper(absent);
+}
+
+static void dispatch(struct lane_state *lane)
+{
+    for (struct job *job; !pool.stopping && (job = fairest_job(lane));) {
+        struct keeper *keeper = idle_keeper(lane, job->affinity);
+        if (!keeper) {
+            grow(lane);
+            return;
+        }
+        g_queue_unlink(&lane->waiting, &job->link);
+        ++*running(lane, job);
+        keeper->state = BUSY;
+        keeper->job = job;
+        keeper->affinity = job->affinity;
+        eventfd_write(keeper->doorbell, 1);
+    }
+}
+
+void pool_submit(enum lane lane, struct job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    job->link = (GList){.data = job};
+    g_queue_push_tail_link(&pool.lanes[lane].waiting, &job->link);
+    dispatch(&pool.lanes[lane]);
+}
+
+static void send_forgotten(struct keeper *keeper)
+{
+    g_mutex_lock(&pool.lock);
+    gsize count;
+    g_autofree uint64_t *ids = g_array_steal(keeper->forgotten, &count);
+    g_mutex_unlock(&pool.lock);
+
+    struct process *worker = &keeper->worker;
+    worker->deadline = g_get_monotonic_time() + (gint64)10 * G_USEC_PER_SEC;
+    for (gsize i = 0; i < count && worker->pid; i++)
+        if (g_hash_table_remove(worker->held, GSIZE_TO_POINTER(ids[i])) &&
+            !process_send(worker, &(struct message){.type = MESSAGE_FORGET, .block_id = ids[i]}, NULL))
+            process_stop(worker);
+}
+
+/* Sleeps until there may be something to do. False if there was nothing for a long time. */
+static bool rest(struct keeper *keeper)
+{
+    struct process *worker = &keeper->worker;
+    struct pollfd watched[] = {{.fd = keeper->doorbell, .events = POLLIN},
+                               {.fd = worker->pid ? worker->channel : -1, .events = POLLIN}};
+    if (poll(watched, 2, keeper == keeper->lane->keepers ? -1 : SPARE_IDLE_MS) == 0)
+        return false;
+    eventfd_read(keeper->doorbell, &(eventfd_t){0});
+    if (watched[1].revents) { /* an idle worker has nothing to say, so it has died */
+        process_stop(worker);
+        process_start(worker, &(struct error){0});
+    }
+    return true;
+}
+
+/* NULL when the thread is to end. */
+static struct job *await_job(struct keeper *keeper)
+{
+    for (bool wanted = true;; wanted = rest(keeper)) {
+        send_forgotten(keeper);
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+        if (keeper->state == STARTING) {
+            keeper->state = IDLE;
+            dispatch(keeper->lane);
+        }
+        if (keeper->job)
+            return keeper->job;
+        if (pool.stopping || !wanted) {
+            keeper->state = STARTING; /* out of use, until its worker has gone */
+            return NULL;
+        }
+    }
+}
+
+static void finish_job(struct keeper *keeper)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    struct job *job = g_steal_pointer(&keeper->job);
+    --*running(keeper->lane, job);
+    keeper->state = keeper->worker.pid || !keeper->lane->role ? IDLE : STARTING;
+    dispatch(keeper->lane);
+    g_queue_push_tail_link(&pool.finished, &job->link);
+    if (!pool.stopping)
+        uv_async_send(&pool.on_finished);
+}
+
+static void *keep(void *data)
+{
+    struct keeper *keeper = data;
+    while (true) {
+        if (keeper->lane->role) /* after a failure, the next job tries again and reports it */
+            process_start(&keeper->worker, &(struct error){0});
+        struct job *job = await_job(keeper);
+        if (!job)
+            break;
+        job->work(job, &keeper->worker);
+        finish_job(keeper);
+    }
+    process_stop(&keeper->worker);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    keeper->state = ABSENT;
+    return NULL;
+}
+
+static void on_finished(G_GNUC_UNUSED uv_async_t *handle)
+{
+    g_mutex_lock(&pool.lock);
+    GQueue finished = pool.finished;
+    g_queue_init(&pool.finished);
+    g_mutex_unlock(&pool.lock);
+    for (GList *link; (link = g_queue_pop_head_link(&finished));) {
+        struct job *job = link->data;
+        job->done(job);
+    }
+}
+
+static void open_lane(enum lane index, struct lane_state settings)
+{
+    struct lane_state *lane = &pool.lanes[index];
+    *lane = settings;
+    lane->keepers = g_new0(struct keeper, lane->size);
+    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+        keeper->lane = lane;
+        keeper->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+        keeper->forgotten = g_array_new(false, false, sizeof(uint64_t));
+        keeper->worker.kind = &lane->kind;
+    }
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    start_keeper(lane->keepers);
+}
+
+/* An importer reads strangers' files, so it is given none of our secrets. */
+static char **importer_environment(void)
+{
+    char **kept = g_new0(char *, 1);
+    for (const char *const *name = (const char *const[]){"LD_LIBRARY_PATH", "ASAN_OPTIONS", NULL}; *name; name++)
+        if (g_getenv(*name))
+            kept = g_environ_setenv(kept, *name, g_getenv(*name), true);
+    return kept;
+}
+
+void pool_start(uv_loop_t *loop)
+{
+    uv_async_init(loop, &pool.on_finished, on_finished);
+    unsigned workers = (unsigned)config.workers;
+    g_autofree char *threads = g_strdup_printf("%d", config.cores);
+    open_lane(LANE_RENDER,
+              (struct lane_state){
+                  "render",
+                  {"diorama-render", "renderer", "--render-timeout", config.device,
+                   g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false), config.render_memory,
+                   config.render_timeout, .single_use = false},
+                  .size = workers,
+                  .owner_share = workers,
+              });
+    open_lane(LANE_IMPORT, (struct lane_state){
+                               "import",
+                               {"diorama-import", "importer", "--import-timeout", NULL, importer_environment(),
+                                config.import_memory, config.import_timeout, .single_use = true},
+                               .size = 2 * workers + 2,
+                               .owner_share = workers,
+                           });
+    open_lane(LANE_COMPUTE, (struct lane_state){.size = COMPUTE_THREADS, .owner_share = 2});
+}
+
+#define EACH_KEEPER(keeper)                                                                                  \
+    for (struct lane_state *lane = pool.lanes; lane < pool.lanes + LANE_COUNT; lane++)                       \
+        for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++)
+
+bool pool_stop(void)
+{
+    bool busy = false;
+    g_mutex_lock(&pool.lock);
+    pool.stopping = true;
+    EACH_KEEPER (keeper) {
+        busy |= keeper->state == BUSY;
+        eventfd_write(keeper->doorbell, 1);
+    }
+    g_mutex_unlock(&pool.lock);
+    uv_close((uv_handle_t *)&pool.on_finished, NULL);
+
+    EACH_KEEPER (keeper) {
+        pid_t pid = keeper->worker.pid;
+        if (busy && pid && kill(pid, SIGKILL) == 0)
+            waitpid(pid, NULL, 0);
+        else if (!busy && keeper->thread)
+            g_thread_join(keeper->thread);
+    }
+    return !busy;
+}
+
+const char *pool_greeting(enum lane lane)
+{
+    return pool.lanes[lane].kind.greeting;
+}
+
+void pool_each_worker(void (*visit)(const char *role, pid_t pid, void *context), void *context)
+{
+    EACH_KEEPER (keeper) {
+        pid_t pid = keeper->worker.pid;
+        if (pid)
+            visit(lane->role, pid, context);
+    }
+}
+
+void pool_forget_block(uint64_t block_id)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    const struct lane_state *lane = &pool.lanes[LANE_RENDER];
+    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+        if (keeper->state != ABSENT) {
+            g_array_append_val(keeper->forgotten, block_id);
+            eventfd_write(keeper->doorbell, 1);
+        }
+    }
+}

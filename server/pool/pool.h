@@ -1,0 +1,38 @@
+/* Everything slow happens in one of these lanes. A lane has a queue and threads, which start as jobs wait;
+ * in the lanes that need one, each thread keeps a worker process and drives it with blocking calls. */
+#pragma once
+
+#include <uv.h>
+
+#include "pool/process.h"
+
+#define MAX_WORKERS 256
+
+enum lane { LANE_COMPUTE, LANE_IMPORT, LANE_RENDER, LANE_COUNT };
+
+/* Whoever has the fewest jobs running goes first, so no client can crowd out another. Start from {0}. */
+struct owner {
+    unsigned running[LANE_COUNT];
+};
+
+struct job {
+    void (*work)(struct job *job, struct process *worker); /* on a lane's thread */
+    void (*done)(struct job *job);                         /* then on the loop */
+    struct owner *owner;
+    const void *affinity; /* a job prefers the worker whose last job had the same */
+    GList link;
+};
+
+void pool_start(uv_loop_t *loop);
+void pool_submit(enum lane lane, struct job *job);
+
+/* Ends the workers and the threads. False, with the workers killed, if some job is still running. */
+bool pool_stop(void);
+
+/* The renderer's name, or the importer's sandbox. NULL until one has started. */
+const char *pool_greeting(enum lane lane);
+
+void pool_each_worker(void (*visit)(const char *role, pid_t pid, void *context), void *context);
+
+/* Makes the renderers drop a block. Any thread. */
+void pool_forget_block(uint64_t block_id);

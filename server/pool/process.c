@@ -1,0 +1,249 @@
+#include "pool/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "protocol/packet.h"
+
+#define START_SECONDS 60
+#define MAX_CRASHES 2 /* that a job may be blamed for */
+#define MAX_TRIES 8   /* with those where the worker had gone before the job began */
+
+enum outcome { ANSWERED, REFUSED, OVERRAN, CRASHED, WAS_GONE };
+
+static void allow_seconds(struct process *process, double seconds)
+{
+    process->deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+}
+
+static bool is_overdue(const struct process *process)
+{
+    return g_get_monotonic_time() >= process->deadline;
+}
+
+static bool await_channel(const struct process *process, short events)
+{
+    struct pollfd channel = {.fd = process->channel, .events = events};
+    while (!is_overdue(process))
+        if (poll(&channel, 1, (int)((process->deadline - g_get_monotonic_time()) / 1000 + 1)) > 0)
+            return true;
+    return false;
+}
+
+bool process_send(struct process *process, const struct message *message, const struct blob *blob)
+{
+    while (!packet_send(process->channel, message, sizeof *message, blob ? blob->fd : -1))
+        if (errno != EAGAIN || !await_channel(process, POLLOUT))
+            return false;
+    return true;
+}
+
+/* A worker has read a stranger's bytes, so nothing that it says is trusted. The caller owns *fd. */
+static bool receive(struct process *process, struct message *message, int *fd)
+{
+    *fd = -1;
+    if (!await_channel(process, POLLIN))
+        return false;
+    if (packet_receive(process->channel, message, sizeof *message, fd) != sizeof *message) {
+        if (*fd >= 0)
+            close(*fd);
+        return false;
+    }
+    if (*fd >= 0 && message->type != MESSAGE_DONE)
+        close(*fd);
+    message->text[sizeof message->text - 1] = '\0';
+    const char *valid_end;
+    g_utf8_validate(message->text, -1, &valid_end);
+    message->text[valid_end - message->text] = '\0';
+    return true;
+}
+
+static void take_failure(const struct message *message, struct error *err)
+{
+    bool known = message->error_kind > ERROR_NONE && message->error_kind < ERROR_KIND_COUNT;
+    error_format(err, known ? message->error_kind : ERROR_INTERNAL, "%s", message->text);
+}
+
+/* Returns 0 or an errno. In a group of its own, a worker is spared the terminal's interrupt. */
+static int spawn(const struct process_kind *kind, int channel, pid_t *pid)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+    g_autofree char *path = g_build_filename(folder, kind->program, NULL);
+    g_autofree char *memory = g_strdup_printf("%d", kind->memory);
+    const char *const argv[] = {path, memory, kind->argument, NULL};
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, channel, WORKER_CHANNEL_FD);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int status = posix_spawn(pid, path, &files, &attributes, (char **)argv, kind->environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return status;
+}
+
+/* Returns the wait status. */
+static int reap(struct process *process)
+{
+    pid_t pid = atomic_exchange(&process->pid, 0);
+    int status = 0;
+    kill(pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+    close(process->channel);
+    g_clear_pointer(&process->held, g_hash_table_unref);
+    return status;
+}
+
+void process_stop(struct process *process)
+{
+    if (!process->pid)
+        return;
+#ifdef __SANITIZE_ADDRESS__ /* let it exit by itself, to look for leaks */
+    shutdown(process->channel, SHUT_WR);
+    allow_seconds(process, START_SECONDS);
+    await_channel(process, 0);
+#endif
+    reap(process);
+}
+
+static void report_death(struct process *process, struct error *err)
+{
+    int status = reap(process);
+    if (WIFSIGNALED(status))
+        error_format(err, ERROR_WORKER_FAILED, "the %s died (%s); its memory limit is %d MiB",
+                     process->kind->noun, g_strsignal(WTERMSIG(status)), process->kind->memory);
+    else
+        error_format(err, ERROR_WORKER_FAILED, "the %s exited with status %d", process->kind->noun,
+                     WEXITSTATUS(status));
+    log_line("%s", err->message);
+}
+
+static enum outcome launch(struct process *process, struct error *err)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_errno(err, "make a worker's channel");
+        return REFUSED;
+    }
+    pid_t pid;
+    int status = spawn(process->kind, ends[1], &pid);
+    close(ends[1]);
+    if (status != 0) {
+        close(ends[0]);
+        error_format(err, ERROR_SYSTEM, "cannot start %s: %s", process->kind->program, g_strerror(status));
+        return REFUSED;
+    }
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    process->channel = ends[0];
+    process->held = g_hash_table_new(NULL, NULL);
+    process->pid = pid;
+
+    struct message first;
+    int fd;
+    allow_seconds(process, START_SECONDS);
+    if (!receive(process, &first, &fd)) {
+        bool overdue = is_overdue(process);
+        report_death(process, err);
+        return overdue ? OVERRAN : WAS_GONE;
+    }
+    if (first.type != MESSAGE_READY) {
+        take_failure(&first, err);
+        reap(process);
+        return REFUSED;
+    }
+    char *none = NULL, *greeting = g_strdup(first.text);
+    if (!atomic_compare_exchange_strong(&process->kind->greeting, &none, greeting))
+        g_free(greeting);
+    return ANSWERED;
+}
+
+bool process_start(struct process *process, struct error *err)
+{
+    struct error failure;
+    for (int tries = 0; !process->pid; tries++) {
+        enum outcome outcome = launch(process, &failure);
+        if (outcome != ANSWERED && (outcome != WAS_GONE || tries == MAX_TRIES)) {
+            *err = failure;
+            return false;
+        }
+    }
+    return true;
+}
+
+static void keep_note(GPtrArray *notes, const char *text, unsigned limit)
+{
+    if (notes->len < limit)
+        g_ptr_array_add(notes, g_strdup(text));
+}
+
+static enum outcome await_answer(struct process *process, struct answer *answer, struct error *err)
+{
+    struct message *message = &answer->done;
+    bool started = false;
+    for (int fd; receive(process, message, &fd);) {
+        switch (message->type) {
+        case MESSAGE_STARTED:
+            started = true;
+            break;
+        case MESSAGE_WARNING:
+            keep_note(answer->warnings, message->text, MAX_WARNINGS + 1);
+            break;
+        case MESSAGE_MISSING:
+            keep_note(answer->missing, message->text, MAX_MODEL_FILES);
+            break;
+        case MESSAGE_DONE:
+            return (answer->blob = blob_adopt(fd, err)) ? ANSWERED : REFUSED;
+        default:
+            take_failure(message, err);
+            return REFUSED;
+        }
+    }
+    return is_overdue(process) ? OVERRAN : started ? CRASHED : WAS_GONE;
+}
+
+bool process_run(struct process *process, bool (*order)(struct process *process, const void *job),
+                 const void *job, struct answer *answer, struct error *err)
+{
+    const struct process_kind *kind = process->kind;
+    for (int tries = 0, crashes = 0; tries < MAX_TRIES && crashes < MAX_CRASHES; tries++) {
+        answer_clear(answer);
+        answer->warnings = g_ptr_array_new_with_free_func(g_free);
+        answer->missing = g_ptr_array_new_with_free_func(g_free);
+        if (!process_start(process, err))
+            return false;
+        allow_seconds(process, kind->timeout);
+        order(process, job); /* if that fails, the answer says why */
+        enum outcome outcome = await_answer(process, answer, err);
+        if (outcome == OVERRAN) {
+            reap(process);
+            return error_set(err, ERROR_TIMEOUT, "the %s ran past its limit of %g seconds (%s)", kind->noun,
+                             kind->timeout, kind->timeout_flag);
+        }
+        if (outcome == ANSWERED || outcome == REFUSED) {
+            if (kind->single_use)
+                reap(process);
+            return outcome == ANSWERED;
+        }
+        report_death(process, err);
+        crashes += outcome == CRASHED;
+    }
+    return false;
+}
+
+void answer_clear(struct answer *answer)
+{
+    g_clear_pointer(&answer->blob, blob_unref);
+    g_clear_pointer(&answer->warnings, g_ptr_array_unref);
+    g_clear_pointer(&answer->missing, g_ptr_array_unref);
+}
