@@ -8,10 +8,10 @@ PYTHON := /usr/bin/python3
 MAKEFLAGS += -j$(shell nproc) --no-print-directory
 
 LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg stb libisal libseccomp
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
-	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror) \
+	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror) \
 	$(LIBRARY_FLAGS)
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 ifdef SANITIZE

@@ -1,6 +1,8 @@
 /* One line from a client, parsed as far as JSON-RPC itself goes. */
 #pragma once
 
+#include <stdint.h>
+
 #include "protocol/json.h"
 
 #define LONG_LINE_BYTES 32768 /* a longer one is parsed, checked and freed off the loop */

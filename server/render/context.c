@@ -1,0 +1,59 @@
+#include "render/context.h"
+
+#include <epoxy/egl.h>
+#include <stdlib.h>
+
+#define MAX_DEVICES 64
+
+static bool make_current(EGLDisplay display)
+{
+    static const EGLint CORE_PROFILE[] = {
+        EGL_CONTEXT_MAJOR_VERSION,       4,
+        EGL_CONTEXT_MINOR_VERSION,       5,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        EGL_NONE,
+    };
+    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
+        return false;
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, CORE_PROFILE);
+    return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+}
+
+/* The GPU with that number, or the first that works if it is negative. */
+static bool open_gpu(long wanted)
+{
+    /* Epoxy aborts on a function that no display has announced, and there is no display yet. */
+    PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    PFNEGLQUERYDEVICESTRINGEXTPROC describe =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count;
+    if (!list || !describe || !list(MAX_DEVICES, devices, &count))
+        return false;
+    for (long i = 0, number = 0; i < count; i++) {
+        const char *extensions = describe(devices[i], EGL_EXTENSIONS);
+        if (!extensions || strstr(extensions, "EGL_MESA_device_software"))
+            continue;
+        if ((wanted < 0 || wanted == number++) &&
+            make_current(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL)))
+            return true;
+    }
+    return false;
+}
+
+static bool open_software(void)
+{
+    g_setenv("LIBGL_ALWAYS_SOFTWARE", "1", true);
+    return make_current(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL));
+}
+
+const char *context_open(const char *device, struct error *err)
+{
+    bool cpu = g_str_equal(device, "cpu"), any = g_str_equal(device, "auto");
+    if ((!cpu && open_gpu(g_ascii_isdigit(*device) ? strtol(device, NULL, 10) : -1)) ||
+        ((cpu || any) && open_software()))
+        return (const char *)glGetString(GL_RENDERER);
+    error_format(err, ERROR_SYSTEM, "no OpenGL 4.5 context for --device %s: %s", device,
+                 cpu || any ? "are libegl-mesa0 and libgl1-mesa-dri installed?" : "no such GPU was found");
+    return NULL;
+}

@@ -1,0 +1,9 @@
+/* From the pixels that were drawn to the whole picture, with its background and straight alpha. */
+#pragma once
+
+#include "base/blob.h"
+#include "scene/draw_list.h"
+
+/* `pixels` is the list's covered rectangle, as draw_all leaves it. */
+bool picture_is_blank(const struct draw_list *list, const uint8_t *pixels);
+void picture_write(struct blob_writer *out, const struct draw_list *list, const uint8_t *pixels);

@@ -1,0 +1,12 @@
+/* The built-in shader, compiled once for each set of features: a branch not taken still costs on llvmpipe. */
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include "model/block.h"
+#include "protocol/error.h"
+#include "scene/draw_list.h"
+
+/* 0 with `err` set if it does not compile. */
+GLuint program_for(const struct draw_list *list, const struct draw_batch *batch, const struct block *block,
+                   struct error *err);

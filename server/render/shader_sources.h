@@ -1,0 +1,13 @@
+/* The files in shaders/, embedded at build time. */
+#pragma once
+
+#define SHADER_FILES(X)                                                                                      \
+    X(UNIFORMS_GLSL, "uniforms.glsl")                                                                        \
+    X(TONE_GLSL, "tone.glsl")                                                                                \
+    X(STUDIO_GLSL, "studio.glsl")                                                                            \
+    X(BRDF_GLSL, "brdf.glsl")                                                                                \
+    X(SURFACE_VERT, "surface.vert")                                                                          \
+    X(SURFACE_FRAG, "surface.frag")
+
+#define DECLARE_SHADER(symbol, file) extern const char symbol[];
+SHADER_FILES(DECLARE_SHADER)
