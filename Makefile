@@ -20,7 +20,7 @@ endif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
 libraries = $(shell pkg-config --libs glib-2.0 libcjson $(1)) -lm
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
+LINK = @echo LINK $@; $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
 
 PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-render)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -37,7 +37,7 @@ $(BUILD)/import.a: $(call objects,server/import server/import/gltf)
 $(BUILD)/libdiorama.a: $(call objects,client/lib protocol)
 $(BUILD)/%.a:
 	@rm -f $@
-	$(AR) rcs $@ $^
+	@$(AR) rcs $@ $^
 
 IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg stb libseccomp) -lmeshoptimizer
 

@@ -71,7 +71,8 @@ const struct method ASSET_METHODS[] = {
     {
         "asset.remove",
         "Frees an asset. What was made from it stays.",
-        .params = FIELDS({"name", VALUE_STRING, "The asset.", .required = true, .length = MAX_FILE_NAME_BYTES}),
+        .params =
+            FIELDS({"name", VALUE_STRING, "The asset.", .required = true, .length = MAX_FILE_NAME_BYTES}),
         .example = "{\"name\": \"note\"}",
         .steps = {[PHASE_BEGIN] = remove_asset},
     },

@@ -92,8 +92,8 @@ const struct method BATCH_METHODS[] = {
         .params = FIELDS({"commands", VALUE_LIST, "The edits, in order.", .required = true,
                           .length = MAX_BATCH_COMMANDS,
                           .fields = FIELDS({.type = VALUE_OBJECT, .fields = COMMAND_FIELDS})}),
-        .result = FIELDS(
-            {"results", VALUE_LIST, "The result of each.", .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result =
+            FIELDS({"results", VALUE_LIST, "The result of each.", .fields = FIELDS({.type = VALUE_OBJECT})}),
         .example = "{\"commands\": [{\"method\": \"node.add\", \"params\": {\"name\": \"group\"}}]}",
         .steps = {[PHASE_COMPUTE] = prepare_all, [PHASE_IMPORT] = import_all, [PHASE_EDIT] = edit_all},
         STATE(struct batch, clear_batch),

@@ -94,7 +94,8 @@ static bool fit_camera(struct call *call, struct error *err)
 static bool orbit_camera(struct call *call, struct error *err)
 {
     struct camera *camera = edit_camera(call);
-    camera_orbit(camera, param_number(call->params, "azimuth", 0), param_number(call->params, "elevation", 0));
+    camera_orbit(camera, param_number(call->params, "azimuth", 0),
+                 param_number(call->params, "elevation", 0));
     return put_camera(call, camera, err);
 }
 
@@ -114,7 +115,8 @@ static const struct field CAMERA_FIELDS[] = {
 };
 
 static const struct field ASPECT_FIELDS[] = {
-    {"aspect", VALUE_NUMBER, "The frame's width over its height.", .fallback = "1", .least = 1e-4, .most = 1e4},
+    {"aspect", VALUE_NUMBER, "The frame's width over its height.", .fallback = "1", .least = 1e-4,
+     .most = 1e4},
     {0},
 };
 
@@ -138,7 +140,8 @@ const struct method CAMERA_METHODS[] = {
         "camera.get",
         "Describes the camera. An automatic one is given as a frame would use it.",
         .params = ASPECT_FIELDS,
-        .result = FIELDS(GROUP(CAMERA_FIELDS), {"automatic", VALUE_BOOLEAN, "Each frame fits the scene anew."}),
+        .result =
+            FIELDS(GROUP(CAMERA_FIELDS), {"automatic", VALUE_BOOLEAN, "Each frame fits the scene anew."}),
         .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_COMPUTE] = get_camera},
         STATE(struct snapshot, clear_snapshot),
     },

@@ -19,7 +19,8 @@ static const char OVERVIEW[] =
     "an absent field is kept and `null` resets it.\n"
     "- **Space** is right-handed with +Y up. Angles are degrees, quaternions `[x,y,z,w]`, matrices column "
     "major. Azimuth 0 looks from +Z and 90 from +X. Pixel (0,0) and UV (0,0) are top left.\n"
-    "- **Colours** are `\"#rrggbb\"` or `\"#rrggbbaa\"` in sRGB, or arrays of linear numbers. Backgrounds and "
+    "- **Colours** are `\"#rrggbb\"` or `\"#rrggbbaa\"` in sRGB, or arrays of linear numbers. Backgrounds "
+    "and "
     "unlit colours are not tone mapped. PNG alpha is straight.\n"
     "- **Limits** are listed by `server.info`.";
 
@@ -158,7 +159,8 @@ static cJSON *describe_method(const struct method *method)
     add_params(cJSON_AddArrayToObject(described, "params"), method->params);
     cJSON *result = cJSON_AddObjectToObject(described, "result");
     cJSON_AddStringToObject(result, "name", "result");
-    json_add(result, "schema", describe_value(&(struct field){.type = VALUE_OBJECT, .fields = method->result}));
+    json_add(result, "schema",
+             describe_value(&(struct field){.type = VALUE_OBJECT, .fields = method->result}));
     json_append(cJSON_AddArrayToObject(described, "examples"), describe_example(method));
     return described;
 }
@@ -178,7 +180,8 @@ cJSON *describe_methods(void)
             json_append(methods, describe_method(method));
 
     cJSON *errors = cJSON_AddObjectToObject(cJSON_AddObjectToObject(document, "components"), "errors");
-    for (const struct error_kind_info *kind = ERROR_KINDS + 1; kind < ERROR_KINDS + ERROR_KIND_COUNT; kind++) {
+    for (const struct error_kind_info *kind = ERROR_KINDS + 1; kind < ERROR_KINDS + ERROR_KIND_COUNT;
+         kind++) {
         cJSON *error = cJSON_AddObjectToObject(errors, kind->name);
         json_add(error, "code", json_number(kind->code));
         cJSON_AddStringToObject(error, "message", kind->meaning);

@@ -15,11 +15,11 @@ struct envelope {
     char *id;          /* as the client wrote it; NULL for null */
     bool notification; /* it wants no answer */
     size_t line_size;
-    uint64_t bytes;    /* raw ones, after the line */
-    bool framing_lost; /* nothing after the line can be read */
+    uint64_t bytes;        /* raw ones, after the line */
+    bool framing_lost;     /* nothing after the line can be read */
     struct error *failure; /* NULL unless the request is refused */
 };
 
 void envelope_parse(struct envelope *envelope, const char *line, size_t size); /* any thread */
-void envelope_refuse(struct envelope *envelope, const struct error *err);     /* the first refusal stands */
+void envelope_refuse(struct envelope *envelope, const struct error *err);      /* the first refusal stands */
 void envelope_clear(struct envelope *envelope);

@@ -21,7 +21,8 @@ static bool check_count(const struct numbers *numbers, struct error *err)
                      MAX_MODEL_TRIANGLES);
 }
 
-static bool read_positions(struct mesh *mesh, const cJSON *value, const struct blobs *blobs, struct error *err)
+static bool read_positions(struct mesh *mesh, const cJSON *value, const struct blobs *blobs,
+                           struct error *err)
 {
     struct numbers numbers;
     if (!numbers_open(&numbers, value, blobs, 3, 3, 0, err) || !check_count(&numbers, err))

@@ -75,7 +75,8 @@ static bool list_models(struct call *call, G_GNUC_UNUSED struct error *err)
 
 static bool remove_model(struct call *call, struct error *err)
 {
-    const struct item *asset = scene_require(call->scene, ITEM_MODEL, json_get_string(call->params, "name"), err);
+    const struct item *asset =
+        scene_require(call->scene, ITEM_MODEL, json_get_string(call->params, "name"), err);
     return asset && graph_remove_asset(call->scene, asset, err);
 }
 

@@ -52,8 +52,9 @@ static bool check_range(const struct block_part *part, uint32_t elements, struct
         return error_set(err, ERROR_INVALID_PARAMS, "mode %s needs at least %u vertices, not %u",
                          MODES[part->mode], fewest, part->count);
     if ((part->mode == MODE_LINES || part->mode == MODE_TRIANGLES) && part->count % fewest != 0)
-        return error_set(err, ERROR_INVALID_PARAMS, "mode %s needs a multiple of %u vertices or indices, not %u",
-                         MODES[part->mode], fewest, part->count);
+        return error_set(err, ERROR_INVALID_PARAMS,
+                         "mode %s needs a multiple of %u vertices or indices, not %u", MODES[part->mode],
+                         fewest, part->count);
     return true;
 }
 
@@ -73,7 +74,8 @@ static bool add_part(struct builder *builder, const cJSON *params, enum draw_mod
     return check_range(&part, elements, err);
 }
 
-static bool add_parts(struct builder *builder, const cJSON *params, const struct mesh *mesh, struct error *err)
+static bool add_parts(struct builder *builder, const cJSON *params, const struct mesh *mesh,
+                      struct error *err)
 {
     struct material plain = base_material(mesh, param(params, "shape"));
     struct material base = changed_material(&plain, param(params, "material"));
@@ -134,16 +136,15 @@ const struct method CREATE_METHODS[] = {
     {
         "model.create",
         "Makes a model from a shape or from arrays.",
-        .params = FIELDS({"name", VALUE_NAME, "It replaces a model of that name.", .required = true},
-                         {"shape", VALUE_CHOICE, "`box` is the unit cube about the origin.",
-                          .choices = CHOICES("box")},
-                         {"mode", VALUE_CHOICE, "How vertices join; otherwise as triangles.", .choices = MODES},
-                         GROUP(MESH_FIELDS),
-                         {"material", VALUE_OBJECT, "Changes to a matte clay.", .fields = MATERIAL_FIELDS},
-                         {"parts", VALUE_LIST, "Ranges with a mode and a material of their own.",
-                          .length = MAX_CREATED_PARTS,
-                          .fields = FIELDS({.type = VALUE_OBJECT, .fields = PART_FIELDS})},
-                         {"up_axis", VALUE_CHOICE, "Otherwise `y`.", .choices = UP_AXES}),
+        .params = FIELDS(
+            {"name", VALUE_NAME, "It replaces a model of that name.", .required = true},
+            {"shape", VALUE_CHOICE, "`box` is the unit cube about the origin.", .choices = CHOICES("box")},
+            {"mode", VALUE_CHOICE, "How vertices join; otherwise as triangles.", .choices = MODES},
+            GROUP(MESH_FIELDS),
+            {"material", VALUE_OBJECT, "Changes to a matte clay.", .fields = MATERIAL_FIELDS},
+            {"parts", VALUE_LIST, "Ranges with a mode and a material of their own.",
+             .length = MAX_CREATED_PARTS, .fields = FIELDS({.type = VALUE_OBJECT, .fields = PART_FIELDS})},
+            {"up_axis", VALUE_CHOICE, "Otherwise `y`.", .choices = UP_AXES}),
         .result = REPORT_FIELDS,
         .example = "{\"name\": \"box\", \"shape\": \"box\"}",
         .steps = {[PHASE_COMPUTE] = create_model, [PHASE_EDIT] = put_loaded_model},

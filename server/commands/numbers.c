@@ -38,7 +38,8 @@ static bool open_view(struct numbers *numbers, const cJSON *view, const struct s
 {
     unsigned components = (unsigned)param_number(view, "components", 0);
     if (components && (components < numbers->width || components > widest))
-        return error_set(err, ERROR_INVALID_PARAMS, "%s cannot have %u components", numbers->name, components);
+        return error_set(err, ERROR_INVALID_PARAMS, "%s cannot have %u components", numbers->name,
+                         components);
     if (components)
         numbers->width = widest = components;
     numbers->type = param_choice(view, "type", F32);
@@ -73,10 +74,10 @@ bool numbers_open(struct numbers *numbers, const cJSON *value, const struct blob
                   unsigned widest, size_t wanted_rows, struct error *err)
 {
     *numbers = (struct numbers){.name = value->string, .width = width, .unit = 1, .next = value->child};
-    bool opened = cJSON_IsArray(value)
-                      ? split_into_rows(numbers, (size_t)cJSON_GetArraySize(value), widest, wanted_rows, err)
-                      : open_view(numbers, value, value_blob(blobs, json_get(value, "data")), widest,
-                                  wanted_rows, err);
+    bool opened =
+        cJSON_IsArray(value)
+            ? split_into_rows(numbers, (size_t)cJSON_GetArraySize(value), widest, wanted_rows, err)
+            : open_view(numbers, value, value_blob(blobs, json_get(value, "data")), widest, wanted_rows, err);
     if (opened && wanted_rows && numbers->rows != wanted_rows)
         return error_set(err, ERROR_INVALID_PARAMS, "%s has %zu rows of %u numbers, but %zu are needed",
                          numbers->name, numbers->rows, numbers->width, wanted_rows);

@@ -97,7 +97,8 @@ bool color_from_hex(const char *text, float color[4])
         return false;
     color[3] = 1;
     for (size_t i = 0; i < digits / 2; i++) {
-        float value = (float)(16 * g_ascii_xdigit_value(text[2 * i]) + g_ascii_xdigit_value(text[2 * i + 1])) / 255;
+        float value =
+            (float)(16 * g_ascii_xdigit_value(text[2 * i]) + g_ascii_xdigit_value(text[2 * i + 1])) / 255;
         color[i] = i < 3 ? srgb_to_linear(value) : value;
     }
     return true;

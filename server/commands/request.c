@@ -11,7 +11,10 @@ struct request *request_create(struct session *session, struct envelope *envelop
         .room = room_ref(session->room),
         .envelope = *envelope,
         .blobs = {.attachment = attachment, .assets = session->assets},
-        .call = {.request = request, .session = session, .scene = session->room->scene, .blobs = &request->blobs},
+        .call = {.request = request,
+                 .session = session,
+                 .scene = session->room->scene,
+                 .blobs = &request->blobs},
         .phase = PHASE_CHECK,
     };
     *envelope = (struct envelope){0};
@@ -133,8 +136,8 @@ static enum lane lane_for_phase(const struct request *request)
 /* Later requests wait for one that has yet to look at the scene, or to change it. */
 static void set_hold(struct request *request)
 {
-    bool holds = !request->concluded &&
-                 (request->phase <= PHASE_BEGIN || request->call.method->steps[PHASE_EDIT]);
+    bool holds =
+        !request->concluded && (request->phase <= PHASE_BEGIN || request->call.method->steps[PHASE_EDIT]);
     if (holds)
         request->session->holder = request;
     else if (request->session->holder == request)

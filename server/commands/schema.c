@@ -299,8 +299,9 @@ static bool check_value(struct checker *checker, const struct field *field, cJSO
     case VALUE_MAP:
         if (!cJSON_IsObject(value))
             return wrong_type(checker, place, "an object", value);
-        return field->type == VALUE_MAP ? check_items(checker, field, value, place)
-                                        : !field->fields || check_members(checker, field->fields, value, place);
+        return field->type == VALUE_MAP
+                   ? check_items(checker, field, value, place)
+                   : !field->fields || check_members(checker, field->fields, value, place);
     case VALUE_LIST:
         return cJSON_IsArray(value) ? check_items(checker, field, value, place)
                                     : wrong_type(checker, place, "an array", value);

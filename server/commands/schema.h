@@ -12,11 +12,11 @@ enum value_type {
     VALUE_BOOLEAN,
     VALUE_INTEGER,
     VALUE_NUMBER,
-    VALUE_STRING,  /* of at most `length` bytes */
+    VALUE_STRING, /* of at most `length` bytes */
     VALUE_NAME,
-    VALUE_CHOICE,  /* one of `choices` */
-    VALUE_VECTOR,  /* `length` numbers */
-    VALUE_COLOR,   /* or one of `choices` */
+    VALUE_CHOICE, /* one of `choices` */
+    VALUE_VECTOR, /* `length` numbers */
+    VALUE_COLOR,  /* or one of `choices` */
     VALUE_BLOB,
     VALUE_NUMBERS, /* a flat array, or a view of a blob */
     VALUE_OBJECT,  /* with `fields`, or with anything if there are none */

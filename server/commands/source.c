@@ -13,8 +13,8 @@
 const char *const UP_AXES[] = {"y", "z", NULL};
 
 const struct field SOURCE_FIELDS[] = {
-    {"files", VALUE_MAP, "The model and its side files, as blobs by relative name.", .length = MAX_MODEL_FILES,
-     .fields = FIELDS({.type = VALUE_BLOB, .required = true})},
+    {"files", VALUE_MAP, "The model and its side files, as blobs by relative name.",
+     .length = MAX_MODEL_FILES, .fields = FIELDS({.type = VALUE_BLOB, .required = true})},
     {"main", VALUE_STRING, "Which of `files` is the model, if there are several.",
      .length = MAX_FILE_NAME_BYTES},
     {"absent", VALUE_LIST,
@@ -83,7 +83,8 @@ static bool add_disk_file(GArray *files, const char *name, int fd, struct error 
 static bool gather_from_disk(const char *path, struct import_job *job, struct error *err)
 {
     if (config.asset_root_fd < 0)
-        return error_set(err, ERROR_FORBIDDEN, "path needs a daemon with --asset-root; send the files instead");
+        return error_set(err, ERROR_FORBIDDEN,
+                         "path needs a daemon with --asset-root; send the files instead");
     int fd = open_beneath(config.asset_root_fd, path);
     if (fd < 0 && errno == EXDEV)
         return error_set(err, ERROR_FORBIDDEN, "the path '%s' leads outside the asset root", path);

@@ -15,7 +15,10 @@ struct bytes {
 };
 
 /* A string literal, which may hold NULs, as an initialiser. */
-#define BYTES_OF(literal) {(const uint8_t *)(literal), sizeof(literal) - 1}
+#define BYTES_OF(literal)                                                                                    \
+    {                                                                                                        \
+        (const uint8_t *)(literal), sizeof(literal) - 1                                                      \
+    }
 
 /* False if the range does not lie within `whole`. */
 static inline bool bytes_slice(struct bytes whole, uint64_t offset, uint64_t size, struct bytes *part)

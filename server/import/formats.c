@@ -26,7 +26,9 @@ static const struct stranger {
     {BYTES_OF("PK\3\4"), AT_START, ERROR_UNSUPPORTED, "a zip archive (3MF and USDZ are not read): unpack it"},
     {BYTES_OF("\x1f\x8b"), AT_START, ERROR_UNSUPPORTED, "a gzip archive: unpack it"},
     {BYTES_OF("\x28\xb5\x2f\xfd"), AT_START, ERROR_UNSUPPORTED, "a Zstandard archive: unpack it"},
-    {BYTES_OF("\xfd" "7zXZ"), AT_START, ERROR_UNSUPPORTED, "an xz archive: unpack it"},
+    {BYTES_OF("\xfd"
+              "7zXZ"),
+     AT_START, ERROR_UNSUPPORTED, "an xz archive: unpack it"},
     {BYTES_OF("7z\xbc\xaf"), AT_START, ERROR_UNSUPPORTED, "a 7-Zip archive: unpack it"},
     {BYTES_OF("Rar!"), AT_START, ERROR_UNSUPPORTED, "a RAR archive: unpack it"},
     {BYTES_OF("\x89PNG"), AT_START, ERROR_BAD_FILE, "a PNG image, not a model"},
@@ -81,7 +83,8 @@ static bool refuse_strangers(struct bytes content, struct error *err)
     while (blank < content.size && is_space((char)content.data[blank]))
         blank++;
     if (blank == content.size)
-        return error_set(err, ERROR_BAD_FILE, "the file is empty%s", blank ? ": all its bytes are blank" : "");
+        return error_set(err, ERROR_BAD_FILE, "the file is empty%s",
+                         blank ? ": all its bytes are blank" : "");
     for (size_t i = 0; i < G_N_ELEMENTS(STRANGERS); i++)
         if (has_mark(content, &STRANGERS[i]))
             return error_set(err, STRANGERS[i].kind, "the file is %s", STRANGERS[i].description);

@@ -26,7 +26,8 @@ void image_out_of_memory(void)
     g_error("failed to allocate memory for an image");
 }
 
-static bool stb_decode(struct bytes content, struct image_limits limits, struct image *image, struct error *err)
+static bool stb_decode(struct bytes content, struct image_limits limits, struct image *image,
+                       struct error *err)
 {
     int size = (int)MIN(content.size, INT_MAX), width, height, channels;
     if (!stbi_info_from_memory(content.data, size, &width, &height, &channels))

@@ -76,8 +76,8 @@ static bool read_image(struct decoder *decoder, struct bytes content, struct ima
     jpeg_start_decompress(jpeg);
     image_allocate(image, jpeg->output_width, jpeg->output_height);
     while (jpeg->output_scanline < image->height)
-        jpeg_read_scanlines(jpeg, &(uint8_t *){image->pixels + (size_t)4 * image->width * jpeg->output_scanline},
-                            1);
+        jpeg_read_scanlines(
+            jpeg, &(uint8_t *){image->pixels + (size_t)4 * image->width * jpeg->output_scanline}, 1);
     if (inks)
         inks_to_rgba(image->pixels, (size_t)image->width * image->height);
     return true;

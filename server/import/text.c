@@ -27,8 +27,8 @@ struct text text_open(struct bytes content, struct notes *notes)
 {
     static const struct bytes MARK = BYTES_OF("\xef\xbb\xbf");
     const char *start = (const char *)content.data;
-    return (struct text){start, start + (bytes_start_with(content, MARK) ? MARK.size : 0), start + content.size,
-                         notes};
+    return (struct text){start, start + (bytes_start_with(content, MARK) ? MARK.size : 0),
+                         start + content.size, notes};
 }
 
 bool text_join_lines(struct text *text)
@@ -94,8 +94,8 @@ static bool read_plain_number(struct text *text, double *value)
         exponent += stated;
         at = rest.at;
     }
-    if (digit_count == 0 || digit_count > MAX_EXACT_DIGITS || imaxabs(exponent) >= (int)G_N_ELEMENTS(POWERS) ||
-        (at < end && !is_space(*at)))
+    if (digit_count == 0 || digit_count > MAX_EXACT_DIGITS ||
+        imaxabs(exponent) >= (int)G_N_ELEMENTS(POWERS) || (at < end && !is_space(*at)))
         return false;
     double magnitude = exponent < 0 ? (double)digits / POWERS[-exponent] : (double)digits * POWERS[exponent];
     *value = negative ? -magnitude : magnitude;
@@ -154,8 +154,8 @@ bool text_expected(const struct text *text, const char *what, struct error *err)
     struct word found = text_word(&rest);
     size_t line = text_line_number(text);
     if (rest.at == rest.end)
-        return error_set(err, ERROR_BAD_FILE, "the file is truncated: it ends at line %zu, where %s should be",
-                         line, what);
+        return error_set(err, ERROR_BAD_FILE,
+                         "the file is truncated: it ends at line %zu, where %s should be", line, what);
     if (found.size == 0)
         return error_set(err, ERROR_BAD_FILE, "line %zu: expected %s, but the line ends", line, what);
     return error_set(err, ERROR_BAD_FILE, "line %zu: expected %s, but found '%.*s'", line, what,

@@ -131,7 +131,8 @@ static char *key_of(const struct texture_recipe *recipe)
                            recipe->overlay ? recipe->overlay_channel : 0);
 }
 
-static void remember(struct textures *textures, const struct texture_recipe *recipe, struct loaded_texture loaded)
+static void remember(struct textures *textures, const struct texture_recipe *recipe,
+                     struct loaded_texture loaded)
 {
     g_hash_table_insert(textures->loaded, key_of(recipe), g_memdup2(&loaded, sizeof loaded));
 }

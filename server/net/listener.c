@@ -35,7 +35,8 @@ static void remove_if_stale(const struct address *address)
     if (lstat(socket_file(address), &status) != 0 || !S_ISSOCK(status.st_mode))
         return;
     int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (connect(probe, (const struct sockaddr *)&address->socket, address->size) != 0 && errno == ECONNREFUSED)
+    if (connect(probe, (const struct sockaddr *)&address->socket, address->size) != 0 &&
+        errno == ECONNREFUSED)
         unlink(socket_file(address));
     close(probe);
 }

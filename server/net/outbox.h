@@ -12,6 +12,6 @@ struct outbox {
     void (*on_written)(uv_stream_t *stream, int status);
 };
 
-void outbox_add(struct outbox *outbox, struct reply *reply); /* takes what the reply holds */
+void outbox_add(struct outbox *outbox, struct reply *reply);  /* takes what the reply holds */
 int outbox_flush(struct outbox *outbox, uv_stream_t *stream); /* 0 or a libuv error */
 void outbox_clear(struct outbox *outbox);

@@ -231,7 +231,8 @@ static void open_lane(enum lane index, struct lane_state settings)
 static char **importer_environment(void)
 {
     char **kept = g_new0(char *, 1);
-    for (const char *const *name = (const char *const[]){"LD_LIBRARY_PATH", "ASAN_OPTIONS", NULL}; *name; name++)
+    for (const char *const *name = (const char *const[]){"LD_LIBRARY_PATH", "ASAN_OPTIONS", NULL}; *name;
+         name++)
         if (g_getenv(*name))
             kept = g_environ_setenv(kept, *name, g_getenv(*name), true);
     return kept;
@@ -242,22 +243,22 @@ void pool_start(uv_loop_t *loop)
     uv_async_init(loop, &pool.on_finished, on_finished);
     unsigned workers = (unsigned)config.workers;
     g_autofree char *threads = g_strdup_printf("%d", config.cores);
-    open_lane(LANE_RENDER,
-              (struct lane_state){
-                  "render",
-                  {"diorama-render", "renderer", "--render-timeout", config.device,
-                   g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false), config.render_memory,
-                   config.render_timeout, .single_use = false},
-                  .size = workers,
-                  .owner_share = workers,
-              });
-    open_lane(LANE_IMPORT, (struct lane_state){
-                               "import",
-                               {"diorama-import", "importer", "--import-timeout", NULL, importer_environment(),
-                                config.import_memory, config.import_timeout, .single_use = true},
-                               .size = 2 * workers + 2,
+    open_lane(LANE_RENDER, (struct lane_state){
+                               "render",
+                               {"diorama-render", "renderer", "--render-timeout", config.device,
+                                g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false),
+                                config.render_memory, config.render_timeout, .single_use = false},
+                               .size = workers,
                                .owner_share = workers,
                            });
+    open_lane(LANE_IMPORT,
+              (struct lane_state){
+                  "import",
+                  {"diorama-import", "importer", "--import-timeout", NULL, importer_environment(),
+                   config.import_memory, config.import_timeout, .single_use = true},
+                  .size = 2 * workers + 2,
+                  .owner_share = workers,
+              });
     open_lane(LANE_COMPUTE, (struct lane_state){.size = COMPUTE_THREADS, .owner_share = 2});
 }
 
@@ -270,14 +271,14 @@ bool pool_stop(void)
     bool busy = false;
     g_mutex_lock(&pool.lock);
     pool.stopping = true;
-    EACH_KEEPER (keeper) {
+    EACH_KEEPER(keeper) {
         busy |= keeper->state == BUSY;
         eventfd_write(keeper->doorbell, 1);
     }
     g_mutex_unlock(&pool.lock);
     uv_close((uv_handle_t *)&pool.on_finished, NULL);
 
-    EACH_KEEPER (keeper) {
+    EACH_KEEPER(keeper) {
         pid_t pid = keeper->worker.pid;
         if (busy && pid && kill(pid, SIGKILL) == 0)
             waitpid(pid, NULL, 0);
@@ -294,7 +295,7 @@ const char *pool_greeting(enum lane lane)
 
 void pool_each_worker(void (*visit)(const char *role, pid_t pid, void *context), void *context)
 {
-    EACH_KEEPER (keeper) {
+    EACH_KEEPER(keeper) {
         pid_t pid = keeper->worker.pid;
         if (pid)
             visit(lane->role, pid, context);

@@ -31,7 +31,8 @@ static GLuint sampler_for(struct sampler wanted)
         [MIP_NEAREST] = {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
         [MIP_NONE] = {GL_LINEAR, GL_NEAREST},
     };
-    GLuint *sampler = &samplers[wanted.wrap_u][wanted.wrap_v][wanted.magnify][wanted.minify][wanted.mip_filter];
+    GLuint *sampler =
+        &samplers[wanted.wrap_u][wanted.wrap_v][wanted.magnify][wanted.minify][wanted.mip_filter];
     if (!*sampler) {
         glCreateSamplers(1, sampler);
         glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, WRAPS[wanted.wrap_u]);
@@ -68,8 +69,8 @@ static void upload_frame(const struct draw_list *list)
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame_buffer);
     glNamedBufferData(instance_buffer, (GLsizeiptr)(list->instance_count * sizeof(struct draw_instance)),
                       draw_list_instances(list), GL_STREAM_DRAW);
-    glNamedBufferData(material_buffer, (GLsizeiptr)(list->batch_count * sizeof(struct material_uniforms)), NULL,
-                      GL_STREAM_DRAW);
+    glNamedBufferData(material_buffer, (GLsizeiptr)(list->batch_count * sizeof(struct material_uniforms)),
+                      NULL, GL_STREAM_DRAW);
 }
 
 static bool check_gl(struct error *err)

@@ -66,10 +66,12 @@ static void define_bits(GString *text, uint32_t bits, const char *const *names)
 static char *preamble(const struct variant *variant)
 {
     static const char *const FEATURES[] = {"FACES", "POINTS", "UNLIT", "MASK", "BLEND"};
-    static const char *const ATTRIBUTES[] = {
-        [ATTRIBUTE_NORMAL] = "HAS_NORMAL", [ATTRIBUTE_TANGENT] = "HAS_TANGENT", [ATTRIBUTE_COLOR] = "HAS_COLOR"};
+    static const char *const ATTRIBUTES[] = {[ATTRIBUTE_NORMAL] = "HAS_NORMAL",
+                                             [ATTRIBUTE_TANGENT] = "HAS_TANGENT",
+                                             [ATTRIBUTE_COLOR] = "HAS_COLOR"};
     static const char *const TONES[] = {"TONE_NEUTRAL", "TONE_ACES", "TONE_NONE"};
-    static const char *const SLOTS[] = {"BASE_COLOR", "METALLIC_ROUGHNESS", "NORMAL", "OCCLUSION", "EMISSIVE"};
+    static const char *const SLOTS[] = {"BASE_COLOR", "METALLIC_ROUGHNESS", "NORMAL", "OCCLUSION",
+                                        "EMISSIVE"};
 
     GString *text = g_string_new("#version 330 core\n");
     g_string_append_printf(text, "#define TEXTURE_SLOT_COUNT %d\n", TEXTURE_SLOT_COUNT);
@@ -134,7 +136,8 @@ static GLuint compile(const struct variant *variant, struct error *err)
         glGetShaderInfoLog(shaders[i], sizeof *logs, NULL, logs[i]);
     glGetProgramInfoLog(program, sizeof *logs, NULL, logs[2]);
     glDeleteProgram(program);
-    error_format(err, ERROR_INTERNAL, "the driver refuses a built-in shader: %s%s%s", logs[0], logs[1], logs[2]);
+    error_format(err, ERROR_INTERNAL, "the driver refuses a built-in shader: %s%s%s", logs[0], logs[1],
+                 logs[2]);
     return 0;
 }
 

@@ -110,12 +110,14 @@ const struct resident_mesh *resident_mesh(struct resident *resident, uint32_t in
             continue;
         int width = ATTRIBUTE_WIDTHS[attribute];
         glNamedBufferSubData(copy->buffer, offset, size, block_attribute(&resident->block, mesh, attribute));
-        glVertexArrayVertexBuffer(copy->vertex_array, attribute, copy->buffer, offset, width * (int)sizeof(float));
+        glVertexArrayVertexBuffer(copy->vertex_array, attribute, copy->buffer, offset,
+                                  width * (int)sizeof(float));
         describe_attribute(copy->vertex_array, attribute, attribute, width, 0);
         offset += size;
     }
     if (index_bytes) {
-        glNamedBufferSubData(copy->buffer, offset, (GLsizeiptr)index_bytes, block_indices(&resident->block, mesh));
+        glNamedBufferSubData(copy->buffer, offset, (GLsizeiptr)index_bytes,
+                             block_indices(&resident->block, mesh));
         glVertexArrayElementBuffer(copy->vertex_array, copy->buffer);
     }
     describe_instances(copy->vertex_array);
@@ -134,7 +136,8 @@ GLuint resident_texture(struct resident *resident, uint32_t index)
     glTextureStorage2D(*texture, levels, image->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)image->width,
                        (GLsizei)image->height);
     for (GLint level = 0; level < levels; level++) {
-        GLsizei width = (GLsizei)mip_side(image->width, level), height = (GLsizei)mip_side(image->height, level);
+        GLsizei width = (GLsizei)mip_side(image->width, level),
+                height = (GLsizei)mip_side(image->height, level);
         glTextureSubImage2D(*texture, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         pixels += (size_t)4 * width * height;
     }
@@ -144,7 +147,8 @@ GLuint resident_texture(struct resident *resident, uint32_t index)
 
 static int compare_ages(const void *a, const void *b)
 {
-    uint64_t left = ((const struct resident *)a)->last_frame, right = ((const struct resident *)b)->last_frame;
+    uint64_t left = ((const struct resident *)a)->last_frame,
+             right = ((const struct resident *)b)->last_frame;
     return (left > right) - (left < right);
 }
 

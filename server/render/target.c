@@ -35,7 +35,8 @@ static void attach(const struct target *target, GLuint framebuffer, GLuint buffe
 {
     glNamedRenderbufferStorageMultisample(buffer, (GLsizei)samples, format, (GLsizei)target->width,
                                           (GLsizei)target->height);
-    glNamedFramebufferRenderbuffer(framebuffer, format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT,
+    glNamedFramebufferRenderbuffer(framebuffer,
+                                   format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT,
                                    GL_RENDERBUFFER, buffer);
 }
 

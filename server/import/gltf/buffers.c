@@ -1,0 +1,109 @@
+/* Where a glTF's bytes are: in side files, data URIs or a GLB's binary chunk. */
+#include <nettle/base64.h>
+
+#include "import/gltf/gltf.h"
+
+static bool is_data_uri(const char *uri)
+{
+    return g_ascii_strncasecmp(uri, "data:", 5) == 0;
+}
+
+/* A name with a stray percent sign was never encoded. */
+static char *file_name(const char *uri)
+{
+    char *decoded = g_uri_unescape_string(uri, NULL);
+    return decoded ? decoded : g_strdup(uri);
+}
+
+static const struct source *find_file(struct gltf *gltf, const char *uri)
+{
+    g_autofree char *name = file_name(uri);
+    const struct source *verbatim = g_str_equal(name, uri) ? NULL : sources_get(gltf->import->sources, uri);
+    return verbatim ? verbatim : sources_find(gltf->import->sources, gltf->file, name);
+}
+
+void gltf_find_files(struct gltf *gltf)
+{
+    static const enum gltf_array HOLDERS[] = {GLTF_BUFFERS, GLTF_IMAGES};
+    for (size_t h = 0; h < G_N_ELEMENTS(HOLDERS); h++) {
+        for (uint32_t i = 0; i < gltf->counts[HOLDERS[h]]; i++) {
+            const char *uri = json_get_string(gltf->items[HOLDERS[h]][i].json, "uri");
+            if (uri && !is_data_uri(uri))
+                find_file(gltf, uri);
+        }
+    }
+}
+
+static bool decode_data_uri(struct gltf *gltf, const char *uri, struct bytes *content, struct error *err)
+{
+    const char *digits = strstr(uri, ";base64,");
+    if (!digits)
+        return error_set(err, ERROR_BAD_FILE, "its data URI is not base64");
+    digits += strlen(";base64,");
+    size_t length = strlen(digits);
+    uint8_t *data = gltf_own(gltf, g_malloc(BASE64_DECODE_LENGTH(length) + 1));
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    if (!base64_decode_update(&decoder, &content->size, data, length, digits))
+        return error_set(err, ERROR_BAD_FILE, "its data URI is not valid base64");
+    content->data = data;
+    return true;
+}
+
+static bool load_uri(struct gltf *gltf, const char *uri, struct source *source, struct error *err)
+{
+    if (is_data_uri(uri))
+        return decode_data_uri(gltf, uri, &source->content, err);
+    const struct source *file = find_file(gltf, uri);
+    if (file) {
+        *source = *file;
+        return true;
+    }
+    g_autofree char *name = file_name(uri);
+    return error_set(err, ERROR_MISSING_FILES, "the file '%s' is missing", name);
+}
+
+static bool load_buffer(struct gltf *gltf, struct gltf_item *buffer, struct error *err)
+{
+    const char *uri = json_get_string(buffer->json, "uri");
+    if (buffer->source.content.data)
+        return true;
+    if (uri)
+        return load_uri(gltf, uri, &buffer->source, err) || gltf_blame(buffer, err);
+    buffer->source.content = gltf->binary_chunk;
+    return (buffer->index == 0 && gltf->binary_chunk.data) ||
+           error_set(err, ERROR_BAD_FILE, "buffers[%u] has no uri, and there is no binary chunk for it",
+                     buffer->index);
+}
+
+bool gltf_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes, size_t *stride, struct error *err)
+{
+    const struct gltf_item *view = gltf_item(gltf, GLTF_BUFFER_VIEWS, index, err);
+    struct gltf_item *buffer =
+        view ? gltf_item(gltf, GLTF_BUFFERS, json_get(view->json, "buffer"), err) : NULL;
+    if (!buffer || !load_buffer(gltf, buffer, err))
+        return false;
+    uint64_t offset = gltf_size(view->json, "byteOffset"), length = gltf_size(view->json, "byteLength");
+    *stride = gltf_size(view->json, "byteStride");
+    return bytes_slice(buffer->source.content, offset, length, bytes) ||
+           error_set(err, ERROR_BAD_FILE,
+                     "%s is truncated: it has %zu bytes, and bufferViews[%u] ends at %lu",
+                     buffer->source.name ? buffer->source.name : "the buffer", buffer->source.content.size,
+                     view->index, offset + length);
+}
+
+const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image)
+{
+    if (!image->made) {
+        image->made = true;
+        image->source.name = gltf_own(gltf, g_strdup_printf("images[%u]", image->index));
+        const char *uri = json_get_string(image->json, "uri");
+        struct error err;
+        bool loaded = uri ? load_uri(gltf, uri, &image->source, &err)
+                          : gltf_view(gltf, json_get(image->json, "bufferView"), &image->source.content,
+                                      &(size_t){0}, &err);
+        if (!loaded && err.kind != ERROR_MISSING_FILES)
+            notes_warn(&gltf->import->notes, "images[%u] is left out: %s", image->index, err.message);
+    }
+    return image->source.content.data ? &image->source : NULL;
+}

@@ -1,0 +1,134 @@
+#include "import/gltf/gltf.h"
+#include "import/textures.h"
+
+enum {
+    NEAREST = 9728,
+    LINEAR,
+    NEAREST_MIPMAP_NEAREST = 9984,
+    LINEAR_MIPMAP_NEAREST,
+    NEAREST_MIPMAP_LINEAR,
+    CLAMP_TO_EDGE = 33071,
+    MIRRORED_REPEAT = 33648,
+};
+
+static uint8_t wrap_of(uint64_t mode)
+{
+    return mode == CLAMP_TO_EDGE ? WRAP_CLAMP : mode == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
+}
+
+static struct sampler read_sampler(const cJSON *json)
+{
+    uint64_t minify = gltf_size(json, "minFilter");
+    return (struct sampler){
+        .wrap_u = wrap_of(gltf_size(json, "wrapS")),
+        .wrap_v = wrap_of(gltf_size(json, "wrapT")),
+        .magnify = gltf_size(json, "magFilter") == NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
+        .minify = minify == NEAREST || minify == NEAREST_MIPMAP_NEAREST || minify == NEAREST_MIPMAP_LINEAR
+                      ? FILTER_NEAREST
+                      : FILTER_LINEAR,
+        .mip_filter = minify == NEAREST || minify == LINEAR                                 ? MIP_NONE
+                      : minify == NEAREST_MIPMAP_NEAREST || minify == LINEAR_MIPMAP_NEAREST ? MIP_NEAREST
+                                                                                            : MIP_LINEAR,
+    };
+}
+
+static void read_transform(const cJSON *json, struct texture *texture)
+{
+    float scale[2] = {1, 1}, angle = (float)gltf_number(json, "rotation", 0);
+    gltf_floats(json, "scale", scale, 2);
+    gltf_floats(json, "offset", texture->transform[2], 2);
+    texture->transform[0][0] = cosf(angle) * scale[0];
+    texture->transform[0][1] = -sinf(angle) * scale[0];
+    texture->transform[1][0] = sinf(angle) * scale[1];
+    texture->transform[1][1] = cosf(angle) * scale[1];
+}
+
+/* A texture that cannot be had leaves its slot empty, with a warning: the model is still worth seeing. */
+static void read_texture(struct gltf *gltf, const cJSON *info, enum texture_use use, struct texture *texture)
+{
+    if (!info)
+        return;
+    struct error err;
+    const struct gltf_item *item = gltf_item(gltf, GLTF_TEXTURES, json_get(info, "index"), &err);
+    struct gltf_item *image =
+        item ? gltf_item(gltf, GLTF_IMAGES, json_get(item->json, "source"), &err) : NULL;
+    const cJSON *transform = gltf_extension(info, "KHR_texture_transform");
+    uint64_t uv_set = gltf_size(json_get(transform, "texCoord") ? transform : info, "texCoord");
+    if (!image || uv_set > 1) {
+        notes_warn(&gltf->import->notes, "a %s is left out: %s", info->string,
+                   image ? "only two sets of UVs are read" : err.message);
+        return;
+    }
+    const struct gltf_item *sampler = gltf_item(gltf, GLTF_SAMPLERS, json_get(item->json, "sampler"), &err);
+    texture->uv_set = (uint32_t)uv_set;
+    texture->sampler = read_sampler(sampler ? sampler->json : NULL);
+    if (transform)
+        read_transform(transform, texture);
+    texture->image =
+        textures_load(gltf->import->textures, (struct texture_recipe){use, gltf_image(gltf, image)}).image;
+}
+
+static float unit_number(const cJSON *object, const char *key, double otherwise)
+{
+    return (float)CLAMP(gltf_number(object, key, otherwise), 0, 1);
+}
+
+static void read_emission(struct gltf *gltf, const cJSON *json, struct material *material)
+{
+    double strength =
+        gltf_number(gltf_extension(json, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
+    gltf_floats(json, "emissiveFactor", material->emissive, 3);
+    float *emissive = material->emissive;
+    for (int i = 0; i < 3; i++)
+        emissive[i] = (float)CLAMP(emissive[i] * strength, 0, 1e6);
+    if (emissive[0] + emissive[1] + emissive[2] == 0)
+        return;
+    read_texture(gltf, json_get(json, "emissiveTexture"), USE_COLOR, &material->textures[TEXTURE_EMISSIVE]);
+    if (json_get(json, "emissiveTexture") && material->textures[TEXTURE_EMISSIVE].image == NO_INDEX)
+        memset(emissive, 0, sizeof material->emissive); /* or all of it would glow */
+}
+
+static struct material read_material(struct gltf *gltf, const cJSON *json)
+{
+    struct material material = material_default();
+    const char *alpha = json_get_string(json, "alphaMode");
+    material.alpha_mode = g_strcmp0(alpha, "BLEND") == 0  ? ALPHA_BLEND
+                          : g_strcmp0(alpha, "MASK") == 0 ? ALPHA_MASK
+                                                          : ALPHA_OPAQUE;
+    material.alpha_cutoff = (float)gltf_number(json, "alphaCutoff", 0.5);
+    material.double_sided = cJSON_IsTrue(json_get(json, "doubleSided"));
+    material.unlit = gltf_extension(json, "KHR_materials_unlit") != NULL;
+
+    struct texture *textures = material.textures;
+    const cJSON *pbr = json_get(json, "pbrMetallicRoughness");
+    gltf_floats(pbr, "baseColorFactor", material.color, 4);
+    read_texture(gltf, json_get(pbr, "baseColorTexture"),
+                 material.alpha_mode == ALPHA_OPAQUE ? USE_COLOR : USE_COLOR_AND_ALPHA,
+                 &textures[TEXTURE_BASE_COLOR]);
+    material.metallic = unit_number(pbr, "metallicFactor", 1);
+    material.roughness = unit_number(pbr, "roughnessFactor", 1);
+    read_texture(gltf, json_get(pbr, "metallicRoughnessTexture"), USE_DATA,
+                 &textures[TEXTURE_METALLIC_ROUGHNESS]);
+
+    const cJSON *normal = json_get(json, "normalTexture"), *occlusion = json_get(json, "occlusionTexture");
+    material.normal_scale = (float)gltf_number(normal, "scale", 1);
+    read_texture(gltf, normal, USE_DATA, &textures[TEXTURE_NORMAL]);
+    material.occlusion_strength = unit_number(occlusion, "strength", 1);
+    read_texture(gltf, occlusion, USE_DATA, &textures[TEXTURE_OCCLUSION]);
+    read_emission(gltf, json, &material);
+    return material;
+}
+
+bool gltf_material(struct gltf *gltf, const cJSON *index, uint32_t *material, struct error *err)
+{
+    struct gltf_item *item = index ? gltf_item(gltf, GLTF_MATERIALS, index, err) : &gltf->default_material;
+    if (!item)
+        return false;
+    if (!item->made) {
+        struct material read = read_material(gltf, item->json);
+        item->first = builder_add_material(gltf->import->builder, &read);
+        item->made = true;
+    }
+    *material = item->first;
+    return true;
+}

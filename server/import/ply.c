@@ -1,0 +1,244 @@
+/* PLY, as text or in either byte order. */
+#include "import/formats.h"
+#include "import/ply_header.h"
+#include "import/soup.h"
+#include "import/textures.h"
+
+#define SPLAT_COLOR_SCALE 0.28209479 /* the zeroth spherical harmonic */
+
+struct ply {
+    struct ply_header header;
+    struct text text; /* also the place in binary data */
+    struct soup soup;
+    bool has_face_colors;
+
+    /* The row being read. */
+    double scalars[ROLE_IGNORED + 1];
+    LIST(double) corners, corner_uvs;
+};
+
+static bool recognize_ply(struct bytes content)
+{
+    struct text text = text_open(bytes_head(content, 64), NULL);
+    return text_seek_word(&text) && word_is(text_word(&text), "ply");
+}
+
+static inline double decode(enum ply_type type, uint64_t bits)
+{
+    switch (type) {
+    case PLY_I8:
+        return (int8_t)bits;
+    case PLY_I16:
+        return (int16_t)bits;
+    case PLY_I32:
+        return (int32_t)bits;
+    case PLY_I64:
+        return (double)(int64_t)bits;
+    case PLY_F32:
+        return (union {
+                   uint32_t bits;
+                   float value;
+               }){(uint32_t)bits}
+            .value;
+    case PLY_F64:
+        return (union {
+                   uint64_t bits;
+                   double value;
+               }){bits}
+            .value;
+    default:
+        return (double)bits;
+    }
+}
+
+static inline bool read_value(struct ply *ply, enum ply_type type, double *value)
+{
+    struct text *text = &ply->text;
+    if (ply->header.encoding == PLY_TEXT)
+        return text_seek_word(text) && text_number(text, value);
+    size_t size = PLY_SIZES[type], left = (size_t)(text->end - text->at), unused = 64 - 8 * size;
+    if (left < size)
+        return false;
+    uint64_t bits = 0;
+    if (left >= sizeof bits)
+        memcpy(&bits, text->at, sizeof bits); /* a constant size makes it one load */
+    else
+        memcpy(&bits, text->at, size);
+    text->at += size;
+    *value = decode(
+        type, (ply->header.encoding == PLY_BIG_ENDIAN ? GUINT64_SWAP_LE_BE(bits) : bits << unused) >> unused);
+    return true;
+}
+
+static bool read_list(struct ply *ply, const struct ply_property *property)
+{
+    double count, value;
+    if (!read_value(ply, property->count_type, &count) || !(count >= 0 && count <= UINT32_MAX))
+        return false;
+    for (uint32_t i = 0; i < (uint32_t)count; i++) {
+        if (!read_value(ply, property->type, &value))
+            return false;
+        if (property->role == ROLE_CORNERS)
+            LIST_ADD(ply->corners) = value;
+        else if (property->role == ROLE_CORNER_UVS)
+            LIST_ADD(ply->corner_uvs) = value;
+    }
+    return true;
+}
+
+static bool read_row(struct ply *ply, const struct ply_element *element)
+{
+    const struct ply_property *property =
+        &g_array_index(ply->header.properties, struct ply_property, element->first_property);
+    ply->corners.count = ply->corner_uvs.count = 0;
+    for (unsigned i = 0; i < element->property_count; i++, property++)
+        if (!(property->count_type ? read_list(ply, property)
+                                   : read_value(ply, property->type, &ply->scalars[property->role])))
+            return false;
+    return true;
+}
+
+static bool has(const struct ply_element *element, enum ply_role role)
+{
+    return element->roles >> role & 1;
+}
+
+static uint32_t as_index(double value)
+{
+    return value >= 0 && value < UINT32_MAX ? (uint32_t)value : NO_INDEX;
+}
+
+static uint32_t add_uv(struct soup *soup, const double uv[2])
+{
+    return soup_add_row(soup, ATTRIBUTE_UV0, (double[]){uv[0], 1 - uv[1]});
+}
+
+static uint32_t add_color(struct ply *ply, const struct ply_element *element)
+{
+    double *color = ply->scalars + ROLE_COLOR, full = element->full_color;
+    if (full == 0)
+        full = color[0] > 1.5 || color[1] > 1.5 || color[2] > 1.5 ? UINT8_MAX : 1;
+    if (!has(element, ROLE_COLOR + 3))
+        color[3] = full;
+    return soup_add_srgb(&ply->soup, color, full);
+}
+
+static void take_vertex(struct ply *ply, const struct ply_element *element)
+{
+    double *row = ply->scalars;
+    LIST_ADD(ply->soup.points) = vec(row[ROLE_X], row[ROLE_X + 1], row[ROLE_X + 2]);
+    if (has(element, ROLE_NORMAL))
+        soup_add_row(&ply->soup, ATTRIBUTE_NORMAL, row + ROLE_NORMAL);
+    if (has(element, ROLE_UV))
+        add_uv(&ply->soup, row + ROLE_UV);
+    for (int i = 0; i < 3 && has(element, ROLE_SPLAT_COLOR) && !has(element, ROLE_COLOR); i++)
+        row[ROLE_COLOR + i] = fmin(1, 0.5 + SPLAT_COLOR_SCALE * row[ROLE_SPLAT_COLOR + i]);
+    if (has(element, ROLE_COLOR) || has(element, ROLE_SPLAT_COLOR))
+        add_color(ply, element);
+}
+
+static void take_face(struct ply *ply, const struct ply_element *element)
+{
+    struct soup *soup = &ply->soup;
+    ply->has_face_colors |= has(element, ROLE_COLOR) && soup->rows[ATTRIBUTE_COLOR].count == 0;
+    uint32_t color = ply->has_face_colors ? add_color(ply, element) : NO_INDEX;
+    for (size_t i = 0, corner = soup->ended_corners; i < ply->corners.count; i++, corner++) {
+        soup_add_corner(soup, as_index(ply->corners.items[i]));
+        if (2 * i + 1 < ply->corner_uvs.count)
+            soup_choose(soup, ATTRIBUTE_UV0, corner, add_uv(soup, ply->corner_uvs.items + 2 * i));
+        if (color != NO_INDEX)
+            soup_choose(soup, ATTRIBUTE_COLOR, corner, color);
+    }
+    uint32_t texture = as_index(ply->scalars[ROLE_TEXTURE]);
+    soup_end_face(soup, texture < soup->groups.count ? texture : 0, 0);
+}
+
+/* An index of -1 starts a new strip. */
+static void take_strips(struct ply *ply, G_GNUC_UNUSED const struct ply_element *element)
+{
+    const double *at = ply->corners.items;
+    for (size_t i = 0, length = 0; i < ply->corners.count; i++) {
+        length = at[i] < 0 ? 0 : length + 1;
+        if (length < 3)
+            continue;
+        soup_add_corner(&ply->soup, as_index(at[i - 1 - length % 2]));
+        soup_add_corner(&ply->soup, as_index(at[i - 2 + length % 2]));
+        soup_add_corner(&ply->soup, as_index(at[i]));
+        soup_end_face(&ply->soup, 0, 0);
+    }
+}
+
+static void take_edge(struct ply *ply, G_GNUC_UNUSED const struct ply_element *element)
+{
+    if (ply->soup.faces.count == 0) /* beside faces, they are the mesh's own edges */
+        soup_add_segment(&ply->soup, as_index(ply->scalars[ROLE_EDGE_END]),
+                         as_index(ply->scalars[ROLE_EDGE_END + 1]), 0);
+}
+
+static bool complain(const struct ply *ply, const struct ply_element *element, uint64_t row,
+                     struct error *err)
+{
+    int name_size = (int)MIN(element->name.size, 40);
+    if (ply->header.encoding == PLY_TEXT && ply->text.at < ply->text.end)
+        return text_expected(&ply->text, "a number", err);
+    return error_set(err, ERROR_BAD_FILE, "the file is truncated: it ends in %.*s %lu of %lu", name_size,
+                     element->name.data, row + 1, element->count);
+}
+
+static bool read_element(struct ply *ply, const struct ply_element *element, struct error *err)
+{
+    bool vertex = word_is(element->name, "vertex");
+    if (vertex && element->count > 0 && !(has(element, ROLE_X) && has(element, ROLE_X + 1)))
+        return error_set(err, ERROR_BAD_FILE, "the vertices have no x and y properties");
+    void (*take)(struct ply *, const struct ply_element *) =
+        vertex                                                              ? take_vertex
+        : word_is(element->name, "face")                                    ? take_face
+        : word_is(element->name, "tristrips")                               ? take_strips
+        : word_is(element->name, "edge") && has(element, ROLE_EDGE_END + 1) ? take_edge
+                                                                            : NULL;
+    memset(ply->scalars, 0, sizeof ply->scalars);
+    for (uint64_t row = 0; row < element->count && element->property_count > 0; row++) {
+        if (!read_row(ply, element))
+            return complain(ply, element, row, err);
+        if (take)
+            take(ply, element);
+    }
+    return true;
+}
+
+/* Group n has texture n. */
+static bool add_textured_groups(struct ply *ply, struct import *import, const struct source *file,
+                                struct error *err)
+{
+    const GPtrArray *names = ply->header.textures;
+    for (guint i = 0; i < names->len; i++)
+        sources_find(import->sources, file, names->pdata[i]);
+    if (!import_check_side_files(import, err))
+        return false;
+    for (guint i = 0; i < names->len; i++) {
+        struct material material = material_clay();
+        struct texture_recipe recipe = {USE_COLOR, sources_find(import->sources, file, names->pdata[i])};
+        material.textures[TEXTURE_BASE_COLOR].image = textures_load(import->textures, recipe).image;
+        if (material.textures[TEXTURE_BASE_COLOR].image != NO_INDEX)
+            memcpy(material.color, material_default().color, sizeof material.color);
+        soup_add_group(&ply->soup, 0, &material);
+    }
+    return true;
+}
+
+static bool read_ply(struct import *import, const struct source *file, struct error *err)
+{
+    struct ply ply = {.text = text_open(file->content, &import->notes)};
+    bool done = ply_header_read(&ply.header, &ply.text, err) && add_textured_groups(&ply, import, file, err);
+    for (guint i = 0; done && i < ply.header.elements->len; i++)
+        done = read_element(&ply, &g_array_index(ply.header.elements, struct ply_element, i), err);
+    done = done && soup_build(&ply.soup, import, err);
+    builder_add_root(import->builder);
+    soup_clear(&ply.soup);
+    g_free(ply.corners.items);
+    g_free(ply.corner_uvs.items);
+    ply_header_clear(&ply.header);
+    return done;
+}
+
+const struct format PLY_FORMAT = {"ply", recognize_ply, read_ply};
