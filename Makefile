@@ -58,7 +58,6 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/import.a $(BUILD)/core.a
 
 $(BUILD)/obj/%.o: %.c Makefile | have-packages
 	@mkdir -p $(@D)
-	@echo CC $<
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 $(BUILD)/obj/server/render/shader_sources.o: $(wildcard shaders/*)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
@@ -88,7 +87,7 @@ lint:
 	@scripts/lint $(PROJECT_FLAGS)
 
 format:
-	clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]')
+	@clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]')
 
 docs: all
 	$(PYTHON) scripts/protocol_reference.py $(BUILD)/dioramad docs/protocol.md

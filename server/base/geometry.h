@@ -124,7 +124,7 @@ struct quat quat_normalize(struct quat q); /* zero becomes the identity */
 struct quat quat_from_axis_angle(struct vec axis, double degrees);
 
 struct affine affine_from_trs(const struct trs *trs);
-struct affine affine_from_matrix(const double column_major[16]); /* ignores the bottom row */
+struct affine affine_from_matrix(const double m[16]); /* column major; ignores the bottom row */
 struct affine affine_multiply(const struct affine *outer, const struct affine *inner);
 double affine_determinant(const struct affine *m);
 struct affine affine_inverse(const struct affine *m); /* not finite if `m` is singular */

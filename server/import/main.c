@@ -29,7 +29,7 @@ static void on_glib_error(const char *domain, GLogLevelFlags level, const char *
 static void on_abort(G_GNUC_UNUSED int signal_number)
 {
     if (errno == ENOMEM)
-        fail(&out_of_memory); // NOLINT(bugprone-signal-handler): it only calls sendmsg and _exit
+        fail(&out_of_memory); /* which only calls sendmsg and _exit */
 }
 
 /* Every allocator in the process ends in g_error when it fails. */

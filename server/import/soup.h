@@ -6,7 +6,7 @@
 /* An array that readers append to in their innermost loops, where a call to GArray would show. */
 #define LIST(type)                                                                                           \
     struct {                                                                                                 \
-        type *items; /* NOLINT(bugprone-macro-parentheses) */                                                \
+        type *items;                                                                                         \
         size_t count, capacity;                                                                              \
     }
 #define LIST_ADD(list)                                                                                       \

@@ -29,8 +29,8 @@ void residents_forget(uint64_t block_id);
 
 /* NULL if it is not held. */
 struct resident *residents_use(uint64_t block_id);
-const struct resident_mesh *resident_mesh(struct resident *resident, uint32_t mesh);
-GLuint resident_texture(struct resident *resident, uint32_t image);
+const struct resident_mesh *resident_mesh(struct resident *resident, uint32_t index);
+GLuint resident_texture(struct resident *resident, uint32_t index);
 
 /* Drops the copies that have gone unused longest, until the rest are within the budget. */
 void residents_end_frame(void);

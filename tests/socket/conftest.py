@@ -1,0 +1,54 @@
+import contextlib
+import re
+
+import pytest
+
+from diorama import Daemon
+from support import BUILD, Wire
+
+
+@contextlib.contextmanager
+def checked_daemon(log, *flags, **options):
+    """Workers are replaced in silence, so only the log shows that one of them had a fault."""
+    with log.open("wb") as errors:
+        daemon = Daemon(*flags, program=BUILD / "dioramad", stderr=errors, **options)
+        try:
+            daemon.log = log
+            yield daemon
+        finally:
+            status = daemon.stop()
+    text = log.read_text()
+    assert not re.search("Sanitizer|runtime error|CRITICAL", text), text
+    assert status == 0, text
+
+
+@pytest.fixture(scope="session")
+def daemon(tmp_path_factory):
+    with checked_daemon(tmp_path_factory.mktemp("daemon") / "log") as running:
+        yield running
+    assert running.log.read_text() == ""
+
+
+@pytest.fixture
+def start_daemon(tmp_path_factory):
+    """For a test that needs flags of its own, or harms the daemon."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(
+            checked_daemon(tmp_path_factory.mktemp("daemon") / "log", *flags, **options))
+
+
+@pytest.fixture
+def client(daemon):
+    with daemon.connect() as connected:
+        yield connected
+
+
+@pytest.fixture
+def wire(daemon):
+    with contextlib.closing(Wire(daemon.address)) as connected:
+        yield connected
+
+
+@pytest.fixture
+def build():
+    return BUILD

@@ -1,0 +1,164 @@
+"""Flags, workers and signals."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from diorama import Error
+from support import (BUILD, GREEN, RED, SANITIZED, TRIANGLE_OBJ, add_square, centre, draw, refusal, write,
+                     write_texture, write_textured_panel)
+
+
+def workers(client, role):
+    while not (found := [each["pid"] for each in client.call("server.info")["workers"] if each["role"] == role]):
+        time.sleep(0.01)
+    return found
+
+
+def freeze(client, role):
+    pids = workers(client, role)
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    return pids
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_info_names_the_renderer_and_a_sandbox_that_is_really_in_force(start_daemon):
+    with start_daemon("--device", "cpu").connect() as client:
+        info = client.call("server.info")
+        assert "llvmpipe" in info["renderer"] and info["sandbox"].startswith("seccomp")
+        assert "Seccomp:\t2" in Path(f"/proc/{workers(client, 'import')[0]}/status").read_text()
+
+
+def test_flags_are_variables_too_and_a_flag_wins(start_daemon, tmp_path):
+    path = tmp_path / "socket"
+    daemon = start_daemon("--listen", f"unix:{path}", "--workers", "3",
+                          env={**os.environ, "DIORAMAD_WORKERS": "5", "DIORAMAD_IMPORT_TIMEOUT": "7"})
+    with daemon.connect() as client:
+        limits = client.call("server.info")["limits"]
+    assert (daemon.address, limits["workers"], limits["import_seconds"]) == (f"unix:{path}", 3, 7)
+    daemon.stop()
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("flags, status, words", [
+    (["--workers", "0"], 2, "--workers"), (["--device", "fast"], 2, "--device"), (["--nonsense"], 2, "--nonsense"),
+    (["--asset-root", "/nowhere"], 2, "/nowhere"), (["--device", "99"], 1, "no such GPU")])
+def test_a_bad_flag_is_named(flags, status, words):
+    run = subprocess.run([BUILD / "dioramad", "--listen", "127.0.0.1:0", *flags], capture_output=True, text=True)
+    assert run.returncode == status and words in run.stderr and run.stdout == ""
+
+
+def test_an_address_in_use_is_an_error(daemon):
+    run = subprocess.run([BUILD / "dioramad", "--listen", daemon.address], capture_output=True, text=True)
+    assert run.returncode == 1 and "in use" in run.stderr
+
+
+def test_paths_stay_beneath_the_asset_root(start_daemon, tmp_path):
+    write_textured_panel(tmp_path / "root/shop/panel.obj", "..\\Maps\\PAINT.png")
+    write_texture(tmp_path / "root/maps/paint.png", GREEN)
+    write(tmp_path / "secret.obj", TRIANGLE_OBJ)
+    (tmp_path / "root/link.obj").symlink_to(tmp_path / "secret.obj")
+    with start_daemon("--asset-root", tmp_path / "root").connect() as client:
+        assert centre(client.call("thumbnail", path="shop/panel.obj", unlit=True, binary=True)["png"]) == GREEN
+        for path in ("../secret.obj", str(tmp_path / "secret.obj"), "link.obj"):
+            assert refusal(client, "thumbnail", path=path).kind == "forbidden"
+        assert refusal(client, "thumbnail", path="other.obj").kind == "not_found"
+
+
+@pytest.mark.parametrize("role", ["render", "import"])
+def test_a_worker_killed_with_a_job_in_hand_costs_nothing(start_daemon, role):
+    with start_daemon("--workers", "1").connect() as client:
+        add_square(client, "a", "#ff0000")
+        before = draw(client)
+        pids = freeze(client, role)
+        client.send("thumbnail", files={"a.obj": TRIANGLE_OBJ})
+        time.sleep(0.1)
+        for pid in pids:
+            os.kill(pid, signal.SIGKILL)
+        assert client.result()["report"]["triangles"] == 1
+        assert draw(client) == before
+
+
+def test_a_stuck_worker_delays_nobody_else_and_meets_its_deadline(start_daemon):
+    daemon = start_daemon("--import-timeout", "2")
+    with daemon.connect() as stuck, daemon.connect() as other:
+        freeze(stuck, "import")
+        stuck.send("model.load", name="m", files={"a.obj": TRIANGLE_OBJ})
+        time.sleep(0.1)
+        assert other.call("model.load", name="m", files={"a.obj": TRIANGLE_OBJ})["triangles"] == 1
+        with pytest.raises(Error, match="--import-timeout") as caught:
+            stuck.result()
+        assert caught.value.kind == "timeout"
+        assert stuck.call("model.load", name="m", files={"a.obj": TRIANGLE_OBJ})["triangles"] == 1
+
+
+def test_the_pool_grows_when_frames_wait(start_daemon):
+    with start_daemon("--workers", "2").connect() as client:
+        first, = freeze(client, "render")
+        client.send("frame.render")
+        client.send("frame.render")
+        client.send("server.info")
+        parent = Path(f"/proc/{first}/stat").read_text().split()[3]
+        eventually(lambda: subprocess.check_output(["pgrep", "-cP", parent, "diorama-render"]).strip() == b"2")
+        os.kill(first, signal.SIGCONT)
+        assert [len(client.result()) > 0 for _ in range(3)] == [True] * 3
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run under the memory cap")
+def test_memory_limits_give_errors_that_name_them(start_daemon):
+    with start_daemon("--import-memory", "32", "--render-memory", "600", "--device", "cpu").connect() as client:
+        error = refusal(client, "model.load", name="m", files={"a.obj": b"v 0 0 0\n" * 2_000_000})
+        assert error.kind == "limit" and "32 MiB" in error.message
+        add_square(client, "a", "#ff0000")
+        assert "memory limit" in refusal(client, "frame.render", width=8192, height=8192).message
+        assert centre(draw(client)) == RED
+
+
+def test_a_model_is_shared_while_in_use_and_then_freed_everywhere(start_daemon):
+    def blobs(pid):
+        with contextlib.suppress(FileNotFoundError):
+            return sum("memfd:diorama" in os.readlink(link) for link in Path(f"/proc/{pid}/fd").iterdir())
+
+    daemon = start_daemon("--workers", "1")
+    with daemon.connect() as client:
+        renderer, = workers(client, "render")
+        for name in "ab":
+            client.call("model.load", name=name, files={"a.obj": TRIANGLE_OBJ})
+            client.call("node.add", name=name, model=name)
+        assert client.call("frame.render")["stats"]["draw_calls"] == 1
+        eventually(lambda: blobs(renderer) == 1)
+    eventually(lambda: (blobs(renderer), blobs(daemon.process.pid)) == (0, 0))
+
+
+def test_one_connection_too_many_is_told_so(start_daemon):
+    daemon = start_daemon("--max-connections", "1")
+    with daemon.connect() as first, daemon.connect() as second:
+        assert "limit of 1 connections" in refusal(second, "scene.get").message
+        assert first.call("scene.get")["nodes"] == []
+
+
+def test_sigterm_finishes_the_replies_under_way_and_leaves_no_worker(start_daemon):
+    daemon = start_daemon("--workers", "1")
+    with daemon.connect() as client:
+        add_square(client, "a", "#ff0000")
+        pids = workers(client, "import") + freeze(client, "render")
+        client.send("frame.render", binary=True)
+        time.sleep(0.2)
+        daemon.process.terminate()
+        time.sleep(0.2)
+        os.kill(pids[-1], signal.SIGCONT)
+        assert centre(client.result()["png"]) == RED
+        assert daemon.process.wait(60) == 0
+    assert not any(Path(f"/proc/{pid}").exists() for pid in pids)

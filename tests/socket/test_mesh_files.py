@@ -1,0 +1,106 @@
+"""OBJ, STL and PLY, beyond what tests/cases has."""
+
+import random
+import struct
+
+import numpy as np
+import pytest
+
+from diorama import Error
+from gltf_support import encode_image
+from support import BLUE, CASES, GREEN, RED, TRIANGLE_OBJ, box_of, centre, draw, look_flat, pixels, refusal
+
+SQUARE_OBJ = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+TOP_RED = encode_image(np.repeat([[RED], [BLUE]], 32, axis=0))
+
+
+def show(client, files, **options):
+    files = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+    look_flat(client)
+    report = client.call("model.load", name="m", files=files, main=next(iter(files)), **options)
+    client.call("node.add", name="n", model="m", material={"unlit": True})
+    return report
+
+
+def binary_stl(triangles, header=b"", words=(0, 0)):
+    return header.ljust(80) + struct.pack("<I", len(triangles)) + b"".join(
+        struct.pack("<12fH", 0, 0, 0, *corners, word) for corners, word in zip(triangles, words))
+
+
+@pytest.mark.parametrize("files", [
+    {"a.obj": f"mtllib a.mtl\nusemtl m\n{SQUARE_OBJ}f 1/1 2/2 3/3 4/4\n", "a.mtl": "newmtl m\nmap_Kd t.png\n"},
+    {"a.ply": "ply\nformat ascii 1.0\ncomment TextureFile t.png\nelement vertex 4\nproperty float x\n"
+              "property float y\nproperty float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+              "property list uchar float texcoord\nend_header\n-1 -1 0\n1 -1 0\n1 1 0\n-1 1 0\n"
+              "4 0 1 2 3 8 0 0 1 0 1 1 0 1\n"}], ids=["obj", "ply"])
+def test_v_grows_upwards(client, files):
+    show(client, {**files, "t.png": TOP_RED})
+    picture = pixels(draw(client))
+    assert (tuple(picture[44, 50]), tuple(picture[55, 50])) == (RED, BLUE)
+
+
+def test_each_obj_material_has_its_own_faces_and_kd_is_srgb(client):
+    show(client, {"a.obj": f"mtllib a.mtl\n{SQUARE_OBJ}usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n",
+                  "a.mtl": "newmtl a\nKd 0.2 0.4 0.6\nnewmtl b\nKd 0 1 0\n"})
+    picture = pixels(draw(client))
+    assert (tuple(picture[55, 55]), tuple(picture[45, 45])) == ((51, 102, 153, 255), GREEN)
+
+
+@pytest.mark.parametrize("encode", [
+    lambda text: text.replace("\n", "\r\n").encode(), lambda text: text.replace("\n", "\r").encode(),
+    lambda text: text.encode("utf-16"), lambda text: text.replace(" ", " \t").rstrip().encode(),
+    lambda text: text.replace(".", ",").encode(), lambda text: b"# caf\xe9\n" + text.encode()])
+def test_an_obj_reads_the_same_however_it_was_saved(client, encode):
+    report = show(client, {"a.obj": encode("v 0 0 0\nv 1.5 0 0\nv 0 2.5e1 0\nf 1 2 3\n")})
+    assert (report["triangles"], report["bounds"]) == (1, [[0, 0, 0], [1.5, 25, 0]])
+
+
+def test_an_stl_stands_upright_and_reports_in_its_own_axes(client):
+    files = {"a.stl": binary_stl([(0, 0, 0, 1, 0, 0, 0, 0, 3)])}
+    report = show(client, files)
+    assert (report["up_axis"], report["bounds"]) == ("z", [[0, 0, 0], [1, 0, 3]])
+    assert client.call("scene.get")["bounds"] == [[0, 0, 0], [1, 3, 0]]
+    client.call("model.load", name="m", files=files, up_axis="y")
+    assert client.call("scene.get")["bounds"] == [[0, 0, 0], [1, 0, 3]]
+
+
+@pytest.mark.parametrize("header, words", [(b"", (0xfc00, 0x801f)), (b"COLOR=", (0x001f, 0x7c00))])
+def test_both_conventions_for_stl_colours(client, header, words):
+    show(client, {"a.stl": binary_stl([(0, 0, 0, 3, 0, 0, 0, 0, 3), (0, 0, 0, -3, 0, 0, 0, 0, 3)], header, words)})
+    picture = draw(client)
+    assert box_of(picture, RED)[0] == 50 == box_of(picture, BLUE)[2]
+
+
+def test_missing_side_files_are_reported_or_awaited(client):
+    files = {"a.obj": b"mtllib maps\\a.mtl\n" + TRIANGLE_OBJ}
+    assert client.call("model.load", name="m", files=files)["missing"] == ["maps/a.mtl"]
+    error = refusal(client, "model.load", name="m", files=files, absent=[])
+    assert (error.kind, error.data["missing"]) == ("missing_files", ["maps/a.mtl"])
+    assert client.call("model.load", name="m", files=files, absent=["maps/a.mtl"])["triangles"] == 1
+
+
+def test_a_count_that_the_file_cannot_hold_is_refused_at_once(client):
+    ply = (b"ply\nformat binary_little_endian 1.0\nelement vertex 4000000000\n"
+           b"property float x\nproperty float y\nend_header\n")
+    assert "truncated" in refusal(client, "thumbnail", files={"a.ply": ply}).message
+
+
+def test_a_face_with_a_corner_that_is_not_a_number_is_left_out(client):
+    report = show(client, {"a.obj": SQUARE_OBJ + "v nan 0 0\nf 1 2 3 4\nf 1 2 5\n"})
+    assert report["triangles"] == 2 and "finite" in report["warnings"][0]
+    assert centre(draw(client))[3] == 255
+
+
+def test_damaged_files_are_drawn_or_refused_and_never_crash_a_worker(client):
+    chance = random.Random(7)
+    originals = [path for path in sorted(CASES.glob("*/*")) if path.suffix not in (".png", ".mtl", ".bin", "")]
+    for _ in range(250):
+        path = chance.choice(originals)
+        data = bytearray(path.read_bytes() or b"x")
+        for _ in range(chance.choice([1, 2, 8])):
+            data[chance.randrange(len(data))] = chance.choice(b"\0\xff\x7f0199-. \n")
+        try:
+            client.call("thumbnail", files={path.name: data[:chance.choice([None, None, len(data) // 2])]},
+                        width=16, height=16)
+        except Error as error:
+            assert error.kind in ("bad_file", "unsupported", "limit", "missing_files"), (path, error)

@@ -1,0 +1,132 @@
+"""client/python/diorama.py."""
+
+import os
+import re
+import socket
+import struct
+import subprocess
+import sys
+
+import pytest
+
+import diorama
+from support import (BLUE, BUILD, GREEN, RED, ROOT, centre, read_picture, write, write_brick,
+                     write_texture, write_textured_panel)
+
+
+def unlit_color(client, model, **options):
+    return centre(client.thumbnail(model, width=16, height=16, unlit=True, **options)["png"])
+
+
+def test_the_documented_example_draws_a_frame(tmp_path):
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)[1]
+    write_brick(tmp_path / "model.obj")
+    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True, timeout=300,
+                   env={"PATH": str(BUILD), "PYTHONPATH": str(ROOT / "client/python")})
+    frame = read_picture(tmp_path / "frame.png")
+    assert frame.size == (640, 360) and frame.getpixel((320, 180)) != frame.getpixel((0, 0))
+
+
+def test_a_daemon_listens_where_it_is_told_and_stops_cleanly(tmp_path):
+    with diorama.Daemon("--listen", f"unix:{tmp_path}/s", program=BUILD / "dioramad") as own:
+        with own.connect() as client:
+            assert own.address == f"unix:{tmp_path}/s" and client.call("scene.get")["nodes"] == []
+            assert own.stop() == 0
+            with pytest.raises(ConnectionError):
+                client.call("scene.get")
+
+
+def test_a_daemon_that_cannot_start_says_so():
+    with pytest.raises(RuntimeError, match="did not start"):
+        diorama.Daemon("--no-such-flag", program=BUILD / "dioramad")
+
+
+def test_an_error_has_a_kind_and_leaves_the_connection_usable(client):
+    with pytest.raises(diorama.Error, match="ghost") as refusal:
+        client.call("node.remove", name="ghost")
+    assert refusal.value.kind == "not_found"
+    with pytest.raises(ValueError):
+        client.call("camera.set", fov=float("nan"))
+    assert client.call("camera.set", fov=50)["fov"] == 50
+
+
+def test_bytes_and_files_travel_as_attachments(client, tmp_path):
+    positions = write(tmp_path / "positions", struct.pack("<9f", 0, 0, 0, 3, 0, 0, 0, 2, 1))
+    with positions.open("rb") as file:
+        report = client.call("model.create", name="m", mode="triangles",
+                             colors={"data": struct.pack("<9f", *[1] * 9), "type": "f32"},
+                             positions={"data": file, "type": "f32"})
+    assert report["bounds"] == [[0, 0, 0], [3, 2, 1]]
+
+
+def test_a_pipe_is_read_to_its_end(client):
+    reader, writer = os.pipe()
+    with open(writer, "wb") as source:
+        source.write(struct.pack("<6f", 0, 0, 0, 3, 2, 1))
+    with open(reader, "rb") as pipe:
+        report = client.call("model.create", name="m", mode="points", positions={"data": pipe, "type": "f32"})
+    assert report["bounds"] == [[0, 0, 0], [3, 2, 1]]
+
+
+def test_a_daemon_that_hangs_up_on_a_request_is_quoted():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with diorama.Client("%s:%d" % listener.getsockname()) as client:
+            with listener.accept()[0] as peer:
+                peer.sendall(b'{"id":null,"error":{"code":4,"message":"the line is too long"}}\n')
+            with pytest.raises(ConnectionError, match="the line is too long"):
+                client.call("asset.put", name="a", data=bytes(1 << 26))
+            with pytest.raises(ConnectionError, match="closed"):
+                client.call("scene.get")
+
+
+def test_pipelined_results_keep_their_order_around_errors_and_calls(client):
+    client.send("camera.set", fov=10)
+    client.send("camera.set", fov=-1)
+    client.send("camera.set", fov=30)
+    assert client.call("camera.get")["fov"] == 30
+    assert client.result()["fov"] == 10
+    with pytest.raises(diorama.Error, match="fov"):
+        client.result()
+    assert client.result()["fov"] == 30
+    with pytest.raises(LookupError):
+        client.result()
+
+
+def test_a_pipeline_longer_than_any_buffer_does_not_stall(client):
+    fovs = [1 + index % 170 for index in range(30000)]
+    for fov in fovs:
+        client.send("camera.set", fov=fov)
+    assert [client.result()["fov"] for _ in fovs] == fovs
+
+
+def test_a_model_brings_its_side_files_and_leaves_no_assets(client, tmp_path):
+    model = write_textured_panel(tmp_path / "panel.obj", "C:\\art\\MAPS\\Paint.png")
+    write_texture(tmp_path / "maps/paint.png", GREEN)
+    assert client.load("panel", model)["missing"] == []
+    client.call("node.add", name="panel", model="panel", material={"unlit": True})
+    assert centre(client.render(width=16, height=16)) == GREEN
+    with pytest.raises(diorama.Error, match="empty"):
+        client.load("empty", write(tmp_path / "empty.stl", ""))
+    assert client.call("asset.list")["assets"] == []
+
+
+def test_side_files_come_only_from_the_folders_allowed(client, tmp_path):
+    model = write_textured_panel(tmp_path / "models/panel.obj", "../paint.png")
+    (tmp_path / "models/paint.png").symlink_to(write_texture(tmp_path / "paint.png", RED))
+    write_texture(tmp_path / "library/paint.png", BLUE)
+    assert client.load("panel", model)["missing"] == ["../paint.png"]
+    assert unlit_color(client, model, assets=[tmp_path]) == RED
+    assert unlit_color(client, model, assets=[tmp_path / "library"]) == BLUE
+    with pytest.raises(TypeError):
+        client.load("panel", model, assets=str(tmp_path))
+
+
+def test_notifications_are_kept_apart_from_replies_and_silence_times_out():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with diorama.Client("%s:%d" % listener.getsockname()) as client, listener.accept()[0] as peer:
+            peer.sendall(b'{"method":"frame","bytes":3,"params":{"png":{"offset":1,"length":2}}}\n\n{}'
+                         b'{"id":1,"result":{"answer":42}}\n')
+            assert client.call("question") == {"answer": 42}
+            assert client.notification() == ("frame", {"png": b"{}"})
+            with pytest.raises(TimeoutError):
+                client.notification(timeout=0.01)

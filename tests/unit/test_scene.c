@@ -1,0 +1,153 @@
+#include "unit.h"
+
+#include "box_model.h"
+#include "scene/asset.h"
+#include "scene/fit.h"
+#include "scene/frame.h"
+#include "scene/frustum.h"
+#include "scene/graph.h"
+
+static struct scene *scene_with_box_model(void)
+{
+    struct scene *scene = scene_create();
+    struct model *model = box_model();
+    scene_put(scene, model_asset_create("box", model, UP_Y, NULL));
+    model_unref(model);
+    scene_commit(scene);
+    return scene;
+}
+
+static bool put_box(struct scene *scene, int number, const char *parent, struct vec place, struct error *err)
+{
+    g_autofree char *name = g_strdup_printf("%d", number);
+    struct node *node = node_create(name, scene_next_serial(scene));
+    node->model = g_strdup("box");
+    node->parent = g_strdup(parent);
+    node->transform.translation = place;
+    return graph_put_node(scene, node, err);
+}
+
+static void edit_at_random(struct scene *scene, GRand *random)
+{
+    const GPtrArray *nodes = scene_list(scene, ITEM_NODE);
+    const struct node *other = nodes->len ? nodes->pdata[g_rand_int_range(random, 0, (int)nodes->len)] : NULL;
+    if (other && g_rand_int_range(random, 0, 8) == 0)
+        graph_remove_node(scene, other);
+    else
+        put_box(scene, g_rand_int_range(random, 0, 30),
+                other && g_rand_boolean(random) ? other->item.name : NULL, random_vec(random, 5),
+                &(struct error){0});
+}
+
+TEST(test_a_rollback_restores_the_very_same_items_and_no_node_is_ever_cut_off)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    struct scene *scene = scene_with_box_model();
+    for (int round = 0; round < 300; round++) {
+        struct snapshot before = scene_snapshot(scene);
+        for (int i = 0; i < 10; i++)
+            edit_at_random(scene, random);
+        (round % 2 ? scene_rollback : scene_commit)(scene);
+        struct snapshot after = scene_snapshot(scene);
+        const GPtrArray *then = before.items[ITEM_NODE], *now = after.items[ITEM_NODE];
+        if (round % 2) {
+            assert_int_equal(now->len, then->len);
+            assert_memory_equal(now->pdata, then->pdata, now->len * sizeof(void *));
+        }
+        struct stage stage;
+        assert_true(stage_build(&stage, &after, &(struct error){0}));
+        assert_int_equal(stage.node_count, now->len);
+        stage_clear(&stage);
+        snapshot_clear(&before);
+        snapshot_clear(&after);
+    }
+    scene_destroy(scene);
+}
+
+TEST(test_nesting_has_a_limit)
+{
+    struct scene *scene = scene_with_box_model();
+    struct error err;
+    int depth = 0;
+    for (char parent[16]; put_box(scene, depth, depth ? parent : NULL, vec(0, 0, 0), &err); depth++)
+        g_snprintf(parent, sizeof parent, "%d", depth);
+    assert_int_equal(depth, MAX_NODE_DEPTH);
+    assert_int_equal(err.kind, ERROR_LIMIT);
+    scene_destroy(scene);
+}
+
+/* How far the point lies from the middle of the view, where 1 is its edge. */
+static double eccentricity(const struct camera *camera, double aspect, struct vec point)
+{
+    struct affine pose = camera_pose(camera);
+    struct vec seen = affine_pull_back(&pose, vec_sub(point, camera->eye));
+    struct view_window window = camera_window(camera, aspect);
+    return seen.z >= 0 ? INFINITY : MAX(fabs(seen.x) / window.right, fabs(seen.y) / window.top) / -seen.z;
+}
+
+static double widest_corner(const struct camera *camera, double aspect, const struct placed_part *part)
+{
+    double widest = 0;
+    for (int i = 0; i < 8; i++)
+        widest = MAX(widest, eccentricity(camera, aspect,
+                                          affine_point(&part->world, box_corner(&part->model->bounds, i))));
+    return widest;
+}
+
+TEST(test_a_fit_shows_everything_and_is_tight_from_any_side)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    struct scene *scene = scene_with_box_model();
+    for (int round = 0; round < 100; round++) {
+        edit_at_random(scene, random);
+        struct snapshot snapshot = scene_snapshot(scene);
+        struct stage stage;
+        assert_true(stage_build(&stage, &snapshot, &(struct error){0}));
+        struct camera camera = DEFAULT_CAMERA;
+        double aspect = exp(g_rand_double_range(random, -2, 2)), widest = 0;
+        camera_aim(&camera, g_rand_double_range(random, 0, 360), g_rand_double_range(random, -90, 90));
+        camera_fit(&camera, &stage, aspect, round % 2 ? FIT_PICTURE : FIT_CENTER);
+        for (size_t i = 0; i < stage.part_count; i++)
+            widest = MAX(widest, widest_corner(&camera, aspect, &stage.parts[i]));
+        assert_true(stage.part_count == 0 || (widest > 0.8 && widest < 0.95));
+        stage_clear(&stage);
+        snapshot_clear(&snapshot);
+    }
+    scene_destroy(scene);
+}
+
+TEST(test_culling_keeps_every_box_whose_middle_is_in_view_and_the_rest_share_one_draw)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    struct scene *scene = scene_with_box_model();
+    struct camera *camera = camera_copy(&DEFAULT_CAMERA);
+    camera->automatic = false;
+    scene_put(scene, camera);
+    uint64_t in_view = 0;
+    for (int i = 0; i < 2000; i++) {
+        struct vec place = random_vec(random, 50);
+        in_view += eccentricity(camera, 2, place) < 1;
+        assert_true(put_box(scene, i, NULL, place, &(struct error){0}));
+    }
+    struct snapshot snapshot = scene_snapshot(scene);
+    scene_destroy(scene);
+    struct frame frame;
+    assert_true(frame_plan(&frame, &snapshot, &(struct frame_options){.width = 200, .height = 100},
+                           &(struct error){0}));
+    assert_in_range(frame.stats.drawn, in_view, in_view * 3 / 2);
+    assert_int_equal(frame.stats.drawn + frame.stats.culled, 2000);
+    assert_int_equal(frame.stats.draw_calls, 1);
+    frame_clear(&frame);
+    snapshot_clear(&snapshot);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_rollback_restores_the_very_same_items_and_no_node_is_ever_cut_off),
+        cmocka_unit_test(test_nesting_has_a_limit),
+        cmocka_unit_test(test_a_fit_shows_everything_and_is_tight_from_any_side),
+        cmocka_unit_test(test_culling_keeps_every_box_whose_middle_is_in_view_and_the_rest_share_one_draw),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
