@@ -5,7 +5,7 @@
 VERSION := 0.1.0
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 PYTHON := /usr/bin/python3
-MAKEFLAGS += -j$(shell nproc) --no-print-directory
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
 LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg stb libisal libseccomp
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g

@@ -1,12 +1,12 @@
 // The default light: a graded dome and three soft boxes, which turn with the camera, so that every side of a
 // model is well lit. It is arithmetic alone, since texture fetches are what a software rasteriser pays most for.
 
-const vec3 KEY = normalize(vec3(-0.45, 0.65, 0.6));
+const vec3 KEY = normalize(vec3(-0.52, 0.58, 0.63));
 const vec3 FILL = normalize(vec3(0.8, 0.05, 0.55));
-const vec3 RIM = normalize(vec3(0.3, 0.6, -0.75));
-const vec3 BOX_POWERS = vec3(0.72, 0.2, 0.3); // what a white surface that faces each would show
+const vec3 RIM = normalize(vec3(0.75, 0.4, -0.5));
+const vec3 BOX_POWERS = vec3(0.8, 0.14, 0.12); // what a white surface that faces each would show
 const float BOX_SPREAD = 0.035;
-const float DOME = 0.36, DOME_GRADE = 0.16;
+const float DOME = 0.33, DOME_GRADE = 0.14;
 
 vec3 box_cosines(vec3 direction)
 {

@@ -211,7 +211,9 @@ static void set_base_color(struct mtl *mtl, const struct entry *entry, struct ma
 {
     const struct source *color = map_source(mtl, entry, MAP_COLOR),
                         *opacity = map_source(mtl, entry, MAP_OPACITY);
-    struct texture_recipe recipe = {USE_COLOR_AND_ALPHA, color, opacity == color ? NULL : opacity, 3};
+    /* Without map_d, a colour map's alpha is as likely to hold gloss or junk. */
+    struct texture_recipe recipe = {opacity ? USE_COLOR_AND_ALPHA : USE_COLOR, color,
+                                    opacity == color ? NULL : opacity, 3};
     struct loaded_texture loaded = set_texture(mtl, &material->textures[TEXTURE_BASE_COLOR], recipe,
                                                &entry->maps[color ? MAP_COLOR : MAP_OPACITY]);
     /* Beside a texture, Kd is the exporter's leftover: Blender writes 0.64 and others 0. */
@@ -221,6 +223,7 @@ static void set_base_color(struct mtl *mtl, const struct entry *entry, struct ma
     for (int i = 0; i < 3 && (textured || (!leftover && !isnan(entry->diffuse[0]))); i++)
         material->color[i] = textured ? 1 : srgb_to_linear(within(entry->diffuse[i], 0, 1, 1));
 
+    loaded.transparency = opacity ? loaded.transparency : TRANSPARENCY_NONE;
     /* Exporters disagree on which end of these is opaque, but none means to hide a material altogether. */
     float alpha = within(entry->dissolve, 0, 1, 1 - within(entry->transparency, 0, 1, 0));
     material->color[3] = alpha > 0 ? alpha : 1;
