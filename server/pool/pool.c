@@ -1,9 +1,7 @@
 #include "pool/pool.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <sys/eventfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/config.h"
@@ -279,10 +277,9 @@ bool pool_stop(void)
     uv_close((uv_handle_t *)&pool.on_finished, NULL);
 
     EACH_KEEPER(keeper) {
-        pid_t pid = keeper->worker.pid;
-        if (busy && pid && kill(pid, SIGKILL) == 0)
-            waitpid(pid, NULL, 0);
-        else if (!busy && keeper->thread)
+        if (busy)
+            process_dismiss(&keeper->worker);
+        else if (keeper->thread)
             g_thread_join(keeper->thread);
     }
     return !busy;

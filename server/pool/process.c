@@ -117,6 +117,14 @@ void process_stop(struct process *process)
     reap(process);
 }
 
+void process_dismiss(struct process *process)
+{
+    process->dismissed = true;
+    pid_t pid = process->pid;
+    if (pid && kill(pid, SIGKILL) == 0)
+        waitpid(pid, NULL, 0);
+}
+
 static void report_death(struct process *process, struct error *err)
 {
     int status = reap(process);
@@ -126,7 +134,8 @@ static void report_death(struct process *process, struct error *err)
     else
         error_format(err, ERROR_WORKER_FAILED, "the %s exited with status %d", process->kind->noun,
                      WEXITSTATUS(status));
-    log_line("%s", err->message);
+    if (!process->dismissed)
+        log_line("%s", err->message);
 }
 
 static enum outcome launch(struct process *process, struct error *err)
@@ -171,6 +180,8 @@ static enum outcome launch(struct process *process, struct error *err)
 bool process_start(struct process *process, struct error *err)
 {
     struct error failure;
+    if (process->dismissed)
+        return error_set(err, ERROR_WORKER_FAILED, "the daemon is stopping");
     for (int tries = 0; !process->pid; tries++) {
         enum outcome outcome = launch(process, &failure);
         if (outcome != ANSWERED && (outcome != WAS_GONE || tries == MAX_TRIES)) {

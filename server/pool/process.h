@@ -22,6 +22,7 @@ struct process {
     int channel;
     GHashTable *held; /* the ids of the blocks that it was sent */
     gint64 deadline;
+    atomic_bool dismissed; /* its death is then no news, and it is not replaced */
 };
 
 /* What a worker answered. Start from {0}; answer_clear must follow. */
@@ -34,6 +35,9 @@ struct answer {
 /* Does nothing if it is running. */
 bool process_start(struct process *process, struct error *err);
 void process_stop(struct process *process);
+
+/* For another thread, as the daemon ends: kills the worker in the midst of its job. */
+void process_dismiss(struct process *process);
 
 /* `blob` may be NULL. False if the worker has gone or is past its deadline. */
 bool process_send(struct process *process, const struct message *message, const struct blob *blob);
