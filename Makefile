@@ -7,7 +7,7 @@ BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 PYTHON := /usr/bin/python3
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
-LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg stb libisal libseccomp
+LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
@@ -39,7 +39,7 @@ $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg stb libseccomp) -lmeshoptimizer
+IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg libwebp stb libseccomp) -lmeshoptimizer
 
 $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/commands server/pool) \
 		$(BUILD)/core.a

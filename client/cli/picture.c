@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,7 +77,8 @@ bool picture_save(const struct diorama_reply *reply, const char *path, GError **
     const void *png = diorama_reply_blob(reply, "png", &size);
     if (!png)
         return fail(error, STATUS_FAILED, "cannot write %s: the reply has no picture", path);
-    if (!(picture_is_streamed(path) ? write_in_place : write_atomically)(path, png, size))
+    g_autofree char *target = picture_is_streamed(path) ? NULL : realpath(path, NULL); /* a link stays one */
+    if (!(picture_is_streamed(path) ? write_in_place : write_atomically)(target ? target : path, png, size))
         return fail(error, STATUS_FAILED, "cannot write %s: %s", path, g_strerror(errno));
     return true;
 }

@@ -7,7 +7,8 @@
 #include "picture.h"
 
 /* What a walk picks up. A file that is named is tried whatever it is called. */
-static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl", NULL};
+static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl",
+                                               ".plg", ".plx",  ".cob", NULL};
 
 static void clear_planned(void *item)
 {

@@ -2,13 +2,18 @@
 
 #include <fcntl.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/dispose.h"
 
+#define MAX_KEPT_BLOBS 50000 /* each is a mapping too, and Linux allows a process 65530 by default */
 #define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE)
+
+static atomic_uint blob_count;
 
 static bool map(int fd, struct blob *blob, struct error *err)
 {
@@ -20,6 +25,7 @@ static bool map(int fd, struct blob *blob, struct error *err)
     void *data = size < 0 ? MAP_FAILED : mmap(NULL, MAX((size_t)size, 1), PROT_READ, MAP_PRIVATE, fd, 0);
     if (data == MAP_FAILED)
         return error_errno(err, "map shared memory");
+    blob_count++;
     *blob = (struct blob){data, (size_t)size, fd};
     return true;
 }
@@ -51,6 +57,7 @@ static void unmap(void *data)
     struct blob *blob = data;
     munmap((void *)blob->data, MAX(blob->size, 1));
     close(blob->fd);
+    blob_count--;
     g_free(blob);
 }
 
@@ -142,4 +149,14 @@ void blob_writer_discard(struct blob_writer *writer)
     if (writer->open)
         close(writer->fd);
     *writer = (struct blob_writer){0};
+}
+
+bool blob_may_be_kept(struct error *err)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    rlim_t limit = MIN(files.rlim_cur / 2, MAX_KEPT_BLOBS);
+    return blob_count < limit ||
+           error_set(err, ERROR_LIMIT,
+                     "the daemon holds its limit of %lu assets and their files (see ulimit -n)", limit);
 }

@@ -19,6 +19,9 @@ struct blob *blob_from_file(int fd, size_t size, struct error *err); /* its next
 struct blob *blob_ref(struct blob *blob);
 void blob_unref(struct blob *blob); /* accepts NULL */
 
+/* Whether one more may stay for long. Half the descriptors are kept for connections and work under way. */
+bool blob_may_be_kept(struct error *err);
+
 /* A part of a blob, holding a reference to it. */
 struct slice {
     struct blob *blob;

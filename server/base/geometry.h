@@ -30,11 +30,12 @@ struct affine {
     struct vec axis[3], origin;
 };
 
-/* Scale, then rotation, then translation. */
+/* Shear, then scale, rotation and translation: any affine transform, in parts that can be edited alone. */
 struct trs {
     struct vec translation;
     struct quat rotation;
     struct vec scale;
+    struct vec shear; /* x by y, x by z and y by z; zero unless it came from a matrix */
 };
 
 struct box {
@@ -123,6 +124,19 @@ static inline struct vec affine_pull_back(const struct affine *m, struct vec v)
 struct quat quat_normalize(struct quat q); /* zero becomes the identity */
 struct quat quat_from_axis_angle(struct vec axis, double degrees);
 
+struct quat quat_multiply(struct quat outer, struct quat inner);
+struct quat quat_slerp(struct quat from, struct quat to, double fraction); /* the shorter way */
+struct vec quat_rotate(struct quat q, struct vec v);
+
+static inline double quat_dot(struct quat a, struct quat b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+/* Turns -Z to `forward`, with +Y as near to `up` as can be, also if those two are parallel. */
+struct affine affine_facing(struct vec forward, struct vec up);
+
+struct trs trs_from_affine(const struct affine *m);
 struct affine affine_from_trs(const struct trs *trs);
 struct affine affine_from_matrix(const double m[16]); /* column major; ignores the bottom row */
 struct affine affine_multiply(const struct affine *outer, const struct affine *inner);

@@ -26,6 +26,8 @@ static bool put_asset(struct call *call, struct error *err)
         bytes_held_with(assets, name, data) > MAX_ASSET_BYTES)
         return error_set(err, ERROR_LIMIT, "a connection's assets are limited to %d, and %d GiB together",
                          MAX_ASSETS, (int)(MAX_ASSET_BYTES / GIB));
+    if (!blob_may_be_kept(err))
+        return false;
     blob_ref(data->blob);
     g_hash_table_replace(assets, g_strdup(name), g_memdup2(data, sizeof *data));
     return true;
@@ -59,14 +61,14 @@ const struct method ASSET_METHODS[] = {
                           .length = MAX_FILE_NAME_BYTES},
                          {"data", VALUE_BLOB, "The bytes.", .required = true}),
         .example = "{\"name\": \"note\", \"data\": \"aGVsbG8=\"}",
-        .steps = {[PHASE_BEGIN] = put_asset},
+        .steps = {[PHASE_SESSION] = put_asset},
     },
     {
         "asset.list",
         "Lists this connection's assets.",
         .result = FIELDS({"assets", VALUE_LIST, "The `name` and `bytes` of each.",
                           .fields = FIELDS({.type = VALUE_OBJECT})}),
-        .steps = {[PHASE_BEGIN] = list_assets},
+        .steps = {[PHASE_SESSION] = list_assets},
     },
     {
         "asset.remove",
@@ -74,7 +76,7 @@ const struct method ASSET_METHODS[] = {
         .params =
             FIELDS({"name", VALUE_STRING, "The asset.", .required = true, .length = MAX_FILE_NAME_BYTES}),
         .example = "{\"name\": \"note\"}",
-        .steps = {[PHASE_BEGIN] = remove_asset},
+        .steps = {[PHASE_SESSION] = remove_asset},
     },
     {0},
 };

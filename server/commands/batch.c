@@ -56,7 +56,6 @@ static bool prepare_all(struct call *call, struct error *err)
         if (!prepare_command(inner, command, err))
             return blame_command(call, batch->count - 1, err);
         imports |= call_has_step(inner, PHASE_IMPORT);
-        call->slow_edit |= inner->slow_edit || batch->count > QUICK_BATCH_COMMANDS;
     }
     call->skipped = imports ? 0 : 1 << PHASE_IMPORT;
     return blobs_seal(call->blobs, err) && step_all(call, PHASE_COMPUTE, err);
@@ -78,6 +77,15 @@ static bool edit_all(struct call *call, struct error *err)
     return true;
 }
 
+static bool is_slow_batch(const struct call *call)
+{
+    const struct batch *batch = call->state;
+    bool slow = batch->count > QUICK_BATCH_COMMANDS || slow_in_large_scene(call);
+    for (unsigned i = 0; !slow && i < batch->count; i++)
+        slow = call_is_slow(&batch->calls[i]);
+    return slow;
+}
+
 static const struct field COMMAND_FIELDS[] = {
     {"method", VALUE_STRING, "A method that edits the scene.", .required = true},
     {"params", VALUE_OBJECT, "Its parameters.", .fallback = "{}"},
@@ -97,6 +105,7 @@ const struct method BATCH_METHODS[] = {
         .example = "{\"commands\": [{\"method\": \"node.add\", \"params\": {\"name\": \"group\"}}]}",
         .steps = {[PHASE_COMPUTE] = prepare_all, [PHASE_IMPORT] = import_all, [PHASE_EDIT] = edit_all},
         STATE(struct batch, clear_batch),
+        .is_slow = is_slow_batch,
     },
     {0},
 };

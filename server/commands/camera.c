@@ -142,8 +142,9 @@ const struct method CAMERA_METHODS[] = {
         .params = ASPECT_FIELDS,
         .result =
             FIELDS(GROUP(CAMERA_FIELDS), {"automatic", VALUE_BOOLEAN, "Each frame fits the scene anew."}),
-        .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_COMPUTE] = get_camera},
+        .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = get_camera},
         STATE(struct snapshot, clear_snapshot),
+        .is_slow = slow_in_large_scene,
     },
     {
         "camera.fit",
@@ -155,7 +156,7 @@ const struct method CAMERA_METHODS[] = {
         .result = CAMERA_RESULT,
         .example = "{\"azimuth\": 35, \"elevation\": 25, \"aspect\": 1.5}",
         .steps = {[PHASE_EDIT] = fit_camera},
-        .slow_edit = true,
+        .is_slow = slow_always,
     },
     {
         "camera.orbit",

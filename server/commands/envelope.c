@@ -19,10 +19,10 @@ static char *find_id(const char *line, size_t size)
     if (strspn(copy, "0123456789") == length && *copy != '0')
         return g_steal_pointer(&copy);
     g_autoptr(cJSON) id = json_parse(text, length, MIB, &(struct error){0});
-    return cJSON_IsString(id) || cJSON_IsNumber(id) ? g_regex_match_simple("^-[1-9][0-9]*$", copy, 0, 0)
-                                                          ? g_steal_pointer(&copy)
-                                                          : cJSON_PrintUnformatted(id)
-                                                    : NULL;
+    return cJSON_IsString(id) || (cJSON_IsNumber(id) && isfinite(id->valuedouble))
+               ? g_regex_match_simple("^-[1-9][0-9]*$", copy, 0, 0) ? g_steal_pointer(&copy)
+                                                                    : cJSON_PrintUnformatted(id)
+               : NULL;
 }
 
 static bool read_bytes(struct envelope *envelope, struct error *err)

@@ -64,8 +64,9 @@ const struct method FRAME_METHODS[] = {
         .params = PICTURE_FIELDS,
         .result = PICTURE_RESULT_FIELDS,
         .example = "{\"width\": 640, \"height\": 360}",
-        .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_RENDER] = render_frame},
+        .steps = {[PHASE_READ] = take_snapshot, [PHASE_RENDER] = render_frame},
         STATE(struct snapshot, clear_snapshot),
+        .is_slow = slow_in_large_scene,
     },
     {0},
 };

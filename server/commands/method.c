@@ -35,7 +35,6 @@ bool call_prepare(struct call *call, const char *method, cJSON *params, struct e
     call->params = params;
     call->state = g_malloc0(call->method->state_size);
     call->result = cJSON_CreateObject();
-    call->slow_edit = call->method->slow_edit;
     return true;
 }
 
@@ -61,4 +60,14 @@ bool take_snapshot(struct call *call, G_GNUC_UNUSED struct error *err)
 void clear_snapshot(void *state)
 {
     snapshot_clear(state);
+}
+
+bool slow_always(G_GNUC_UNUSED const struct call *call)
+{
+    return true;
+}
+
+bool slow_in_large_scene(const struct call *call)
+{
+    return scene_count(call->scene, ITEM_NODE) > QUICK_SCENE_NODES;
 }

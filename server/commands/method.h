@@ -1,4 +1,4 @@
-/* A method is a description and up to five steps. The steps run in this order, each where its phase says,
+/* A method is a description and a few steps. The steps run in this order, each where its phase says,
  * and the first to fail ends the call. */
 #pragma once
 
@@ -7,7 +7,8 @@
 #include "scene/scene.h"
 
 enum phase {
-    PHASE_BEGIN,   /* on the loop, in the connection's order; it may read the scene and the session */
+    PHASE_SESSION, /* on the loop, in the connection's order; it may use the session, but no scene */
+    PHASE_READ,    /* alone with the scene, to read it */
     PHASE_COMPUTE, /* on a thread */
     PHASE_IMPORT,  /* on a thread that has an importer */
     PHASE_RENDER,  /* on a thread that has a renderer */
@@ -19,14 +20,13 @@ struct call {
     const struct method *method;
     const cJSON *params;
     struct request *request;
-    struct session *session; /* for PHASE_BEGIN */
-    struct scene *scene;     /* for PHASE_BEGIN and PHASE_EDIT */
+    struct session *session; /* for PHASE_SESSION */
+    struct scene *scene;     /* for PHASE_READ and PHASE_EDIT */
     struct blobs *blobs;
     struct process *worker; /* for PHASE_IMPORT and PHASE_RENDER */
     void *state;            /* the method's own, zeroed at first */
     cJSON *result;          /* an empty object at first */
     unsigned skipped;       /* a step may set the bits of later phases that are not needed */
-    bool slow_edit;         /* PHASE_EDIT is to run on a thread */
 };
 
 struct method {
@@ -36,7 +36,8 @@ struct method {
     bool (*steps[PHASE_COUNT])(struct call *call, struct error *err);
     size_t state_size;
     void (*clear_state)(void *state);
-    bool slow_edit;
+    /* Whether the step that is alone with the scene is to leave the loop for a thread. NULL for never. */
+    bool (*is_slow)(const struct call *call);
 };
 
 #define STATE(type, clear) .state_size = sizeof(type), .clear_state = (clear)
@@ -56,11 +57,20 @@ static inline bool call_has_step(const struct call *call, enum phase phase)
     return call->method->steps[phase] && !(call->skipped >> phase & 1);
 }
 
+static inline bool call_is_slow(const struct call *call)
+{
+    return call->method->is_slow && call->method->is_slow(call);
+}
+
 bool call_step(struct call *call, enum phase phase, struct error *err);
 
 /* For a method whose state is, or starts with, a struct snapshot. */
 bool take_snapshot(struct call *call, struct error *err);
 void clear_snapshot(void *state);
+
+#define QUICK_SCENE_NODES 5000 /* a walk over more is slow */
+bool slow_always(const struct call *call);
+bool slow_in_large_scene(const struct call *call);
 
 /* Puts a blob in a result: as base64, or as raw bytes if the call's params ask for `binary`. */
 void call_add_blob(struct call *call, cJSON *object, const char *key, const struct slice *bytes);

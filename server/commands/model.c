@@ -98,8 +98,9 @@ const struct method MODEL_METHODS[] = {
         "Lists the scene's models.",
         .result = FIELDS({"models", VALUE_LIST, "The `name` of each, with its report.",
                           .fields = FIELDS({.type = VALUE_OBJECT})}),
-        .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_COMPUTE] = list_models},
+        .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = list_models},
         STATE(struct snapshot, clear_snapshot),
+        .is_slow = slow_in_large_scene,
     },
     {
         "model.remove",
@@ -107,7 +108,7 @@ const struct method MODEL_METHODS[] = {
         .params = FIELDS({"name", VALUE_NAME, "The model.", .required = true}),
         .example = "{\"name\": \"flag\"}",
         .steps = {[PHASE_EDIT] = remove_model},
-        .slow_edit = true,
+        .is_slow = slow_always,
     },
     {0},
 };

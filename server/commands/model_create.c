@@ -99,7 +99,7 @@ static bool make_mesh(const struct call *call, struct mesh *mesh, struct error *
     for (const struct field *field = MESH_FIELDS; field->type; field++)
         if (!params_exclusive(call->params, "shape", field->name, err))
             return false;
-    *mesh = shape_box();
+    *mesh = shape_mesh(SHAPE_BOX, &(struct shape_measures){.size = TRS_IDENTITY.scale});
     return true;
 }
 

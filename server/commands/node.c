@@ -3,8 +3,6 @@
 #include "commands/views.h"
 #include "scene/graph.h"
 
-#define QUICK_SCENE_NODES 10000 /* in a larger scene, an edit that may walk a subtree leaves the loop */
-
 static bool update_transform(struct trs *transform, const cJSON *params, struct error *err)
 {
     update_vec(params, "translation", &transform->translation, TRS_IDENTITY.translation);
@@ -56,11 +54,15 @@ static bool set_node(struct call *call, struct error *err)
     return node && put_node(call, node_copy(node), err);
 }
 
-static bool weigh_removal(struct call *call, G_GNUC_UNUSED struct error *err)
+static bool walks_large_subtree(const struct call *call)
 {
-    call->slow_edit = scene_count(call->scene, ITEM_NODE) > QUICK_SCENE_NODES &&
-                      scene_next_child(call->scene, json_get_string(call->params, "name"), NULL);
-    return true;
+    return slow_in_large_scene(call) &&
+           scene_next_child(call->scene, json_get_string(call->params, "name"), NULL);
+}
+
+static bool moves_large_subtree(const struct call *call)
+{
+    return param(call->params, "parent") && walks_large_subtree(call);
 }
 
 static bool remove_node(struct call *call, struct error *err)
@@ -127,13 +129,15 @@ const struct method NODE_METHODS[] = {
         .params = NODE_FIELDS,
         .example = "{\"name\": \"crate\", \"translation\": [0, 1, 0]}",
         .steps = {[PHASE_EDIT] = set_node},
+        .is_slow = moves_large_subtree,
     },
     {
         "node.remove",
         "Removes a node and its descendants.",
         .params = FIELDS({"name", VALUE_NAME, "The node.", .required = true}),
         .example = "{\"name\": \"crate\"}",
-        .steps = {[PHASE_BEGIN] = weigh_removal, [PHASE_EDIT] = remove_node},
+        .steps = {[PHASE_EDIT] = remove_node},
+        .is_slow = walks_large_subtree,
     },
     {0},
 };

@@ -60,7 +60,7 @@ static void conclude(struct request *request)
 static bool run_phase(struct request *request, struct error *err)
 {
     struct call *call = &request->call;
-    if (request->session->abandoned)
+    if (request->session->owner.has_gone)
         return error_set(err, ERROR_INTERNAL, "the client has gone");
     if (request->phase == PHASE_CHECK)
         return call_prepare(call, request->envelope.method, request->envelope.params, err) &&
@@ -126,8 +126,9 @@ static enum lane lane_for_phase(const struct request *request)
         return LANE_IMPORT;
     case PHASE_RENDER:
         return LANE_RENDER;
+    case PHASE_READ:
     case PHASE_EDIT:
-        return request->call.slow_edit ? LANE_COMPUTE : LANE_COUNT;
+        return call_is_slow(&request->call) ? LANE_COMPUTE : LANE_COUNT;
     default:
         return LANE_COUNT;
     }
@@ -137,7 +138,7 @@ static enum lane lane_for_phase(const struct request *request)
 static void set_hold(struct request *request)
 {
     bool holds =
-        !request->concluded && (request->phase <= PHASE_BEGIN || request->call.method->steps[PHASE_EDIT]);
+        !request->concluded && (request->phase <= PHASE_READ || request->call.method->steps[PHASE_EDIT]);
     if (holds)
         request->session->holder = request;
     else if (request->session->holder == request)
@@ -149,13 +150,14 @@ void request_advance(struct request *request)
     struct room *room = request->room;
     while (!request->concluded) {
         set_hold(request);
-        if (room->locked && (request->phase == PHASE_BEGIN || request->phase == PHASE_EDIT)) {
+        bool needs_scene = request->phase == PHASE_READ || request->phase == PHASE_EDIT;
+        if (room->locked && needs_scene) {
             g_queue_push_tail(&room->waiting, request);
             return;
         }
         enum lane lane = lane_for_phase(request);
         if (lane != LANE_COUNT) {
-            room->locked |= request->has_lock = request->phase == PHASE_EDIT;
+            room->locked |= request->has_lock = needs_scene;
             request->job = (struct job){work, on_job_done, &request->session->owner, .affinity = room};
             pool_submit(lane, &request->job);
             return;

@@ -113,14 +113,14 @@ const struct method SCENE_METHODS[] = {
         "Joins a shared scene, or creates it. It outlives the connection.",
         .params = FIELDS({"name", VALUE_NAME, "The scene.", .required = true}),
         .example = "{\"name\": \"lobby\"}",
-        .steps = {[PHASE_BEGIN] = open_scene},
+        .steps = {[PHASE_SESSION] = open_scene},
     },
     {
         "scene.list",
         "Lists the shared scenes.",
         .result = FIELDS({"scenes", VALUE_LIST, "The `name`, `nodes` and `connections` of each.",
                           .fields = FIELDS({.type = VALUE_OBJECT})}),
-        .steps = {[PHASE_BEGIN] = list_scenes},
+        .steps = {[PHASE_SESSION] = list_scenes},
     },
     {
         "scene.remove",
@@ -128,7 +128,7 @@ const struct method SCENE_METHODS[] = {
         "A connection that removes its own scene goes on in a new private one.",
         .params = FIELDS({"name", VALUE_NAME, "The scene.", .required = true}),
         .example = "{\"name\": \"lobby\"}",
-        .steps = {[PHASE_BEGIN] = remove_scene},
+        .steps = {[PHASE_SESSION] = remove_scene},
     },
     {
         "scene.set",
@@ -147,14 +147,15 @@ const struct method SCENE_METHODS[] = {
                          {"bounds", VALUE_LIST, "`[min, max]` of what is visible, in world space; or null.",
                           .fields = FIELDS({.type = VALUE_VECTOR, .length = 3})},
                          GROUP(SETTINGS_FIELDS)),
-        .steps = {[PHASE_BEGIN] = take_snapshot, [PHASE_COMPUTE] = describe_scene},
+        .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = describe_scene},
         STATE(struct snapshot, clear_snapshot),
+        .is_slow = slow_in_large_scene,
     },
     {
         "scene.clear",
         "Removes everything, and resets the camera and the settings.",
         .steps = {[PHASE_EDIT] = clear_scene},
-        .slow_edit = true,
+        .is_slow = slow_always,
     },
     {0},
 };

@@ -97,7 +97,7 @@ const struct method SERVER_METHODS[] = {
                          {"limits", VALUE_OBJECT, "Each limit by name."},
                          {"workers", VALUE_LIST, "The `role` and `pid` of each worker.",
                           .fields = FIELDS({.type = VALUE_OBJECT})}),
-        .steps = {[PHASE_BEGIN] = info_at_once,
+        .steps = {[PHASE_SESSION] = info_at_once,
                   [PHASE_IMPORT] = await_importer,
                   [PHASE_RENDER] = info_from_renderer},
     },

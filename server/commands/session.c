@@ -34,7 +34,7 @@ void session_enter(struct session *session, struct room *room)
 
 void session_progressed(struct session *session)
 {
-    if (!session->abandoned) {
+    if (!session->owner.has_gone) {
         session->on_progress(session->context);
     } else if (session->unfinished == 0) {
         for (GList *link; (link = g_queue_pop_head_link(&session->requests));)
@@ -46,7 +46,7 @@ void session_progressed(struct session *session)
 
 void session_abandon(struct session *session)
 {
-    session->abandoned = true;
+    session->owner.has_gone = true;
     session_enter(session, NULL);
     session_progressed(session);
 }

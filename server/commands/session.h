@@ -18,7 +18,6 @@ struct session {
     GQueue requests;              /* not yet answered, oldest first */
     unsigned unfinished;          /* of those */
     const struct request *holder; /* the request that holds back those after it */
-    atomic_bool abandoned;
     void (*on_progress)(void *context);
     void *context;
 };
@@ -26,7 +25,8 @@ struct session {
 /* `on_progress` is called when a reply may be ready, or another request may be submitted. */
 struct session *session_create(void (*on_progress)(void *context), void *context);
 
-/* Cancels what has not begun. The session frees itself once nothing of it is running. */
+/* Cancels what has not begun, and what is taking long. The session frees itself once nothing of it is
+ * running. */
 void session_abandon(struct session *session);
 
 bool session_can_submit(const struct session *session);

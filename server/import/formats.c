@@ -4,11 +4,12 @@
 
 #define SNIFFED_BYTES 1024
 
-extern const struct format STL_FORMAT, GLB_FORMAT, GLTF_FORMAT, PLY_FORMAT, OBJ_FORMAT;
+extern const struct format STL_FORMAT, GLB_FORMAT, GLTF_FORMAT, PLY_FORMAT, COB_FORMAT, OBJ_FORMAT,
+    PLG_FORMAT, PLX_FORMAT;
 
 /* STL is first because a binary one's header may look like anything. */
 static const struct format *const FORMATS[] = {&STL_FORMAT, &GLB_FORMAT, &GLTF_FORMAT, &PLY_FORMAT,
-                                               &OBJ_FORMAT};
+                                               &COB_FORMAT, &OBJ_FORMAT, &PLG_FORMAT,  &PLX_FORMAT};
 
 enum placement { AT_START, NEAR_START /* in lower case, and matched in any */ };
 
@@ -43,7 +44,7 @@ static const struct stranger {
     {BYTES_OF("<collada"), NEAR_START, ERROR_UNSUPPORTED, "COLLADA (DAE), which is not read"},
     {BYTES_OF("OFF"), AT_START, ERROR_UNSUPPORTED, "OFF, which is not read"},
     {BYTES_OF("COFF"), AT_START, ERROR_UNSUPPORTED, "OFF, which is not read"},
-    {BYTES_OF("Caligari "), AT_START, ERROR_UNSUPPORTED, "trueSpace COB, which is not read"},
+    {BYTES_OF("Caligari "), AT_START, ERROR_UNSUPPORTED, "binary trueSpace COB, which is not read"},
     {BYTES_OF("BLENDER"), AT_START, ERROR_UNSUPPORTED, "a Blender project: export it as glTF"},
     {BYTES_OF("ISO-10303-21"), AT_START, ERROR_UNSUPPORTED, "STEP, which is not read: export it as a mesh"},
     {BYTES_OF("PXR-USDC"), AT_START, ERROR_UNSUPPORTED, "USD, which is not read"},

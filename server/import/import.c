@@ -45,6 +45,11 @@ static bool check_result(const struct builder *builder, struct error *err)
 
 static bool read_file(struct import *import, struct source file, struct error *err)
 {
+    if (import->options.subject != SUBJECT_MODEL) {
+        import->format = "image";
+        return textures_add_alone(import->textures, &file, import->options.subject == SUBJECT_COLOR_IMAGE,
+                                  err);
+    }
     g_autofree char *converted = text_convert_utf16(&file.content);
     const struct format *format = format_identify(&file, err);
     if (!format)

@@ -88,6 +88,10 @@ static void read_color(struct text *text, double color[3])
 {
     if (text_numbers(text, color, 3) == 1)
         color[1] = color[2] = color[0];
+    double full =
+        color[0] > 10 || color[1] > 10 || color[2] > 10 ? UINT8_MAX : 1; /* a little over 1 is only bright */
+    for (int i = 0; i < 3; i++)
+        color[i] /= full;
 }
 
 static void read_statement(struct text *text, struct word keyword, struct entry *entry)
@@ -191,18 +195,13 @@ static float within(double value, double least, double most, double otherwise)
     return (float)(isnan(value) ? otherwise : CLAMP(value, least, most));
 }
 
-/* The soup has v turned over, which the map's offset and scale do not expect. */
 static struct loaded_texture set_texture(struct mtl *mtl, struct texture *texture,
                                          struct texture_recipe recipe, const struct map_statement *map)
 {
     struct loaded_texture loaded = textures_load(mtl->import->textures, recipe);
     if ((texture->image = loaded.image) == NO_INDEX)
         return loaded;
-    for (int i = 0; i < 2; i++) {
-        float scale = within(map->scale[i], -1e6, 1e6, 1), offset = within(map->offset[i], -1e6, 1e6, 0);
-        texture->transform[i][i] = scale != 0 ? scale : 1;
-        texture->transform[2][i] = i == 0 ? offset : 1 - texture->transform[i][i] - offset;
-    }
+    texture_place_from_below(texture, map->offset, map->scale);
     texture->sampler.wrap_u = texture->sampler.wrap_v = map->clamped ? WRAP_CLAMP : WRAP_REPEAT;
     return loaded;
 }
@@ -227,9 +226,7 @@ static void set_base_color(struct mtl *mtl, const struct entry *entry, struct ma
     /* Exporters disagree on which end of these is opaque, but none means to hide a material altogether. */
     float alpha = within(entry->dissolve, 0, 1, 1 - within(entry->transparency, 0, 1, 0));
     material->color[3] = alpha > 0 ? alpha : 1;
-    material->alpha_mode = material->color[3] < 1 || loaded.transparency == TRANSPARENCY_SOFT ? ALPHA_BLEND
-                           : loaded.transparency == TRANSPARENCY_CUTOUT                       ? ALPHA_MASK
-                                                                                              : ALPHA_OPAQUE;
+    material->alpha_mode = material->color[3] < 1 ? ALPHA_BLEND : alpha_mode_for(loaded.transparency);
 }
 
 static void set_finish(struct mtl *mtl, const struct entry *entry, struct material *material)
@@ -263,15 +260,22 @@ static void set_finish(struct mtl *mtl, const struct entry *entry, struct materi
                                     : srgb_to_linear(within(entry->emissive[i], 0, 1, 0));
 }
 
-struct material mtl_material(struct mtl *mtl, const char *name)
+struct material mtl_material(struct mtl *mtl, const char *name, bool has_uvs)
 {
     struct material material = material_clay();
-    const struct entry *entry = find_entry(mtl, name);
-    if (entry) {
-        set_base_color(mtl, entry, &material);
-        set_finish(mtl, entry, &material);
-    } else if (name && mtl->first && !mtl->lacks_library) {
-        notes_warn(&mtl->import->notes, "no library defines the material '%s'", name);
+    const struct entry *found = find_entry(mtl, name);
+    if (!found) {
+        if (name && !mtl->lacks_library && !g_str_equal(name, "(null)") &&
+            !g_str_equal(name, "None")) /* Blender's */
+            notes_warn(&mtl->import->notes, "no library defines the material '%s'", name);
+        return material;
     }
+    struct entry entry = *found;
+    if (!has_uvs && entry.maps[MAP_COLOR].name) {
+        notes_warn(&mtl->import->notes, "textures are left out, since the faces have no UVs");
+        memset(entry.maps, 0, sizeof entry.maps);
+    }
+    set_base_color(mtl, &entry, &material);
+    set_finish(mtl, &entry, &material);
     return material;
 }

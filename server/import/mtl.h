@@ -15,4 +15,4 @@ void mtl_add_libraries(struct mtl *mtl, const struct source *obj, const char *na
 void mtl_find_textures(struct mtl *mtl, const char *name);
 
 /* Clay if no library has it. `name` may be NULL. */
-struct material mtl_material(struct mtl *mtl, const char *name);
+struct material mtl_material(struct mtl *mtl, const char *name, bool has_uvs);

@@ -46,7 +46,7 @@ static uint32_t current_group(struct obj *obj)
 static void pad_colors(struct soup *soup, size_t count)
 {
     while (soup_row_count(soup, ATTRIBUTE_COLOR) < count)
-        soup_add_row(soup, ATTRIBUTE_COLOR, (double[]){1, 1, 1, 1});
+        soup_add_row(soup, ATTRIBUTE_COLOR, (double[]){UNSTATED, UNSTATED, UNSTATED, UNSTATED});
 }
 
 static bool read_vertex(struct obj *obj, struct error *err)
@@ -56,10 +56,9 @@ static bool read_vertex(struct obj *obj, struct error *err)
     if (count < 3)
         return text_expected(&obj->text, "a vertex's coordinate", err);
     if (count >= 6) {
-        double full = v[3] > 1.5 || v[4] > 1.5 || v[5] > 1.5 ? UINT8_MAX : 1;
-        v[6] = full;
+        v[6] = UNSTATED;
         pad_colors(&obj->soup, obj->soup.points.count);
-        soup_add_srgb(&obj->soup, v + 3, full);
+        soup_add_row(&obj->soup, ATTRIBUTE_COLOR, v + 3);
     }
     LIST_ADD(obj->soup.points) = vec(v[0], v[1], v[2]);
     return true;
@@ -75,7 +74,8 @@ static void read_polypaint(struct obj *obj)
         for (size_t c = 0; c < 3; c++)
             color[c] = 16 * g_ascii_xdigit_value(digits.data[i + 2 * c + 2]) +
                        g_ascii_xdigit_value(digits.data[i + 2 * c + 3]);
-        soup_add_srgb(&obj->soup, color, UINT8_MAX);
+        soup_add_row(&obj->soup, ATTRIBUTE_COLOR, color);
+        obj->soup.full_color = UINT8_MAX;
     }
 }
 
@@ -93,7 +93,7 @@ static bool skip_slash(struct text *text)
     return found;
 }
 
-static bool read_corner(struct obj *obj, uint32_t *point, uint32_t rows[ATTRIBUTE_COUNT], struct error *err)
+static bool read_corner(struct obj *obj, uint32_t *point, uint32_t rows[SHADED_ATTRIBUTES], struct error *err)
 {
     struct text *text = &obj->text;
     int64_t index;
@@ -114,7 +114,7 @@ static bool read_corner(struct obj *obj, uint32_t *point, uint32_t rows[ATTRIBUT
 static bool read_corners(struct obj *obj, char kind, struct error *err)
 {
     struct soup *soup = &obj->soup;
-    uint32_t group = current_group(obj), point = 0, previous = NO_INDEX, rows[ATTRIBUTE_COUNT] = {0};
+    uint32_t group = current_group(obj), point = 0, previous = NO_INDEX, rows[SHADED_ATTRIBUTES] = {0};
     size_t corner = soup->ended_corners;
     for (; text_has_word(&obj->text); previous = point, corner++) {
         if (!read_corner(obj, &point, rows, err))
@@ -136,13 +136,16 @@ static bool read_corners(struct obj *obj, char kind, struct error *err)
     return true;
 }
 
-static void read_row(struct obj *obj, enum attribute attribute)
+static bool read_row(struct obj *obj, enum attribute attribute, struct error *err)
 {
     double values[3] = {0};
-    text_numbers(&obj->text, values, ATTRIBUTE_WIDTHS[attribute]);
+    if (text_numbers(&obj->text, values, ATTRIBUTE_WIDTHS[attribute]) < ATTRIBUTE_WIDTHS[attribute] &&
+        obj->text.at == obj->text.end)
+        return text_expected(&obj->text, "a number", err);
     if (attribute == ATTRIBUTE_UV0)
         values[1] = 1 - values[1];
     soup_add_row(&obj->soup, attribute, values);
+    return true;
 }
 
 static void read_name(struct obj *obj, char **name)
@@ -180,8 +183,8 @@ static bool read_line(struct obj *obj, struct error *err)
     if (word_is(keyword, "f") || word_is(keyword, "l") || word_is(keyword, "p"))
         return read_corners(obj, g_ascii_tolower(*keyword.data), err);
     if (word_is(keyword, "vt") || word_is(keyword, "vn"))
-        read_row(obj, word_is(keyword, "vt") ? ATTRIBUTE_UV0 : ATTRIBUTE_NORMAL);
-    else if (text->end - text->at > 5 && memcmp(text->at, "#MRGB ", 6) == 0)
+        return read_row(obj, word_is(keyword, "vt") ? ATTRIBUTE_UV0 : ATTRIBUTE_NORMAL, err);
+    if (text->end - text->at > 5 && memcmp(text->at, "#MRGB ", 6) == 0)
         read_polypaint(obj);
     else
         read_rare_statement(obj, keyword);
@@ -202,12 +205,18 @@ static bool read_lines(struct obj *obj, struct error *err)
 
 static bool resolve_materials(struct obj *obj, struct error *err)
 {
+    if (obj->materials->len == 0 && (obj->material || obj->soup.rows[ATTRIBUTE_UV0].count > 0))
+        return error_set(err, ERROR_BAD_FILE,
+                         "the file is truncated: it has UVs or a material, but no faces");
+    if (obj->materials->len == 0 && obj->soup.points.count > 0)
+        notes_warn(&obj->import->notes, "the file has no faces, so its vertices are shown as points");
     for (guint i = 0; i < obj->materials->len; i++)
         mtl_find_textures(obj->mtl, obj->materials->pdata[i]);
     if (!import_check_side_files(obj->import, err))
         return false;
     for (guint i = 0; i < obj->materials->len; i++)
-        obj->soup.groups.items[i].material = mtl_material(obj->mtl, obj->materials->pdata[i]);
+        obj->soup.groups.items[i].material =
+            mtl_material(obj->mtl, obj->materials->pdata[i], obj->soup.corners[ATTRIBUTE_UV0].count > 0);
     return true;
 }
 

@@ -115,12 +115,10 @@ static uint32_t add_uv(struct soup *soup, const double uv[2])
 
 static uint32_t add_color(struct ply *ply, const struct ply_element *element)
 {
-    double *color = ply->scalars + ROLE_COLOR, full = element->full_color;
-    if (full == 0)
-        full = color[0] > 1.5 || color[1] > 1.5 || color[2] > 1.5 ? UINT8_MAX : 1;
+    ply->soup.full_color = (float)element->full_color;
     if (!has(element, ROLE_COLOR + 3))
-        color[3] = full;
-    return soup_add_srgb(&ply->soup, color, full);
+        ply->scalars[ROLE_COLOR + 3] = UNSTATED;
+    return soup_add_row(&ply->soup, ATTRIBUTE_COLOR, ply->scalars + ROLE_COLOR);
 }
 
 static void take_vertex(struct ply *ply, const struct ply_element *element)
@@ -132,7 +130,7 @@ static void take_vertex(struct ply *ply, const struct ply_element *element)
     if (has(element, ROLE_UV))
         add_uv(&ply->soup, row + ROLE_UV);
     for (int i = 0; i < 3 && has(element, ROLE_SPLAT_COLOR) && !has(element, ROLE_COLOR); i++)
-        row[ROLE_COLOR + i] = fmin(1, 0.5 + SPLAT_COLOR_SCALE * row[ROLE_SPLAT_COLOR + i]);
+        row[ROLE_COLOR + i] = CLAMP(0.5 + SPLAT_COLOR_SCALE * row[ROLE_SPLAT_COLOR + i], 0, 1);
     if (has(element, ROLE_COLOR) || has(element, ROLE_SPLAT_COLOR))
         add_color(ply, element);
 }
@@ -196,10 +194,15 @@ static bool read_element(struct ply *ply, const struct ply_element *element, str
         : word_is(element->name, "tristrips")                               ? take_strips
         : word_is(element->name, "edge") && has(element, ROLE_EDGE_END + 1) ? take_edge
                                                                             : NULL;
+    if (take == take_face && element->count > 0 && !has(element, ROLE_CORNERS))
+        return error_set(err, ERROR_BAD_FILE, "the faces have no list called vertex_indices");
     memset(ply->scalars, 0, sizeof ply->scalars);
     for (uint64_t row = 0; row < element->count && element->property_count > 0; row++) {
         if (!read_row(ply, element))
             return complain(ply, element, row, err);
+        if (ply->header.encoding == PLY_TEXT && text_has_word(&ply->text))
+            return text_expected(&ply->text, "the end of the row, by the header's properties and counts",
+                                 err);
         if (take)
             take(ply, element);
     }
@@ -232,6 +235,10 @@ static bool read_ply(struct import *import, const struct source *file, struct er
     bool done = ply_header_read(&ply.header, &ply.text, err) && add_textured_groups(&ply, import, file, err);
     for (guint i = 0; done && i < ply.header.elements->len; i++)
         done = read_element(&ply, &g_array_index(ply.header.elements, struct ply_element, i), err);
+    if (done && ply.header.encoding == PLY_TEXT && text_seek_word(&ply.text))
+        notes_warn(&import->notes,
+                   "there are more rows than the header counts; from line %zu they are left out",
+                   text_line_number(&ply.text));
     done = done && soup_build(&ply.soup, import, err);
     builder_add_root(import->builder);
     soup_clear(&ply.soup);

@@ -49,7 +49,7 @@ static enum ply_role role_of(struct word name, bool is_list)
         [ROLE_EDGE_END] = "vertex1",
         "vertex2",
         [ROLE_TEXTURE] = "texnumber",
-        [ROLE_CORNERS] = "vertex_indices vertex_index",
+        [ROLE_CORNERS] = "vertex_indices vertex_index vertex_ids indices",
         [ROLE_CORNER_UVS] = "texcoord",
     };
     int role = look_up(name, NAMES, G_N_ELEMENTS(NAMES));

@@ -14,21 +14,6 @@ uint32_t soup_add_row(struct soup *soup, enum attribute attribute, const double 
     return (uint32_t)soup_row_count(soup, attribute) - 1;
 }
 
-uint32_t soup_add_srgb(struct soup *soup, const double rgba[4], double full)
-{
-    static float of_byte[256];
-    for (int i = 0; of_byte[255] == 0 && i < 256; i++)
-        of_byte[i] = srgb_to_linear((float)i / 255);
-    double linear[4];
-    for (int i = 0; i < 4; i++) {
-        double value = fmin(fmax(rgba[i], 0), full);
-        linear[i] = i == 3        ? value / full
-                    : full == 255 ? of_byte[(int)value]
-                                  : srgb_to_linear((float)(value / full));
-    }
-    return soup_add_row(soup, ATTRIBUTE_COLOR, linear);
-}
-
 uint32_t soup_add_group(struct soup *soup, uint32_t name, const struct material *material)
 {
     LIST_ADD(soup->groups) = (struct soup_group){name, *material};
@@ -40,6 +25,23 @@ void soup_add_segment(struct soup *soup, uint32_t from, uint32_t to, uint32_t gr
     LIST_ADD(soup->segments) = from;
     LIST_ADD(soup->segments) = to;
     LIST_ADD(soup->segments) = group;
+}
+
+void soup_reverse_face(struct soup *soup)
+{
+    size_t end = soup->corners[ATTRIBUTE_POSITION].count;
+    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++) {
+        if (soup->corners[attribute].count <= soup->ended_corners)
+            continue;
+        while (soup->corners[attribute].count < end)
+            LIST_ADD(soup->corners[attribute]) = NO_INDEX;
+        uint32_t *corners = soup->corners[attribute].items;
+        for (size_t i = soup->ended_corners, j = end - 1; i < j; i++, j--) {
+            uint32_t earlier = corners[i];
+            corners[i] = corners[j];
+            corners[j] = earlier;
+        }
+    }
 }
 
 void soup_end_face(struct soup *soup, uint32_t group, uint32_t smoothing)
@@ -57,13 +59,13 @@ void soup_end_face(struct soup *soup, uint32_t group, uint32_t smoothing)
         LIST_ADD(soup->dots) = points[first];
         LIST_ADD(soup->dots) = group;
     }
-    for (int attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+    for (int attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
         soup->corners[attribute].count = MIN(soup->corners[attribute].count, first);
 }
 
 void soup_clear(struct soup *soup)
 {
-    for (int attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+    for (int attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++) {
         g_free(soup->rows[attribute].items);
         g_free(soup->corners[attribute].items);
     }
@@ -116,17 +118,26 @@ static bool is_per_point(const struct soup *soup, enum attribute attribute)
     return soup->corners[attribute].count == 0 && soup_row_count(soup, attribute) == soup->points.count;
 }
 
-static bool is_translucent(const struct mesh *mesh, const struct block_part *part)
+/* Vertex colours replace a flat one, unless they are a filler of white, or lie beside a texture. */
+static void settle_colors(const struct mesh *mesh, const struct block_part *part, struct material *material)
 {
     const float *colors = mesh->attributes[ATTRIBUTE_COLOR];
-    for (size_t i = part->first; colors && i < part->first + part->count; i++)
-        if (colors[4 * (mesh->indices ? mesh->indices[i] : i) + 3] < 1)
-            return true;
-    return false;
+    bool tinted = false, translucent = false;
+    for (size_t i = part->first; colors && i < part->first + part->count; i++) {
+        const float *color = colors + (size_t)4 * mesh->indices[i];
+        tinted |= color[0] + color[1] + color[2] < 3;
+        translucent |= color[3] < 1;
+    }
+    bool textured =
+        mesh->attributes[ATTRIBUTE_UV0] && material->textures[TEXTURE_BASE_COLOR].image != NO_INDEX;
+    material->ignores_vertex_colors = textured || !(tinted || translucent);
+    for (int i = 0; !material->ignores_vertex_colors && i < 3; i++)
+        material->color[i] = 1;
+    if (translucent && !textured)
+        material->alpha_mode = ALPHA_BLEND;
 }
 
-/* A part for each group that has anything; `ends` says where each stops. Vertex colours replace a flat one.
- */
+/* A part for each group that has anything; `ends` says where each stops. */
 static void add_parts(const struct soup *soup, struct builder *builder, const struct mesh *mesh,
                       enum draw_mode mode, const uint32_t *ends)
 {
@@ -136,10 +147,7 @@ static void add_parts(const struct soup *soup, struct builder *builder, const st
             continue;
         struct block_part part = {soup->groups.items[g].name, index, first, ends[g] - first, mode};
         struct material material = soup->groups.items[g].material;
-        for (int i = 0; mesh->attributes[ATTRIBUTE_COLOR] && i < 3; i++)
-            material.color[i] = 1;
-        if (is_translucent(mesh, &part))
-            material.alpha_mode = ALPHA_BLEND;
+        settle_colors(mesh, &part, &material);
         part.material = builder_add_material(builder, &material);
         builder_add_part(builder, &part);
     }
@@ -206,7 +214,7 @@ static uint32_t *choices_of(const struct soup *soup, enum attribute attribute,
 
 static void copy_point_rows(const struct soup *soup, struct mesh *mesh)
 {
-    for (enum attribute attribute = ATTRIBUTE_NORMAL; attribute < ATTRIBUTE_COUNT; attribute++)
+    for (enum attribute attribute = ATTRIBUTE_NORMAL; attribute < SHADED_ATTRIBUTES; attribute++)
         if (is_per_point(soup, attribute))
             mesh->attributes[attribute] =
                 g_memdup2(soup->rows[attribute].items, soup->rows[attribute].count * sizeof(float));
@@ -238,7 +246,7 @@ static void build_faces(struct soup *soup, struct import *import)
     mesh.indices = choices_of(soup, ATTRIBUTE_POSITION, &triangles);
     mesh_set_positions(&mesh, soup->points.items);
     copy_point_rows(soup, &mesh);
-    for (enum attribute attribute = ATTRIBUTE_NORMAL; attribute < ATTRIBUTE_COUNT; attribute++) {
+    for (enum attribute attribute = ATTRIBUTE_NORMAL; attribute < SHADED_ATTRIBUTES; attribute++) {
         if (soup->corners[attribute].count == 0 || triangles.count == 0)
             continue;
         g_autofree uint32_t *choices = choices_of(soup, attribute, &triangles);
@@ -284,25 +292,42 @@ static void build_loose(const struct soup *soup, struct import *import, const ui
     mesh_clear(&mesh);
 }
 
-/* Exporters leave vertex colours beside a texture, or all black, or with every alpha 0, and mean nothing by
- * it. */
-static void drop_idle_colors(struct soup *soup)
+/* Exporters leave vertex colours all black, or with every alpha 0, and mean nothing by it. */
+static void linearize_colors(struct soup *soup)
 {
-    float *colors = soup->rows[ATTRIBUTE_COLOR].items, brightest = 0, most_opaque = 0;
+    float *colors = soup->rows[ATTRIBUTE_COLOR].items, brightest = 0, most_opaque = 0, of_byte[256];
     size_t count = soup->rows[ATTRIBUTE_COLOR].count;
-    for (size_t i = 0; i < count; i += 4) {
-        brightest = MAX(brightest, colors[i] + colors[i + 1] + colors[i + 2]);
-        most_opaque = MAX(most_opaque, colors[i + 3]);
+    for (size_t i = 0; i < count; i++) {
+        float *most = i % 4 < 3 ? &brightest : &most_opaque;
+        *most = MAX(*most, colors[i]);
     }
-    for (size_t i = 3; most_opaque == 0 && i < count; i += 4)
-        colors[i] = 1;
-    bool all_textured = soup->faces.count > 0 && soup->rows[ATTRIBUTE_UV0].count > 0;
-    for (size_t i = 0; all_textured && i < soup->faces.count; i++)
-        all_textured =
-            soup->groups.items[soup->faces.items[i].group].material.textures[TEXTURE_BASE_COLOR].image !=
-            NO_INDEX;
-    if (all_textured || brightest == 0)
+    if (brightest == 0) {
         soup->rows[ATTRIBUTE_COLOR].count = soup->corners[ATTRIBUTE_COLOR].count = 0;
+        return;
+    }
+    float full = soup->full_color > 0 ? soup->full_color : brightest > 1.5f ? UINT8_MAX : 1;
+    float full_alpha = soup->full_color > 0 || most_opaque > 1.5f ? full : 1;
+    for (int i = 0; i <= UINT8_MAX; i++)
+        of_byte[i] = i < UINT8_MAX ? srgb_to_linear((float)i / UINT8_MAX) : 1;
+    for (size_t i = 0; i < count; i++) {
+        float value = colors[i];
+        if (i % 4 == 3)
+            colors[i] = value < 0 || most_opaque == 0 ? 1 : MIN(value / full_alpha, 1);
+        else
+            colors[i] = value < 0 || value >= full ? 1
+                        : full == UINT8_MAX        ? of_byte[(int)value]
+                                                   : srgb_to_linear(value / full);
+    }
+}
+
+static void check_rows(const struct soup *soup, enum attribute attribute, const char *noun,
+                       struct notes *notes)
+{
+    bool stray = false;
+    for (size_t i = 0, rows = soup_row_count(soup, attribute); i < soup->corners[attribute].count; i++)
+        stray |= soup->corners[attribute].items[i] >= rows && soup->corners[attribute].items[i] != NO_INDEX;
+    if (stray)
+        notes_warn(notes, "some %s indices are out of range, and are left out", noun);
 }
 
 bool soup_build(struct soup *soup, struct import *import, struct error *err)
@@ -319,7 +344,9 @@ bool soup_build(struct soup *soup, struct import *import, struct error *err)
             LIST_ADD(soup->dots) = 0;
         }
     }
-    drop_idle_colors(soup);
+    linearize_colors(soup);
+    check_rows(soup, ATTRIBUTE_UV0, "UV", &import->notes);
+    check_rows(soup, ATTRIBUTE_NORMAL, "normal", &import->notes);
     if (soup->faces.count > 0)
         build_faces(soup, import);
     build_loose(soup, import, soup->segments.items, soup->segments.count, 2);

@@ -16,6 +16,8 @@
            : NULL,                                                                                           \
        &(list).items[(list).count++]))
 
+#define UNSTATED (-1) /* a colour channel that is full, whatever stands for that */
+
 struct soup_face {
     uint32_t corner_count, group, smoothing;
 };
@@ -31,19 +33,20 @@ struct soup {
     LIST(struct vec) points;
     /* Normals, UVs and colours. Unless corners choose among an attribute's rows, there is one for each point.
      */
-    LIST(float) rows[ATTRIBUTE_COUNT];
-    LIST(uint32_t) corners[ATTRIBUTE_COUNT]; /* of every face in turn; for ATTRIBUTE_POSITION, the point */
+    LIST(float) rows[SHADED_ATTRIBUTES];
+    LIST(uint32_t) corners[SHADED_ATTRIBUTES]; /* of every face in turn; for ATTRIBUTE_POSITION, the point */
     LIST(struct soup_face) faces;
     LIST(uint32_t) segments; /* two points and a group each */
     LIST(uint32_t) dots;     /* a point and a group each */
     LIST(struct soup_group) groups;
+    float
+        full_color; /* colours are sRGB, and this stands for 1; if it is 0, they show whether 1 or 255 does */
     bool has_smoothing;
     size_t ended_corners;
 };
 
 /* These return the new row's or group's number. */
 uint32_t soup_add_row(struct soup *soup, enum attribute attribute, const double *values);
-uint32_t soup_add_srgb(struct soup *soup, const double rgba[4], double full); /* `full` stands for 1 */
 uint32_t soup_add_group(struct soup *soup, uint32_t name, const struct material *material);
 
 static inline size_t soup_row_count(const struct soup *soup, enum attribute attribute)
@@ -63,6 +66,8 @@ static inline void soup_choose(struct soup *soup, enum attribute attribute, size
         LIST_ADD(soup->corners[attribute]) = NO_INDEX;
     soup->corners[attribute].items[corner] = row;
 }
+
+void soup_reverse_face(struct soup *soup); /* the corners added since the last face */
 
 /* Makes a face of the corners added since the last. Two corners make a line, and one a dot. */
 void soup_end_face(struct soup *soup, uint32_t group, uint32_t smoothing);

@@ -130,9 +130,11 @@ static void add_welded_corner(struct soup *soup, struct welder *welder, struct v
 
 static bool read_facets(struct text *text, struct soup *soup, struct welder *welder, struct error *err)
 {
-    bool in_facet = false;
+    bool in_facet = false, in_solid = false;
     while (text_seek_word(text)) {
         struct word word = text_word(text);
+        in_solid =
+            word_is(word, "facet") || (in_solid && !word_is(word, "endsolid") && !word_is(word, "end"));
         if (word_is(word, "vertex")) {
             struct vec point;
             for (int i = 0; i < 3; i++)
@@ -149,7 +151,7 @@ static bool read_facets(struct text *text, struct soup *soup, struct welder *wel
                 *text = rest;
         }
     }
-    return !in_facet || text_expected(text, "the end of a facet", err);
+    return (!in_facet && !in_solid) || text_expected(text, in_facet ? "the end of a facet" : "endsolid", err);
 }
 
 static bool read_text(struct import *import, struct bytes content, struct error *err)

@@ -153,3 +153,28 @@ struct loaded_texture textures_load(struct textures *textures, struct texture_re
     }
     return loaded;
 }
+
+void texture_place_from_below(struct texture *texture, const double offset[2], const double scale[2])
+{
+    for (int i = 0; i < 2; i++) {
+        float factor = scale[i] != 0 && fabs(scale[i]) < 1e6 ? (float)scale[i] : 1;
+        float shift = fabs(offset[i]) < 1e6 ? (float)offset[i] : 0;
+        texture->transform[i][i] = factor;
+        texture->transform[2][i] = i == 0 ? shift : 1 - factor - shift;
+    }
+}
+
+bool textures_add_alone(struct textures *textures, const struct source *file, bool srgb, struct error *err)
+{
+    struct image image = {0};
+    bool decoded =
+        image_decode(file->content, (struct image_limits){MAX_IMAGE_SIDE, MAX_TEXTURE_PIXELS}, &image, err);
+    if (decoded) {
+        struct texture_recipe recipe = {srgb ? USE_COLOR_AND_ALPHA : USE_DATA};
+        struct material material = material_default();
+        material.alpha_mode = alpha_mode_for(store(textures, &recipe, &image).transparency);
+        builder_add_material(textures->import->builder, &material);
+    }
+    g_free(image.pixels);
+    return decoded || error_prefix(err, "the image cannot be read");
+}

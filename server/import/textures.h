@@ -22,6 +22,13 @@ struct texture_recipe {
 
 enum transparency { TRANSPARENCY_NONE, TRANSPARENCY_CUTOUT, TRANSPARENCY_SOFT };
 
+static inline enum alpha_mode alpha_mode_for(enum transparency transparency)
+{
+    return transparency == TRANSPARENCY_SOFT     ? ALPHA_BLEND
+           : transparency == TRANSPARENCY_CUTOUT ? ALPHA_MASK
+                                                 : ALPHA_OPAQUE;
+}
+
 struct loaded_texture {
     uint32_t image;                 /* in the block, or NO_INDEX */
     enum transparency transparency; /* known for USE_COLOR_AND_ALPHA */
@@ -33,3 +40,9 @@ void textures_destroy(struct textures *textures);
 /* An image that cannot be decoded is left out, with a warning. Sources are told apart by the address of
  * their content, which must therefore stay allocated until the last call. */
 struct loaded_texture textures_load(struct textures *textures, struct texture_recipe recipe);
+
+/* Sets the transform from an offset and a scale whose v grows upwards, for UVs that have been turned over. */
+void texture_place_from_below(struct texture *texture, const double offset[2], const double scale[2]);
+
+/* Makes the block a texture: one image, and one material whose alpha mode suits it. */
+bool textures_add_alone(struct textures *textures, const struct source *file, bool srgb, struct error *err);

@@ -12,12 +12,36 @@ struct block block_view(const uint8_t *data)
         .meshes = (const void *)(data + header->tables[TABLE_MESHES].offset),
         .materials = (const void *)(data + header->tables[TABLE_MATERIALS].offset),
         .images = (const void *)(data + header->tables[TABLE_IMAGES].offset),
+        .joints = (const void *)(data + header->tables[TABLE_JOINTS].offset),
+        .weights = (const void *)(data + header->tables[TABLE_WEIGHTS].offset),
+        .tracks = (const void *)(data + header->tables[TABLE_TRACKS].offset),
+        .clips = (const void *)(data + header->tables[TABLE_CLIPS].offset),
+        .cameras = (const void *)(data + header->tables[TABLE_CAMERAS].offset),
         .names = (const void *)(data + header->tables[TABLE_NAMES].offset),
         .up_axis = (enum up_axis)header->up_axis,
     };
     for (int table = 0; table < TABLE_COUNT; table++)
         block.counts[table] = (uint32_t)header->tables[table].count;
     return block;
+}
+
+const char *block_name(const struct block *block, enum block_table table, uint32_t row)
+{
+    return block->names + (table == TABLE_NODES   ? block->nodes[row].name
+                           : table == TABLE_PARTS ? block->parts[row].name
+                           : table == TABLE_CLIPS ? block->clips[row].name
+                                                  : block->cameras[row].name);
+}
+
+uint32_t block_find(const struct block *block, enum block_table table, const char *key)
+{
+    for (uint32_t row = 0; row < block->counts[table]; row++)
+        if (g_str_equal(block_name(block, table, row), key))
+            return row;
+    guint64 number;
+    bool is_number =
+        g_ascii_string_to_unsigned(key, 10, 0, NO_INDEX, &number, NULL) && (*key != '0' || !key[1]);
+    return is_number && number < block->counts[table] ? (uint32_t)number : NO_INDEX;
 }
 
 uint32_t mip_level_count(uint32_t width, uint32_t height)

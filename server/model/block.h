@@ -10,6 +10,8 @@
 #define MAX_MODEL_TRIANGLES 100000000u /* stored; points and lines count as one each */
 #define MAX_MODEL_ELEMENTS (3 * (uint64_t)MAX_MODEL_TRIANGLES)
 #define MAX_MODEL_ITEMS 1000000u /* nodes, parts, meshes, materials or images; and placed parts */
+#define MAX_CUSTOM_ATTRIBUTES 8
+#define MAX_MORPH_TARGETS 1024u
 #define MAX_IMAGE_SIDE 16384u
 #define MAX_COORDINATE 1e18 /* so that squares fit in a float */
 
@@ -34,17 +36,27 @@ enum attribute {
     ATTRIBUTE_TANGENT,  /* with the bitangent's sign; without it the shader derives a frame */
     ATTRIBUTE_UV0,      /* (0, 0) is an image's top left */
     ATTRIBUTE_UV1,
-    ATTRIBUTE_COLOR, /* linear RGBA, times the material's colour */
-    ATTRIBUTE_COUNT,
+    ATTRIBUTE_COLOR,  /* linear RGBA, times the material's colour */
+    ATTRIBUTE_JOINTS, /* positions in the skin's list */
+    ATTRIBUTE_WEIGHTS,
+    ATTRIBUTE_CUSTOM, /* the first of those that only users' shaders read */
+    ATTRIBUTE_COUNT = ATTRIBUTE_CUSTOM + MAX_CUSTOM_ATTRIBUTES,
 };
 
-static const uint8_t ATTRIBUTE_WIDTHS[ATTRIBUTE_COUNT] = {3, 3, 4, 2, 2, 4};
+#define MOVING_ATTRIBUTES (ATTRIBUTE_TANGENT + 1) /* those that morphs and skins change */
+#define SHADED_ATTRIBUTES (ATTRIBUTE_COLOR + 1)   /* those that the built-in shader reads */
+
+static const uint8_t ATTRIBUTE_WIDTHS[ATTRIBUTE_COUNT] = {3, 3, 4, 2, 2, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4};
 
 struct block_mesh {
     struct vec origin;
     uint32_t vertex_count, index_count;
     uint64_t attributes[ATTRIBUTE_COUNT]; /* offsets; 0 if absent */
     uint64_t indices;                     /* offset of uint32_t[index_count]; 0 if absent */
+    uint64_t targets[MOVING_ATTRIBUTES];  /* offsets of float[target_count][vertex_count][3]; 0 if absent */
+    uint32_t target_count;
+    uint32_t normals_follow_winding;
+    uint32_t custom_names[MAX_CUSTOM_ATTRIBUTES];
 };
 
 /* A range of a mesh's indices, or of its vertices if it has none. */
@@ -57,9 +69,45 @@ struct block_part {
 struct block_node {
     struct affine transform; /* to the parent's space */
     uint32_t name;
-    uint32_t parent;                 /* an earlier node, or NO_INDEX */
-    uint32_t first_part, part_count; /* nodes may share parts */
+    uint32_t parent;                     /* an earlier node, or NO_INDEX */
+    uint32_t first_part, part_count;     /* nodes may share parts */
+    uint32_t first_weight, weight_count; /* of its meshes' morph targets */
+    uint32_t first_joint, joint_count;   /* its skin. A skinned mesh ignores its node's transform. */
+    struct trs rest;                     /* `transform` in parts; the builder fills it in if it is {0} */
 };
+
+struct block_joint {
+    struct affine inverse_bind;
+    uint32_t node;
+};
+
+enum track_path { PATH_TRANSLATION, PATH_ROTATION, PATH_SCALE, PATH_WEIGHTS, PATH_COUNT };
+enum interpolation { INTERPOLATE_LINEAR, INTERPOLATE_STEP, INTERPOLATE_CUBIC, INTERPOLATION_COUNT };
+
+/* A cubic track has three values for each key: the tangent in, the value, and the tangent out. */
+struct block_track {
+    uint32_t node, path, interpolation;
+    uint32_t key_count;
+    uint64_t times, values; /* offsets of floats */
+};
+
+struct block_clip {
+    uint32_t name;
+    uint32_t first_track, track_count;
+    float duration;
+};
+
+/* It looks along its node's -Z. */
+struct block_camera {
+    uint32_t name, node;
+    float fov, height; /* one is 0: it is in perspective, or orthographic */
+    float near, far;   /* 0 for automatic */
+};
+
+static inline uint32_t track_width(enum track_path path, const struct block_node *node)
+{
+    return path == PATH_WEIGHTS ? node->weight_count : path == PATH_ROTATION ? 4 : 3;
+}
 
 /* RGBA8 with straight alpha, top row first, followed by every smaller mip level down to 1x1. */
 struct block_image {
@@ -74,14 +122,27 @@ enum block_table {
     TABLE_MESHES,
     TABLE_MATERIALS,
     TABLE_IMAGES,
+    TABLE_JOINTS,
+    TABLE_WEIGHTS, /* floats: each node's morph weights at rest */
+    TABLE_TRACKS,
+    TABLE_CLIPS,
+    TABLE_CAMERAS,
     TABLE_NAMES, /* UTF-8 strings, each ended by NUL; a name is an index here, and 0 is the empty one */
     TABLE_COUNT,
 };
 
 static const size_t BLOCK_ROW_SIZES[TABLE_COUNT] = {
-    [TABLE_NODES] = sizeof(struct block_node),   [TABLE_PARTS] = sizeof(struct block_part),
-    [TABLE_MESHES] = sizeof(struct block_mesh),  [TABLE_MATERIALS] = sizeof(struct material),
-    [TABLE_IMAGES] = sizeof(struct block_image), [TABLE_NAMES] = 1,
+    [TABLE_NODES] = sizeof(struct block_node),
+    [TABLE_PARTS] = sizeof(struct block_part),
+    [TABLE_MESHES] = sizeof(struct block_mesh),
+    [TABLE_MATERIALS] = sizeof(struct material),
+    [TABLE_IMAGES] = sizeof(struct block_image),
+    [TABLE_JOINTS] = sizeof(struct block_joint),
+    [TABLE_WEIGHTS] = sizeof(float),
+    [TABLE_TRACKS] = sizeof(struct block_track),
+    [TABLE_CLIPS] = sizeof(struct block_clip),
+    [TABLE_CAMERAS] = sizeof(struct block_camera),
+    [TABLE_NAMES] = 1,
 };
 
 struct block_header {
@@ -99,6 +160,11 @@ struct block {
     const struct block_mesh *meshes;
     const struct material *materials;
     const struct block_image *images;
+    const struct block_joint *joints;
+    const float *weights;
+    const struct block_track *tracks;
+    const struct block_clip *clips;
+    const struct block_camera *cameras;
     const char *names;
     uint32_t counts[TABLE_COUNT];
     enum up_axis up_axis;
@@ -106,6 +172,12 @@ struct block {
 
 /* Trusts the header. */
 struct block block_view(const uint8_t *data);
+
+/* The name of a node, part, clip or camera. */
+const char *block_name(const struct block *block, enum block_table table, uint32_t row);
+
+/* The first such row that is called `key`, or else whose number that is. Or NO_INDEX. */
+uint32_t block_find(const struct block *block, enum block_table table, const char *key);
 
 /* These give NULL for what the mesh lacks. */
 static inline const float *block_attribute(const struct block *block, const struct block_mesh *mesh,

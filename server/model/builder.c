@@ -30,14 +30,14 @@ void builder_destroy(struct builder *builder)
     g_free(builder);
 }
 
-static uint32_t add_rows(struct builder *builder, enum block_table table, const void *rows, size_t count)
+uint32_t builder_add_rows(struct builder *builder, enum block_table table, const void *rows, size_t count)
 {
     uint32_t first = builder_count(builder, table);
     g_array_append_vals(builder->tables[table], rows, (guint)count);
     return first;
 }
 
-static uint64_t add_bulk(struct builder *builder, const void *data, size_t size)
+uint64_t builder_add_bulk(struct builder *builder, const void *data, size_t size)
 {
     return data ? blob_writer_append_aligned(&builder->writer, data, size) : 0;
 }
@@ -48,35 +48,44 @@ uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
         .origin = mesh->origin,
         .vertex_count = mesh->vertex_count,
         .index_count = mesh->indices ? mesh->index_count : 0,
+        .target_count = mesh->target_count,
+        .normals_follow_winding = mesh->normals_follow_winding,
     };
+    memcpy(row.custom_names, mesh->custom_names, sizeof row.custom_names);
+    for (int i = 0; i < MOVING_ATTRIBUTES; i++)
+        row.targets[i] = builder_add_bulk(builder, mesh->targets[i],
+                                          sizeof(float[3]) * mesh->vertex_count * mesh->target_count);
     for (int i = 0; i < ATTRIBUTE_COUNT; i++)
-        row.attributes[i] =
-            add_bulk(builder, mesh->attributes[i], sizeof(float) * ATTRIBUTE_WIDTHS[i] * mesh->vertex_count);
-    row.indices = add_bulk(builder, mesh->indices, sizeof(uint32_t) * mesh->index_count);
-    return add_rows(builder, TABLE_MESHES, &row, 1);
+        row.attributes[i] = builder_add_bulk(builder, mesh->attributes[i],
+                                             sizeof(float) * ATTRIBUTE_WIDTHS[i] * mesh->vertex_count);
+    row.indices = builder_add_bulk(builder, mesh->indices, sizeof(uint32_t) * mesh->index_count);
+    return builder_add_rows(builder, TABLE_MESHES, &row, 1);
 }
 
 uint32_t builder_add_material(struct builder *builder, const struct material *material)
 {
-    return add_rows(builder, TABLE_MATERIALS, material, 1);
+    return builder_add_rows(builder, TABLE_MATERIALS, material, 1);
 }
 
 uint32_t builder_add_part(struct builder *builder, const struct block_part *part)
 {
-    return add_rows(builder, TABLE_PARTS, part, 1);
+    return builder_add_rows(builder, TABLE_PARTS, part, 1);
 }
 
 uint32_t builder_add_node(struct builder *builder, const struct block_node *node)
 {
-    return add_rows(builder, TABLE_NODES, node, 1);
+    struct block_node row = *node;
+    if (quat_dot(row.rest.rotation, row.rest.rotation) == 0)
+        row.rest = trs_from_affine(&row.transform);
+    return builder_add_rows(builder, TABLE_NODES, &row, 1);
 }
 
 uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height, bool srgb,
                            const uint8_t *mip_chain)
 {
     struct block_image row = {width, height, srgb,
-                              add_bulk(builder, mip_chain, mip_chain_bytes(width, height))};
-    return add_rows(builder, TABLE_IMAGES, &row, 1);
+                              builder_add_bulk(builder, mip_chain, mip_chain_bytes(width, height))};
+    return builder_add_rows(builder, TABLE_IMAGES, &row, 1);
 }
 
 uint32_t builder_add_name(struct builder *builder, const char *name)
@@ -87,7 +96,7 @@ uint32_t builder_add_name(struct builder *builder, const char *name)
     const char *end;
     g_utf8_validate_len(valid, strnlen(valid, MAX_NAME_BYTES), &end);
     valid[end - valid] = '\0';
-    return add_rows(builder, TABLE_NAMES, valid, strlen(valid) + 1);
+    return builder_add_rows(builder, TABLE_NAMES, valid, strlen(valid) + 1);
 }
 
 uint32_t builder_add_whole_mesh(struct builder *builder, const struct mesh *mesh, enum draw_mode mode,
@@ -111,6 +120,11 @@ void builder_add_root(struct builder *builder)
 uint32_t builder_count(const struct builder *builder, enum block_table table)
 {
     return builder->tables[table]->len;
+}
+
+void *builder_row(struct builder *builder, enum block_table table, uint32_t index)
+{
+    return builder->tables[table]->data + index * BLOCK_ROW_SIZES[table];
 }
 
 void builder_set_up_axis(struct builder *builder, enum up_axis axis)

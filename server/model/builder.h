@@ -14,6 +14,9 @@ uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh);
 uint32_t builder_add_material(struct builder *builder, const struct material *material);
 uint32_t builder_add_part(struct builder *builder, const struct block_part *part);
 uint32_t builder_add_node(struct builder *builder, const struct block_node *node);
+uint32_t builder_add_rows(struct builder *builder, enum block_table table, const void *rows, size_t count);
+uint64_t builder_add_bulk(struct builder *builder, const void *data,
+                          size_t size); /* its offset; 0 for NULL */
 
 /* `mip_chain` holds mip_chain_bytes(width, height). */
 uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height, bool srgb,
@@ -30,6 +33,7 @@ uint32_t builder_add_whole_mesh(struct builder *builder, const struct mesh *mesh
 void builder_add_root(struct builder *builder);
 
 uint32_t builder_count(const struct builder *builder, enum block_table table);
+void *builder_row(struct builder *builder, enum block_table table, uint32_t index); /* until the next add */
 void builder_set_up_axis(struct builder *builder, enum up_axis axis);
 
 /* The sealed block. Only builder_destroy may follow. */

@@ -39,7 +39,7 @@ struct material {
     float metallic, roughness;
     float normal_scale, occlusion_strength, alpha_cutoff;
     uint32_t alpha_mode;
-    uint32_t double_sided, unlit;
+    uint32_t double_sided, unlit, flat, ignores_vertex_colors;
     struct texture textures[TEXTURE_SLOT_COUNT];
 };
 

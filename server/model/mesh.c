@@ -31,6 +31,8 @@ void mesh_clear(struct mesh *mesh)
 {
     for (int attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         g_free(mesh->attributes[attribute]);
+    for (int i = 0; i < MOVING_ATTRIBUTES; i++)
+        g_free(mesh->targets[i]);
     g_free(mesh->indices);
     *mesh = (struct mesh){0};
 }

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/deform.h"
 #include "model/reach.h"
 #include "model/validate.h"
 
@@ -98,14 +99,17 @@ static bool measure_whole(struct model *model, struct error *err)
 {
     const struct block *block = &model->block;
     struct reach reach = reach_along_axes(BOUNDS_VERTEX_BUDGET);
+    struct pose rest = {model->node_transforms, block->weights};
+    uint64_t moved_vertices = 0;
     for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++) {
         const struct block_node *node = &block->nodes[n];
         for (uint32_t p = node->first_part; p < node->first_part + node->part_count; p++) {
             const struct block_part *part = &block->parts[p];
-            struct affine transform = model->node_transforms[n];
-            transform.origin = affine_point(&transform, block->meshes[part->mesh].origin);
-            struct part_points points = part_points(block, part, &model->extents[p]);
-            reach_add(&reach, &points, &model->extents[p].bounds, &transform);
+            struct posed_part posed;
+            if (!part_pose(&posed, model, &rest, n, p, &moved_vertices, err))
+                return false;
+            reach_add(&reach, &posed.points, posed.bounds, &posed.transform);
+            g_free(posed.deformed);
             model->triangles += mode_triangle_count(part->mode, part->count);
             model->points += part->mode == MODE_POINTS ? part->count : 0;
         }
@@ -119,7 +123,7 @@ static bool measure_whole(struct model *model, struct error *err)
     return true;
 }
 
-struct model *model_open(struct blob *blob, const char *format, struct error *err)
+struct model *model_open_images(struct blob *blob, const char *format, struct error *err)
 {
     if (!block_validate(blob, err))
         return NULL;
@@ -133,7 +137,13 @@ struct model *model_open(struct blob *blob, const char *format, struct error *er
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .missing = g_ptr_array_new_with_free_func(g_free),
     };
-    if (measure_parts(model, err) && place_nodes(model, err) && measure_whole(model, err))
+    return model;
+}
+
+struct model *model_open(struct blob *blob, const char *format, struct error *err)
+{
+    struct model *model = model_open_images(blob, format, err);
+    if (model && measure_parts(model, err) && place_nodes(model, err) && measure_whole(model, err))
         return model;
     model_unref(model);
     return NULL;

@@ -222,6 +222,7 @@ void mesh_generate_normals(struct mesh *mesh, const struct normal_hints *hints)
 {
     if (mesh->vertex_count == 0)
         return;
+    mesh->normals_follow_winding = true;
     if (!mesh->indices) {
         mesh->index_count = mesh->vertex_count;
         mesh->indices = g_new(uint32_t, mesh->index_count);

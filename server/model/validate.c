@@ -6,8 +6,10 @@
 #include "protocol/limits.h"
 
 static const char *const TABLE_NOUNS[TABLE_COUNT] = {
-    [TABLE_NODES] = "nodes",         [TABLE_PARTS] = "parts",   [TABLE_MESHES] = "meshes",
-    [TABLE_MATERIALS] = "materials", [TABLE_IMAGES] = "images", [TABLE_NAMES] = "bytes of names",
+    [TABLE_NODES] = "nodes",         [TABLE_PARTS] = "parts",           [TABLE_MESHES] = "meshes",
+    [TABLE_MATERIALS] = "materials", [TABLE_IMAGES] = "images",         [TABLE_NAMES] = "bytes of names",
+    [TABLE_JOINTS] = "joints",       [TABLE_WEIGHTS] = "morph weights", [TABLE_TRACKS] = "animation tracks",
+    [TABLE_CLIPS] = "clips",         [TABLE_CAMERAS] = "cameras",
 };
 
 static bool holds(const struct blob *blob, uint64_t offset, uint64_t count, size_t size)
@@ -70,7 +72,15 @@ static bool mesh_is_valid(const struct blob *blob, const struct block *block, ui
         if (mesh->attributes[i] &&
             !holds(blob, mesh->attributes[i], mesh->vertex_count, sizeof(float) * ATTRIBUTE_WIDTHS[i]))
             return false;
-    return (mesh->attributes[ATTRIBUTE_POSITION] || mesh->vertex_count == 0) &&
+    for (int i = 0; i < MOVING_ATTRIBUTES; i++)
+        if (mesh->targets[i] && !holds(blob, mesh->targets[i],
+                                       (uint64_t)mesh->vertex_count * mesh->target_count, sizeof(float[3])))
+            return false;
+    for (int i = 0; i < MAX_CUSTOM_ATTRIBUTES; i++)
+        if (!is_name(block, mesh->custom_names[i]))
+            return false;
+    return mesh->target_count <= MAX_MORPH_TARGETS &&
+           (mesh->attributes[ATTRIBUTE_POSITION] || mesh->vertex_count == 0) &&
            holds(blob, mesh->indices, mesh->index_count, sizeof(uint32_t)) &&
            vec_length(mesh->origin) <= MAX_COORDINATE;
 }
@@ -119,12 +129,50 @@ static bool node_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct bl
     const struct block_node *node = &block->nodes[index];
     return (node->parent == NO_INDEX || node->parent < index) && is_name(block, node->name) &&
            within(node->first_part, node->part_count, block->counts[TABLE_PARTS]) &&
+           within(node->first_weight, node->weight_count, block->counts[TABLE_WEIGHTS]) &&
+           node->weight_count <= MAX_MORPH_TARGETS &&
+           within(node->first_joint, node->joint_count, block->counts[TABLE_JOINTS]) &&
            affine_is_finite(&node->transform);
+}
+
+static bool joint_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    return block->joints[index].node < block->counts[TABLE_NODES];
+}
+
+static bool track_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_track *track = &block->tracks[index];
+    if (track->node >= block->counts[TABLE_NODES] || track->path >= PATH_COUNT ||
+        track->interpolation >= INTERPOLATION_COUNT || track->key_count == 0)
+        return false;
+    uint64_t values = (uint64_t)track->key_count * track_width(track->path, &block->nodes[track->node]);
+    return holds(blob, track->times, track->key_count, sizeof(float)) &&
+           holds(blob, track->values, track->interpolation == INTERPOLATE_CUBIC ? 3 * values : values,
+                 sizeof(float));
+}
+
+static bool clip_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_clip *clip = &block->clips[index];
+    return is_name(block, clip->name) &&
+           within(clip->first_track, clip->track_count, block->counts[TABLE_TRACKS]) &&
+           isfinite(clip->duration) && clip->duration >= 0;
+}
+
+static bool camera_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_camera *camera = &block->cameras[index];
+    return is_name(block, camera->name) && camera->node < block->counts[TABLE_NODES] &&
+           all_finite(&camera->fov, 4) && camera->fov >= 0 && camera->fov < 180 && camera->height >= 0 &&
+           camera->fov + camera->height > 0 && camera->near >= 0 &&
+           (camera->far == 0 || camera->far > camera->near);
 }
 
 static bool (*const ROW_CHECKS[TABLE_COUNT])(const struct blob *, const struct block *, uint32_t) = {
     [TABLE_NODES] = node_is_valid,         [TABLE_PARTS] = part_is_valid,   [TABLE_MESHES] = mesh_is_valid,
-    [TABLE_MATERIALS] = material_is_valid, [TABLE_IMAGES] = image_is_valid,
+    [TABLE_MATERIALS] = material_is_valid, [TABLE_IMAGES] = image_is_valid, [TABLE_JOINTS] = joint_is_valid,
+    [TABLE_TRACKS] = track_is_valid,       [TABLE_CLIPS] = clip_is_valid,   [TABLE_CAMERAS] = camera_is_valid,
 };
 
 bool block_validate(const struct blob *blob, struct error *err)

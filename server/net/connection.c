@@ -7,7 +7,7 @@
 #include "net/inbox.h"
 #include "net/outbox.h"
 
-#define TURN_MESSAGES 256           /* after which other connections get the loop */
+#define TURN_MICROSECONDS 500       /* after which other connections get the loop */
 #define MAX_UNSENT_BYTES (64 * MIB) /* beyond which no more requests are taken */
 #define LINGER_MS 2000
 
@@ -141,7 +141,9 @@ static bool take_line(struct connection *connection)
     }
     if (size == 0 && !connection->ended)
         return false;
-    connection->line_size = size = size ? size : inbox_size(inbox);
+    if (size == 0 && !on_all_finished) /* at a shutdown, the rest of the line was merely not waited for */
+        size = inbox_size(inbox);
+    connection->line_size = size;
     if (size == 0) {
         connection->input = FINISHED;
     } else if (is_blank(inbox->data + inbox->start, size)) {
@@ -242,12 +244,12 @@ static void take_turn(void *data)
     if (connection->closed)
         return;
     bool hungry = false;
-    int taken = 0;
-    for (; collect_replies(connection), taken < TURN_MESSAGES && can_take_input(connection); taken++)
-        if ((hungry = !(connection->input == AT_LINE ? take_line(connection) : take_bytes(connection))))
-            break;
+    gint64 turn_end = g_get_monotonic_time() + TURN_MICROSECONDS;
+    while (collect_replies(connection),
+           !hungry && can_take_input(connection) && g_get_monotonic_time() < turn_end)
+        hungry = !(connection->input == AT_LINE ? take_line(connection) : take_bytes(connection));
 
-    if (taken == TURN_MESSAGES)
+    if (!hungry && can_take_input(connection))
         uv_idle_start(&connection->next_turn, on_next_turn);
     else
         uv_idle_stop(&connection->next_turn);

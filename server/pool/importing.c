@@ -101,7 +101,8 @@ struct model *import_model(struct process *importer, const struct import_job *jo
     }
     struct answer answer = {0};
     if (process_run(importer, send_job, job, &answer, err))
-        model = model_open(answer.blob, answer.done.text, err);
+        model = (job->options.subject == SUBJECT_MODEL ? model_open : model_open_images)(
+            answer.blob, answer.done.text, err);
     if (model) {
         g_ptr_array_extend(model->warnings, answer.warnings, copy_text, NULL);
         g_ptr_array_extend(model->missing, answer.missing, copy_text, NULL);

@@ -7,6 +7,7 @@
 #include "base/config.h"
 
 #define COMPUTE_THREADS 16
+#define SLOW_JOB_MS 250
 #define SPARE_IDLE_MS 30000 /* after which any thread but a lane's first ends, with its worker */
 
 enum keeper_state { ABSENT, STARTING, IDLE, BUSY };
@@ -19,6 +20,7 @@ struct keeper {
     int doorbell; /* an eventfd */
     struct job *job;
     const void *affinity;
+    gint64 busy_since;
     GArray *forgotten; /* block ids */
     struct process worker;
 };
@@ -27,6 +29,7 @@ struct lane_state {
     const char *role; /* NULL if it has no workers */
     struct process_kind kind;
     unsigned size, owner_share;
+    unsigned reserve; /* the last keepers, for a newcomer while slow jobs hold all the others */
     struct keeper *keepers;
     GQueue waiting;
 };
@@ -37,6 +40,7 @@ static struct {
     struct lane_state lanes[LANE_COUNT];
     GQueue finished;
     uv_async_t on_finished;
+    uv_timer_t recheck;
     bool stopping;
 } pool;
 
@@ -60,10 +64,20 @@ static struct job *fairest_job(const struct lane_state *lane)
     return best;
 }
 
-static struct keeper *idle_keeper(struct lane_state *lane, const void *affinity)
+static unsigned keepers_for(const struct lane_state *lane, const struct job *job)
+{
+    unsigned usual = lane->size - lane->reserve;
+    gint64 long_ago = g_get_monotonic_time() - (gint64)SLOW_JOB_MS * 1000;
+    bool blocked = *running(lane, job) == 0;
+    for (unsigned i = 0; blocked && i < usual; i++)
+        blocked = lane->keepers[i].state == BUSY && lane->keepers[i].busy_since < long_ago;
+    return blocked ? lane->size : usual;
+}
+
+static struct keeper *idle_keeper(struct lane_state *lane, unsigned count, const void *affinity)
 {
     struct keeper *first = NULL;
-    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + count; keeper++) {
         if (keeper->state == IDLE && affinity && keeper->affinity == affinity)
             return keeper;
         if (keeper->state == IDLE && !first)
@@ -81,11 +95,11 @@ static void start_keeper(struct keeper *keeper)
 }
 
 /* A new keeper takes a job only once its worker is ready, since a warm one may come free sooner. */
-static void grow(struct lane_state *lane)
+static void grow(struct lane_state *lane, unsigned count)
 {
     struct keeper *absent = NULL;
     unsigned starting = 0;
-    for (struct keeper *keeper = lane->keepers + lane->size; keeper-- > lane->keepers;) {
+    for (struct keeper *keeper = lane->keepers + count; keeper-- > lane->keepers;) {
         starting += keeper->state == STARTING;
         absent = keeper->state == ABSENT ? keeper : absent;
     }
@@ -96,18 +110,33 @@ static void grow(struct lane_state *lane)
 static void dispatch(struct lane_state *lane)
 {
     for (struct job *job; !pool.stopping && (job = fairest_job(lane));) {
-        struct keeper *keeper = idle_keeper(lane, job->affinity);
+        unsigned count = keepers_for(lane, job);
+        struct keeper *keeper = idle_keeper(lane, count, job->affinity);
         if (!keeper) {
-            grow(lane);
+            grow(lane, count);
             return;
         }
         g_queue_unlink(&lane->waiting, &job->link);
         ++*running(lane, job);
         keeper->state = BUSY;
         keeper->job = job;
+        keeper->busy_since = g_get_monotonic_time();
         keeper->affinity = job->affinity;
         eventfd_write(keeper->doorbell, 1);
     }
+}
+
+/* While jobs wait, the running ones grow slow, and a retiring keeper's place comes free. */
+static void on_recheck(uv_timer_t *timer)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    unsigned waiting = 0;
+    for (struct lane_state *lane = pool.lanes; lane < pool.lanes + LANE_COUNT; lane++) {
+        dispatch(lane);
+        waiting += lane->waiting.length;
+    }
+    if (waiting == 0)
+        uv_timer_stop(timer);
 }
 
 void pool_submit(enum lane lane, struct job *job)
@@ -116,6 +145,8 @@ void pool_submit(enum lane lane, struct job *job)
     job->link = (GList){.data = job};
     g_queue_push_tail_link(&pool.lanes[lane].waiting, &job->link);
     dispatch(&pool.lanes[lane]);
+    if (pool.lanes[lane].waiting.length > 0 && !uv_is_active((uv_handle_t *)&pool.recheck))
+        uv_timer_start(&pool.recheck, on_recheck, SLOW_JOB_MS / 5, SLOW_JOB_MS / 5);
 }
 
 static void send_forgotten(struct keeper *keeper)
@@ -189,7 +220,9 @@ static void *keep(void *data)
         struct job *job = await_job(keeper);
         if (!job)
             break;
+        keeper->worker.job_unwanted = &job->owner->has_gone;
         job->work(job, &keeper->worker);
+        keeper->worker.job_unwanted = NULL;
         finish_job(keeper);
     }
     process_stop(&keeper->worker);
@@ -239,6 +272,7 @@ static char **importer_environment(void)
 void pool_start(uv_loop_t *loop)
 {
     uv_async_init(loop, &pool.on_finished, on_finished);
+    uv_timer_init(loop, &pool.recheck);
     unsigned workers = (unsigned)config.workers;
     g_autofree char *threads = g_strdup_printf("%d", config.cores);
     open_lane(LANE_RENDER, (struct lane_state){
@@ -246,7 +280,8 @@ void pool_start(uv_loop_t *loop)
                                {"diorama-render", "renderer", "--render-timeout", config.device,
                                 g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false),
                                 config.render_memory, config.render_timeout, .single_use = false},
-                               .size = workers,
+                               .size = workers + 1,
+                               .reserve = 1,
                                .owner_share = workers,
                            });
     open_lane(LANE_IMPORT,

@@ -13,6 +13,7 @@ enum lane { LANE_COMPUTE, LANE_IMPORT, LANE_RENDER, LANE_COUNT };
 /* Whoever has the fewest jobs running goes first, so no client can crowd out another. Start from {0}. */
 struct owner {
     unsigned running[LANE_COUNT];
+    atomic_bool has_gone; /* its workers' jobs are then cut short */
 };
 
 struct job {

@@ -12,6 +12,7 @@
 #include "protocol/packet.h"
 
 #define START_SECONDS 60
+#define PATIENCE_MS 250
 #define MAX_CRASHES 2 /* that a job may be blamed for */
 #define MAX_TRIES 8   /* with those where the worker had gone before the job began */
 
@@ -27,12 +28,17 @@ static bool is_overdue(const struct process *process)
     return g_get_monotonic_time() >= process->deadline;
 }
 
-static bool await_channel(const struct process *process, short events)
+/* A job that nobody wants is allowed a moment to end, since a warm worker is worth keeping. */
+static bool await_channel(struct process *process, short events)
 {
     struct pollfd channel = {.fd = process->channel, .events = events};
-    while (!is_overdue(process))
-        if (poll(&channel, 1, (int)((process->deadline - g_get_monotonic_time()) / 1000 + 1)) > 0)
+    while (!is_overdue(process)) {
+        gint64 left_ms = (process->deadline - g_get_monotonic_time()) / 1000 + 1;
+        if (poll(&channel, 1, (int)MIN(left_ms, PATIENCE_MS)) > 0)
             return true;
+        if (process->job_unwanted && *process->job_unwanted)
+            process->deadline = 0;
+    }
     return false;
 }
 
@@ -134,7 +140,7 @@ static void report_death(struct process *process, struct error *err)
     else
         error_format(err, ERROR_WORKER_FAILED, "the %s exited with status %d", process->kind->noun,
                      WEXITSTATUS(status));
-    if (!process->dismissed)
+    if (!process->dismissed && process->deadline != 0)
         log_line("%s", err->message);
 }
 

@@ -22,7 +22,8 @@ struct process {
     int channel;
     GHashTable *held; /* the ids of the blocks that it was sent */
     gint64 deadline;
-    atomic_bool dismissed; /* its death is then no news, and it is not replaced */
+    const atomic_bool *job_unwanted; /* may be NULL */
+    atomic_bool dismissed;           /* its death is then no news, and it is not replaced */
 };
 
 /* What a worker answered. Start from {0}; answer_clear must follow. */

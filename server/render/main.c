@@ -60,6 +60,8 @@ static void answer_draw(struct blob *list)
         worker_send(MESSAGE_DONE, "", answer);
     else
         worker_send_error(&err);
+    if (!answer)
+        residents_drop_all_copies();
     blob_unref(answer);
     blob_unref(list);
     residents_end_frame();

@@ -50,9 +50,10 @@ static struct variant choose_variant(const struct draw_list *list, const struct 
     };
     choose_textures(&variant, &batch->material, mesh);
     bool bumpy = variant.textures & bit(true, TEXTURE_NORMAL);
-    variant.attributes = bit(lit && normals, ATTRIBUTE_NORMAL) |
-                         bit(bumpy && normals && mesh->attributes[ATTRIBUTE_TANGENT], ATTRIBUTE_TANGENT) |
-                         bit(mesh->attributes[ATTRIBUTE_COLOR], ATTRIBUTE_COLOR);
+    variant.attributes =
+        bit(lit && normals, ATTRIBUTE_NORMAL) |
+        bit(bumpy && normals && mesh->attributes[ATTRIBUTE_TANGENT], ATTRIBUTE_TANGENT) |
+        bit(mesh->attributes[ATTRIBUTE_COLOR] && !batch->material.ignores_vertex_colors, ATTRIBUTE_COLOR);
     return variant;
 }
 

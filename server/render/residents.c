@@ -73,7 +73,7 @@ static void describe_attribute(GLuint vertex_array, GLuint location, GLuint bind
 
 static void describe_instances(GLuint vertex_array)
 {
-    GLuint location = ATTRIBUTE_COUNT;
+    GLuint location = SHADED_ATTRIBUTES;
     for (size_t i = 0; i < 3; i++)
         describe_attribute(vertex_array, location++, INSTANCE_BINDING, 4,
                            offsetof(struct draw_instance, to_view) + i * sizeof(float[4]));
@@ -96,7 +96,7 @@ const struct resident_mesh *resident_mesh(struct resident *resident, uint32_t in
         return copy;
     const struct block_mesh *mesh = &resident->block.meshes[index];
     size_t index_bytes = mesh->indices ? sizeof(uint32_t) * mesh->index_count : 0;
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
         copy->indices += attribute_bytes(mesh, attribute);
     glCreateBuffers(1, &copy->buffer);
     glNamedBufferData(copy->buffer, (GLsizeiptr)(copy->indices + index_bytes), NULL, GL_STATIC_DRAW);
@@ -104,7 +104,7 @@ const struct resident_mesh *resident_mesh(struct resident *resident, uint32_t in
 
     glCreateVertexArrays(1, &copy->vertex_array);
     GLintptr offset = 0;
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++) {
         GLsizeiptr size = (GLsizeiptr)attribute_bytes(mesh, attribute);
         if (size == 0)
             continue;
@@ -161,4 +161,11 @@ void residents_end_frame(void)
                 drop_copies(each->data);
     }
     frame_number++;
+}
+
+void residents_drop_all_copies(void)
+{
+    g_autoptr(GList) all = g_hash_table_get_values(residents);
+    for (GList *each = all; each; each = each->next)
+        drop_copies(each->data);
 }

@@ -7,7 +7,7 @@
 #include "model/block.h"
 
 /* A vertex array binds each attribute of a mesh to the binding of that number, and the instances to this. */
-#define INSTANCE_BINDING ATTRIBUTE_COUNT
+#define INSTANCE_BINDING SHADED_ATTRIBUTES
 
 struct resident_mesh {
     GLuint buffer, vertex_array;
@@ -34,3 +34,6 @@ GLuint resident_texture(struct resident *resident, uint32_t index);
 
 /* Drops the copies that have gone unused longest, until the rest are within the budget. */
 void residents_end_frame(void);
+
+/* After a failure, when some copies may lack their storage. */
+void residents_drop_all_copies(void);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/blob.h"
 #include "scene/camera.h"
 #include "scene/settings.h"
 
@@ -82,8 +83,10 @@ unsigned scene_count(const struct scene *scene, enum item_kind kind)
 bool scene_has_room(const struct scene *scene, enum item_kind kind, const char *name, struct error *err)
 {
     unsigned limit = kind == ITEM_NODE ? MAX_SCENE_NODES : MAX_SCENE_ASSETS;
-    if (scene_count(scene, kind) < limit || scene_find(scene, kind, name))
+    if (scene_find(scene, kind, name))
         return true;
+    if (scene_count(scene, kind) < limit)
+        return kind == ITEM_NODE || blob_may_be_kept(err);
     return error_set(err, ERROR_LIMIT, "the scene has reached the limit of %u %ss", limit,
                      item_kind_noun(kind));
 }

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import resource
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -10,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from diorama import Error
-from support import (BUILD, GREEN, RED, SANITIZED, TRIANGLE_OBJ, add_square, centre, draw, refusal, write,
+from support import (BUILD, GREEN, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, refusal, write,
                      write_texture, write_textured_panel)
 
 
@@ -162,3 +164,35 @@ def test_sigterm_finishes_the_replies_under_way_and_leaves_no_worker(start_daemo
         assert centre(client.result()["png"]) == RED
         assert daemon.process.wait(60) == 0
     assert not any(Path(f"/proc/{pid}").exists() for pid in pids)
+
+
+def test_a_frame_that_never_ends_holds_up_no_other_client_and_ends_with_its_own(start_daemon):
+    daemon = start_daemon("--workers", "1")
+    with daemon.connect() as other:
+        stuck, = freeze(other, "render")
+        leaver = Wire(daemon.address)
+        leaver.send({"method": "frame.render"})
+        time.sleep(0.1)
+        add_square(other, "a", "#ff0000")
+        assert centre(draw(other)) == RED
+        leaver.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, b"\1\0\0\0\0\0\0\0")
+        leaver.close()
+        eventually(lambda: stuck not in workers(other, "render"))
+
+
+def test_assets_cannot_take_the_descriptors_that_frames_need(start_daemon):
+    daemon = start_daemon(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200)))
+    with daemon.connect() as greedy, pytest.raises(Error, match="limit of 100 assets"):
+        for i in range(200):
+            greedy.call("model.create", name=str(i), shape="box")
+            with daemon.connect() as other:
+                assert other.render(width=1, height=1)
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run under the memory cap")
+def test_a_scene_too_large_for_the_renderer_fails_every_time(start_daemon):
+    with start_daemon("--workers", "1", "--render-memory", "250", "--device", "cpu").connect() as client:
+        client.call("model.create", name="m", mode="points", positions={"data": bytes(63_000_000), "type": "u8"})
+        client.call("node.add", name="n", model="m")
+        for _ in range(2):
+            assert "memory limit" in refusal(client, "frame.render").message

@@ -104,3 +104,36 @@ def test_damaged_files_are_drawn_or_refused_and_never_crash_a_worker(client):
                         width=16, height=16)
         except Error as error:
             assert error.kind in ("bad_file", "unsupported", "limit", "missing_files"), (path, error)
+
+
+PLY = ("ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+       "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")
+
+
+@pytest.mark.parametrize("name, text, words", [
+    ("a.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n",
+     "truncated"),
+    ("a.obj", SQUARE_OBJ, "truncated"),
+    ("a.obj", "v 0 0 0\nvn 0.", "truncated"),
+    ("a.ply", PLY.replace("1 0 0\n", "1 0 0 200\n"), "line 11"),
+    ("a.ply", PLY.replace("vertex 3", "vertex 2"), "line 12"),
+    ("a.ply", PLY.replace("vertex_indices", "corners"), "vertex_indices")])
+def test_text_that_is_cut_short_or_disagrees_with_itself_is_refused(client, name, text, words):
+    assert words in refusal(client, "thumbnail", files={name: text.encode()}).message
+
+
+@pytest.mark.parametrize("face, library, words", [
+    ("f 1 2 3", "", "no library defines"), ("f 1 2 3", "newmtl m\nKd 0 1 0\nmap_Kd t.png", "no UVs"),
+    ("f 1/9 2/9 3/9", "newmtl m", "UV indices")])
+def test_what_an_obj_loses_is_a_warning(client, face, library, words):
+    report = show(client, {"a.obj": f"mtllib a.mtl\nusemtl m\n{SQUARE_OBJ}{face}\n", "a.mtl": library, "t.png": TOP_RED})
+    assert words in report["warnings"][0]
+
+
+def test_vertex_colours_have_one_scale_and_leave_other_parts_their_material(client):
+    def triangle(x, color, material):
+        return f"usemtl {material}\nv {x} -1 0 {color}\nv {x + 2} -1 0 {color}\nv {x + 1} 1 0 {color}\nf -3 -2 -1\n"
+
+    show(client, {"a.obj": "mtllib a.mtl\n" + triangle(-4, "200 0 0", "a") + triangle(-1, "1 1 1", "a")
+                  + triangle(2, "", "b"), "a.mtl": "newmtl a\nnewmtl b\nKd 0 0 255\n"})
+    assert pixels(draw(client))[50, [20, 50, 80], :3].tolist() == [[200, 0, 0], [1, 1, 1], [0, 0, 255]]

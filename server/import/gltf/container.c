@@ -13,7 +13,10 @@ static bool read_document(struct import *import, const struct source *file, stru
     bool done = gltf_open(&gltf, json, err);
     if (done)
         gltf_find_files(&gltf);
-    done = done && import_check_side_files(import, err) && gltf_add_scene(&gltf, err);
+    done = done && import_check_side_files(import, err) && gltf_add_scene(&gltf, err) &&
+           gltf_add_skins(&gltf, err);
+    if (done)
+        gltf_add_clips(&gltf);
     gltf_close(&gltf);
     return done;
 }

@@ -5,8 +5,8 @@
 #define MAX_JSON_BYTES (4 * GIB) /* parsed */
 
 static const char *const ARRAY_NAMES[GLTF_ARRAY_COUNT] = {
-    "accessors", "buffers", "bufferViews", "images", "materials",
-    "meshes",    "nodes",   "samplers",    "scenes", "textures",
+    "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",   "materials",
+    "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures",
 };
 
 static const char *const KNOWN_EXTENSIONS[] = {
@@ -28,7 +28,7 @@ static bool check_version(const cJSON *root, struct error *err)
            error_set(err, ERROR_BAD_FILE, "the file is JSON, but not glTF: it has no \"asset\"");
 }
 
-static bool check_extensions(const cJSON *root, struct error *err)
+static bool check_extensions(const cJSON *root, struct notes *notes, struct error *err)
 {
     const cJSON *required = json_get(root, "extensionsRequired"), *name;
     cJSON_ArrayForEach(name, required)
@@ -36,6 +36,9 @@ static bool check_extensions(const cJSON *root, struct error *err)
             return error_set(err, ERROR_UNSUPPORTED,
                              "the model requires the extension %.100s, which is not supported",
                              name->valuestring);
+    cJSON_ArrayForEach(name, json_get(root, "extensionsUsed"))
+        if (cJSON_IsString(name) && !g_strv_contains(KNOWN_EXTENSIONS, name->valuestring))
+            notes_warn(notes, "the extension %.100s is ignored", name->valuestring);
     return true;
 }
 
@@ -66,9 +69,11 @@ bool gltf_open(struct gltf *gltf, struct bytes json, struct error *err)
     gltf->root = json_parse(mended ? mended : text, mended ? strlen(mended) : json.size, MAX_JSON_BYTES, err);
     if (!gltf->root && err->kind == ERROR_PARSE) {
         err->kind = ERROR_BAD_FILE;
-        return json.size > 0 && text[json.size - 1] != '}' && error_prefix(err, "the file is truncated");
+        return json.size > 0 && *text == '{' && text[json.size - 1] != '}' &&
+               error_prefix(err, "the file is truncated");
     }
-    if (!gltf->root || !check_version(gltf->root, err) || !check_extensions(gltf->root, err))
+    if (!gltf->root || !check_version(gltf->root, err) ||
+        !check_extensions(gltf->root, &gltf->import->notes, err))
         return false;
     index_arrays(gltf);
     return true;
@@ -127,6 +132,12 @@ bool gltf_numbers(const cJSON *object, const char *key, double *values, size_t c
     for (size_t i = 0; i < count; i++, number = number->next)
         values[i] = number->valuedouble;
     return true;
+}
+
+bool gltf_check_vector(const cJSON *object, const char *key, size_t count, struct error *err)
+{
+    return !json_get(object, key) || gltf_numbers(object, key, (double[16]){0}, count) ||
+           error_set(err, ERROR_BAD_FILE, "%s is not %zu finite numbers", key, count);
 }
 
 void gltf_floats(const cJSON *object, const char *key, float *values, size_t count)

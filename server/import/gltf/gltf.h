@@ -6,14 +6,17 @@
 
 enum gltf_array {
     GLTF_ACCESSORS,
+    GLTF_ANIMATIONS,
     GLTF_BUFFERS,
     GLTF_BUFFER_VIEWS,
+    GLTF_CAMERAS,
     GLTF_IMAGES,
     GLTF_MATERIALS,
     GLTF_MESHES,
     GLTF_NODES,
     GLTF_SAMPLERS,
     GLTF_SCENES,
+    GLTF_SKINS,
     GLTF_TEXTURES,
     GLTF_ARRAY_COUNT,
 };
@@ -25,6 +28,7 @@ struct gltf_item {
     bool made;             /* what follows is filled in */
     struct source source;  /* of a buffer or an image; without data if that is missing */
     uint32_t first, count; /* the rows of the block that it became */
+    uint64_t offset;       /* of an accessor's floats in the block */
 };
 
 struct gltf {
@@ -54,6 +58,8 @@ bool gltf_blame(const struct gltf_item *item, struct error *err);
 /* A member that is not a finite number counts as absent, as does an array that has one, or too few. */
 double gltf_number(const cJSON *object, const char *key, double otherwise);
 bool gltf_numbers(const cJSON *object, const char *key, double *values, size_t count);
+bool gltf_check_vector(const cJSON *object, const char *key, size_t count,
+                       struct error *err); /* if it is there */
 void gltf_floats(const cJSON *object, const char *key, float *values, size_t count);
 uint64_t gltf_size(const cJSON *object, const char *key); /* 0 if absent, huge if it is not a size */
 const cJSON *gltf_extension(const cJSON *object, const char *name);
@@ -69,3 +75,7 @@ bool gltf_material(struct gltf *gltf, const cJSON *index, uint32_t *material, st
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err);
 
 bool gltf_add_scene(struct gltf *gltf, struct error *err);
+
+/* These follow the scene. A node that it does not show is not `made`. */
+bool gltf_add_skins(struct gltf *gltf, struct error *err);
+void gltf_add_clips(struct gltf *gltf);

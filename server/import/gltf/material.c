@@ -101,6 +101,7 @@ static struct material read_material(struct gltf *gltf, const cJSON *json)
 
     struct texture *textures = material.textures;
     const cJSON *pbr = json_get(json, "pbrMetallicRoughness");
+    gltf_floats(pbr, "baseColorFactor", material.color, 3); /* some leave out the alpha */
     gltf_floats(pbr, "baseColorFactor", material.color, 4);
     read_texture(gltf, json_get(pbr, "baseColorTexture"),
                  material.alpha_mode == ALPHA_OPAQUE ? USE_COLOR : USE_COLOR_AND_ALPHA,

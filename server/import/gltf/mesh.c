@@ -2,8 +2,8 @@
 #include "import/gltf/accessor.h"
 #include "model/weld.h"
 
-static const char *const ATTRIBUTE_NAMES[ATTRIBUTE_COUNT] = {
-    "POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0",
+static const char *const ATTRIBUTE_NAMES[ATTRIBUTE_CUSTOM] = {
+    "POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0", "JOINTS_0", "WEIGHTS_0",
 };
 
 struct primitive {
@@ -48,30 +48,75 @@ static bool read_indices(struct gltf *gltf, struct primitive *primitive, struct 
     return true;
 }
 
-static bool read_attribute(struct gltf *gltf, struct primitive *primitive, enum attribute attribute,
-                           struct error *err)
+/* Leaves *rows NULL if `attributes` lacks that name. */
+static bool read_rows(struct gltf *gltf, const struct primitive *primitive, const cJSON *attributes,
+                      const char *name, unsigned width, float **rows, struct error *err)
 {
-    const cJSON *index = json_get(json_get(primitive->json, "attributes"), ATTRIBUTE_NAMES[attribute]);
     struct accessor accessor;
-    if (!index)
+    if (!json_get(attributes, name))
         return true;
-    if (!accessor_open(gltf, index, &accessor, err))
+    if (!accessor_open(gltf, json_get(attributes, name), &accessor, err))
         return false;
-    if (accessor.count < primitive->stored_vertices) {
-        notes_warn(&gltf->import->notes, "%s is left out where it has fewer rows than POSITION",
-                   index->string);
-        return true;
+    accessor.normalized |= g_str_has_prefix(name, "COLOR");
+    if (accessor.count < primitive->stored_vertices)
+        notes_warn(&gltf->import->notes, "%s is left out where it has fewer rows than POSITION", name);
+    else
+        *rows = accessor_floats(&accessor, primitive->picks, primitive->mesh.vertex_count, width);
+    return true;
+}
+
+/* Of a vertex's eight joints, the four heaviest are kept. */
+static bool read_more_joints(struct gltf *gltf, struct primitive *primitive, const cJSON *attributes,
+                             struct error *err)
+{
+    float *joints = primitive->mesh.attributes[ATTRIBUTE_JOINTS],
+          *weights = primitive->mesh.attributes[ATTRIBUTE_WEIGHTS];
+    g_autofree float *more_joints = NULL, *more_weights = NULL;
+    if (!read_rows(gltf, primitive, attributes, "JOINTS_1", 4, &more_joints, err) ||
+        !read_rows(gltf, primitive, attributes, "WEIGHTS_1", 4, &more_weights, err))
+        return false;
+    for (size_t i = 0;
+         joints && weights && more_joints && more_weights && i < (size_t)4 * primitive->mesh.vertex_count;
+         i++) {
+        size_t lightest = i - i % 4;
+        for (size_t j = lightest + 1; j % 4; j++)
+            lightest = weights[j] < weights[lightest] ? j : lightest;
+        if (more_weights[i] > weights[lightest]) {
+            weights[lightest] = more_weights[i];
+            joints[lightest] = more_joints[i];
+        }
     }
-    accessor.normalized |= attribute == ATTRIBUTE_COLOR;
-    primitive->mesh.attributes[attribute] = accessor_floats(
-        &accessor, primitive->picks, primitive->mesh.vertex_count, ATTRIBUTE_WIDTHS[attribute]);
+    return true;
+}
+
+static bool read_targets(struct gltf *gltf, struct primitive *primitive, struct error *err)
+{
+    struct mesh *mesh = &primitive->mesh;
+    const cJSON *targets = json_get(primitive->json, "targets"), *target = targets ? targets->child : NULL;
+    size_t floats = (size_t)3 * mesh->vertex_count;
+    mesh->target_count = MIN((uint32_t)cJSON_GetArraySize(targets), MAX_MORPH_TARGETS);
+    for (size_t t = 0; t < mesh->target_count; t++, target = target->next) {
+        for (int i = 0; i < MOVING_ATTRIBUTES; i++) {
+            g_autofree float *deltas = NULL;
+            if (!read_rows(gltf, primitive, target, ATTRIBUTE_NAMES[i], 3, &deltas, err))
+                return false;
+            if (deltas && !mesh->targets[i])
+                mesh->targets[i] = g_new0(float, floats * mesh->target_count);
+            if (deltas)
+                memcpy(mesh->targets[i] + t * floats, deltas, floats * sizeof(float));
+        }
+    }
+    if (target)
+        notes_warn(&gltf->import->notes, "morph targets past the limit of %u are left out",
+                   MAX_MORPH_TARGETS);
     return true;
 }
 
 static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct error *err)
 {
     struct mesh *mesh = &primitive->mesh;
-    const cJSON *index = json_get(json_get(primitive->json, "attributes"), "POSITION");
+    const cJSON *attributes = json_get(primitive->json, "attributes"),
+                *index = json_get(attributes, "POSITION");
     struct accessor positions;
     if (!index)
         return true;
@@ -83,10 +128,11 @@ static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct
     if ((gltf->elements += mesh_element_count(mesh)) > MAX_MODEL_ELEMENTS)
         return error_set(err, ERROR_LIMIT, "the model has more than the limit of %u triangles",
                          MAX_MODEL_TRIANGLES);
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        if (!read_attribute(gltf, primitive, attribute, err))
+    for (int i = 0; i < ATTRIBUTE_CUSTOM; i++)
+        if (!read_rows(gltf, primitive, attributes, ATTRIBUTE_NAMES[i], ATTRIBUTE_WIDTHS[i],
+                       &mesh->attributes[i], err))
             return false;
-    return true;
+    return read_more_joints(gltf, primitive, attributes, err) && read_targets(gltf, primitive, err);
 }
 
 static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, struct error *err)

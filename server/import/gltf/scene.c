@@ -6,17 +6,55 @@ struct visit {
     uint32_t parent;
 };
 
-static struct affine read_transform(const cJSON *json)
+static void read_transform(const cJSON *json, struct block_node *node)
 {
     double matrix[16];
-    if (gltf_numbers(json, "matrix", matrix, 16))
-        return affine_from_matrix(matrix);
-    struct trs trs = TRS_IDENTITY;
-    gltf_numbers(json, "translation", trs.translation.at, 3);
-    gltf_numbers(json, "rotation", trs.rotation.at, 4);
-    gltf_numbers(json, "scale", trs.scale.at, 3);
-    trs.rotation = quat_normalize(trs.rotation);
-    return affine_from_trs(&trs);
+    if (gltf_numbers(json, "matrix", matrix, 16)) {
+        node->transform = affine_from_matrix(matrix);
+        return;
+    }
+    struct trs *trs = &node->rest;
+    *trs = TRS_IDENTITY;
+    gltf_numbers(json, "translation", trs->translation.at, 3);
+    gltf_numbers(json, "rotation", trs->rotation.at, 4);
+    gltf_numbers(json, "scale", trs->scale.at, 3);
+    trs->rotation = quat_normalize(trs->rotation);
+    node->transform = affine_from_trs(trs);
+}
+
+static void add_weights(struct builder *builder, const cJSON *json, const cJSON *mesh,
+                        struct block_node *node)
+{
+    const cJSON *primitives = json_get(mesh, "primitives");
+    int targets = cJSON_GetArraySize(json_get(primitives ? primitives->child : NULL, "targets"));
+    node->first_weight = builder_count(builder, TABLE_WEIGHTS);
+    node->weight_count = MIN((uint32_t)targets, MAX_MORPH_TARGETS);
+    double weights[MAX_MORPH_TARGETS];
+    bool stated = gltf_numbers(json, "weights", weights, node->weight_count) ||
+                  gltf_numbers(mesh, "weights", weights, node->weight_count);
+    for (uint32_t i = 0; i < node->weight_count; i++)
+        builder_add_rows(builder, TABLE_WEIGHTS, &(float){stated ? (float)weights[i] : 0}, 1);
+}
+
+static void add_camera(struct gltf *gltf, const struct gltf_item *node)
+{
+    const struct gltf_item *item =
+        gltf_item(gltf, GLTF_CAMERAS, json_get(node->json, "camera"), &(struct error){0});
+    if (!item)
+        return;
+    const cJSON *flat = json_get(item->json, "orthographic"),
+                *lens = flat ? flat : json_get(item->json, "perspective");
+    const char *name = json_get_string(item->json, "name");
+    struct block_camera camera = {
+        .name = builder_add_name(gltf->import->builder, name ? name : json_get_string(node->json, "name")),
+        .node = node->first,
+        .fov = flat ? 0 : (float)CLAMP(DEGREES(gltf_number(lens, "yfov", 0.8)), 0.001, 179),
+        .height = flat ? (float)CLAMP(2 * fabs(gltf_number(lens, "ymag", 1)), 1e-15, 1e15) : 0,
+        .near = (float)MAX(gltf_number(lens, "znear", 0), 0),
+        .far = (float)gltf_number(lens, "zfar", 0),
+    };
+    camera.far = camera.far > camera.near ? camera.far : 0;
+    builder_add_rows(gltf->import->builder, TABLE_CAMERAS, &camera, 1);
 }
 
 static bool queue_nodes(struct gltf *gltf, const cJSON *indices, uint32_t parent, GArray *queue,
@@ -41,8 +79,12 @@ static bool add_node(struct gltf *gltf, struct visit visit, GArray *queue, struc
 {
     struct builder *builder = gltf->import->builder;
     const cJSON *json = visit.node->json, *mesh_index = json_get(json, "mesh");
-    struct block_node node = {read_transform(json), builder_add_name(builder, json_get_string(json, "name")),
-                              visit.parent};
+    struct block_node node = {.name = builder_add_name(builder, json_get_string(json, "name")),
+                              .parent = visit.parent};
+    if (!gltf_check_vector(json, "matrix", 16, err) || !gltf_check_vector(json, "translation", 3, err) ||
+        !gltf_check_vector(json, "rotation", 4, err) || !gltf_check_vector(json, "scale", 3, err))
+        return gltf_blame(visit.node, err);
+    read_transform(json, &node);
     if (mesh_index) {
         struct gltf_item *mesh = gltf_item(gltf, GLTF_MESHES, mesh_index, err);
         if (!mesh)
@@ -51,8 +93,10 @@ static bool add_node(struct gltf *gltf, struct visit visit, GArray *queue, struc
             return false;
         node.first_part = mesh->first;
         node.part_count = mesh->count;
+        add_weights(builder, json, mesh->json, &node);
     }
     visit.node->first = builder_add_node(builder, &node);
+    add_camera(gltf, visit.node);
     return queue_nodes(gltf, json_get(json, "children"), visit.node->first, queue, err) ||
            gltf_blame(visit.node, err);
 }
