@@ -126,7 +126,8 @@ def test_text_that_is_cut_short_or_disagrees_with_itself_is_refused(client, name
     ("f 1 2 3", "", "no library defines"), ("f 1 2 3", "newmtl m\nKd 0 1 0\nmap_Kd t.png", "no UVs"),
     ("f 1/9 2/9 3/9", "newmtl m", "UV indices")])
 def test_what_an_obj_loses_is_a_warning(client, face, library, words):
-    report = show(client, {"a.obj": f"mtllib a.mtl\nusemtl m\n{SQUARE_OBJ}{face}\n", "a.mtl": library, "t.png": TOP_RED})
+    report = show(client, {"a.obj": f"mtllib a.mtl\nusemtl m\n{SQUARE_OBJ}{face}\n", "a.mtl": library,
+                           "t.png": TOP_RED})
     assert words in report["warnings"][0]
 
 
