@@ -47,7 +47,7 @@ $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net s
 $(BUILD)/diorama-import: $(BUILD)/obj/server/import/main.o $(BUILD)/import.a $(BUILD)/core.a
 	$(LINK) $(IMPORT_LIBRARIES)
 $(BUILD)/diorama-render: $(BUILD)/obj/server/render/main.o $(call objects,server/render) $(BUILD)/core.a
-	$(LINK) $(call libraries,epoxy libisal)
+	$(LINK) $(call libraries,epoxy libisal libseccomp)
 $(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BUILD)/libdiorama.a
 	$(LINK) $(call libraries)
 $(BUILD)/libdiorama.so: $(call objects,client/lib protocol)

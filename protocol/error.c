@@ -22,6 +22,8 @@ const struct error_kind_info ERROR_KINDS[ERROR_KIND_COUNT] = {
     [ERROR_TIMEOUT] = {"timeout", 9, "A worker passed its deadline."},
     [ERROR_WORKER_FAILED] = {"worker_failed", 10, "A worker could not start, or died twice on this job."},
     [ERROR_SYSTEM] = {"system", 11, "The operating system or the driver refused something."},
+    [ERROR_BAD_SHADER] = {"bad_shader", 12,
+                          "A shader does not compile; `data` has its `stage` and the `log`."},
 };
 
 static void keep_message(struct error *err, const char *text)

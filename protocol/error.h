@@ -23,6 +23,7 @@ enum error_kind {
     ERROR_TIMEOUT,
     ERROR_WORKER_FAILED,
     ERROR_SYSTEM,
+    ERROR_BAD_SHADER,
     ERROR_KIND_COUNT,
 };
 

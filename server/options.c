@@ -15,6 +15,7 @@ struct config config = {
     .max_connections = 4096,
     .import_timeout = 120,
     .render_timeout = 120,
+    .shader_timeout = 10,
     .import_memory = 8192,
     .render_memory = 8192,
 };
@@ -39,6 +40,9 @@ static const GOptionEntry OPTIONS[] = {
      "MIB"},
     {"render-memory", 0, 0, G_OPTION_ARG_INT, &config.render_memory, "Memory for each renderer (8192)",
      "MIB"},
+    {"allow-shaders", 0, 0, G_OPTION_ARG_NONE, &config.allow_shaders, "Let clients run their own GLSL", NULL},
+    {"shader-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.shader_timeout,
+     "Time to compile one, or to draw a frame of a scene that has one (10)", "SECONDS"},
     {"private", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &config.private, NULL, NULL},
     {"version", 0, 0, G_OPTION_ARG_NONE, &show_version, "Print the version", NULL},
     {0},
@@ -62,8 +66,14 @@ static char **gather_arguments(char **argv)
         g_autofree char *variable = g_strconcat("DIORAMAD_", capitals, NULL);
         g_autofree char *flag = g_strconcat("--", option->long_name, NULL);
         const char *value = g_getenv(variable);
-        if (!value || !*value || option->arg == G_OPTION_ARG_NONE || is_among(argv, flag))
+        if (!value || !*value || is_among(argv, flag) || option->arg_data == &config.private ||
+            option->arg_data == &show_version)
             continue;
+        if (option->arg == G_OPTION_ARG_NONE) {
+            if (g_regex_match_simple("^(1|true|yes|on)$", value, G_REGEX_CASELESS, 0))
+                g_strv_builder_add(arguments, flag);
+            continue;
+        }
         g_auto(GStrv) values = g_strsplit(value, ",", option->arg == G_OPTION_ARG_FILENAME_ARRAY ? -1 : 1);
         for (char **each = values; *each; each++)
             g_strv_builder_add_many(arguments, flag, *each, NULL);
@@ -104,6 +114,7 @@ static bool check_config(struct error *err)
            within("max-connections", config.max_connections, 1, 1e6, err) &&
            within("import-timeout", config.import_timeout, 0.001, 86400, err) &&
            within("render-timeout", config.render_timeout, 0.001, 86400, err) &&
+           within("shader-timeout", config.shader_timeout, 0.001, 86400, err) &&
            within("import-memory", config.import_memory, 16, 1e6, err) &&
            within("render-memory", config.render_memory, 128, 1e6, err);
 }

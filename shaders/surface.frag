@@ -2,18 +2,14 @@
 
 uniform sampler2D maps[TEXTURE_SLOT_COUNT];
 
-in vec3 v_position;
-in vec3 v_normal;
-in vec4 v_tangent;
-in vec2 v_uv0;
-in vec2 v_uv1;
-#ifdef HAS_COLOR
-in vec4 v_color;
-#else
-flat in vec4 v_color;
-#endif
+in SURFACE v;
 
+#if defined(COLOR_PASS)
 out vec4 pixel; // sRGB, premultiplied
+#elif defined(DATA_PASS)
+layout(location = 1) out vec4 normal_and_depth;
+layout(location = 2) out uint id;
+#endif
 
 vec3 unit(vec3 v)
 {
@@ -25,10 +21,10 @@ vec3 unit(vec3 v)
 mat2x3 tangent_frame(vec3 normal)
 {
 #ifdef HAS_TANGENT
-    return mat2x3(v_tangent.xyz, cross(normal, v_tangent.xyz) * v_tangent.w);
+    return mat2x3(v.tangent.xyz, cross(normal, v.tangent.xyz) * v.tangent.w);
 #else
     vec2 across = dFdx(NORMAL_UV), down = dFdy(NORMAL_UV);
-    vec3 x = dFdx(v_position), y = dFdy(v_position);
+    vec3 x = dFdx(v.position), y = dFdy(v.position);
     float orientation = sign(across.s * down.t - down.s * across.t);
     vec3 along_u = (down.t * x - across.t * y) * orientation;
     vec3 along_v = (across.s * y - down.s * x) * orientation;
@@ -41,9 +37,11 @@ mat2x3 tangent_frame(vec3 normal)
 vec3 surface_normal(vec3 to_eye)
 {
 #ifdef HAS_NORMAL
-    vec3 normal = unit(v_normal);
+    vec3 normal = unit(v.normal);
+#elif !defined(FACES)
+    vec3 normal = to_eye;
 #else
-    vec3 normal = unit(cross(unit(dFdx(v_position)), unit(dFdy(v_position))));
+    vec3 normal = unit(cross(unit(dFdx(v.position)), unit(dFdy(v.position))));
     normal = (dot(normal, to_eye) > 0.0) == gl_FrontFacing ? normal : -normal;
 #endif
 #ifdef NORMAL_MAP
@@ -57,43 +55,53 @@ vec3 surface_normal(vec3 to_eye)
 #endif
 }
 
+vec3 direction_to_eye()
+{
+    return unit(mix(vec3(0.0, 0.0, 1.0), -v.position, bvec3(frame.perspective)));
+}
+
 vec3 lit_color(vec3 base)
 {
-    float metallic = material.metallic, roughness = material.roughness;
+    vec3 to_eye = direction_to_eye();
+    Point point = Point(v.position, surface_normal(to_eye), to_eye, base, material.metallic, material.roughness, 1.0);
 #ifdef METALLIC_ROUGHNESS_MAP
     vec4 factors = METALLIC_ROUGHNESS_MAP;
-    roughness *= factors.g;
-    metallic *= factors.b;
+    point.roughness *= factors.g;
+    point.metallic *= factors.b;
 #endif
-    vec3 to_eye = unit(mix(vec3(0.0, 0.0, 1.0), -v_position, bvec3(frame.perspective)));
-    vec3 light = shade(base, metallic, roughness, surface_normal(to_eye), to_eye);
 #ifdef OCCLUSION_MAP
-    light *= mix(1.0, OCCLUSION_MAP.r, material.occlusion_strength);
+    point.occlusion = mix(1.0, OCCLUSION_MAP.r, material.occlusion_strength);
 #endif
+    vec3 emission = material.emissive;
 #ifdef EMISSIVE_MAP
-    light += material.emissive * EMISSIVE_MAP.rgb;
-#else
-    light += material.emissive;
+    emission *= EMISSIVE_MAP.rgb;
 #endif
-    return tone_map(light * frame.exposure);
+    return tone_map((shade(point) + emission) * frame.exposure);
 }
 
 void main()
 {
-    vec4 base = v_color;
+    vec4 base = v.color;
 #ifdef BASE_COLOR_MAP
     base *= BASE_COLOR_MAP;
 #endif
-#ifndef UNLIT
+#if defined(COLOR_PASS) && !defined(UNLIT)
     base.rgb = lit_color(base.rgb);
+#elif defined(DATA_PASS)
+    normal_and_depth = vec4(surface_normal(direction_to_eye()), -v.position.z);
+    id = v.id;
 #endif
+
 #ifdef MASK
     if (base.a < material.alpha_cutoff)
         discard;
 #endif
-#ifdef BLEND
+#if defined(COLOR_PASS) && defined(BLEND)
     pixel = vec4(encode_srgb(base.rgb), 1.0) * clamp(base.a, 0.0, 1.0);
-#else
+#elif defined(COLOR_PASS)
     pixel = vec4(encode_srgb(base.rgb), 1.0);
+#elif defined(BLEND)
+    if (base.a < 0.5)
+        discard;
 #endif
 }

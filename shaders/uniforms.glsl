@@ -1,9 +1,30 @@
-// The blocks that server/render/uniforms.h mirrors.
+// The blocks that server/render/uniforms.h mirrors, and what passes between the stages.
+
+struct Light {
+    vec3 position;
+    float is_local;
+    vec3 color;
+    float inverse_range;
+    vec3 direction;
+    float shadow;
+    vec4 cone;
+};
+
+struct ShadowMap {
+    mat4 projection;
+    vec4 texel;
+};
 
 layout(std140) uniform Frame {
     mat4 projection;
+    vec2 size;
     float exposure;
     float perspective; // 1, or 0 for an orthographic view
+    vec3 ambient;
+    float studio;
+    int light_count;
+    ShadowMap shadows[MAX_SHADOWS];
+    Light lights[MAX_LIGHTS];
 } frame;
 
 layout(std140) uniform Material {
@@ -14,5 +35,16 @@ layout(std140) uniform Material {
     float occlusion_strength;
     float alpha_cutoff;
     float point_size;
+    float line_width;
+    float front; // the sign of a front face's area, or 0 if back faces are drawn too
     mat2x3 uv_transforms[TEXTURE_SLOT_COUNT];
 } material;
+
+#ifdef HAS_COLOR
+#define COLOR_INTERPOLATION smooth
+#else
+#define COLOR_INTERPOLATION flat
+#endif
+
+// Positions and directions are in view space.
+#define SURFACE Surface { vec3 position; vec3 normal; vec4 tangent; vec2 uv0; vec2 uv1; COLOR_INTERPOLATION vec4 color; flat uint id; }

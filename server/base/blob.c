@@ -160,3 +160,22 @@ bool blob_may_be_kept(struct error *err)
            error_set(err, ERROR_LIMIT,
                      "the daemon holds its limit of %lu assets and their files (see ulimit -n)", limit);
 }
+
+static void clear_slice(void *slice)
+{
+    blob_unref(((struct slice *)slice)->blob);
+}
+
+GArray *slices_create(void)
+{
+    GArray *slices = g_array_new(false, false, sizeof(struct slice));
+    g_array_set_clear_func(slices, clear_slice);
+    return slices;
+}
+
+guint slices_add(GArray *slices, const struct slice *slice)
+{
+    if (slice->blob)
+        blob_ref(slice->blob);
+    return g_array_append_vals(slices, slice, 1)->len - 1;
+}

@@ -33,6 +33,10 @@ static inline const uint8_t *slice_data(const struct slice *slice)
     return slice->blob->data + slice->offset;
 }
 
+/* An empty GArray of struct slice that owns their references. */
+GArray *slices_create(void);
+guint slices_add(GArray *slices, const struct slice *slice); /* refs its blob, if any; returns its index */
+
 /* Fills a blob front to back, outside the heap. Start from {0}. The first failure is kept and reported by
  * blob_writer_finish, so the calls before it need no checks. */
 struct blob_writer {

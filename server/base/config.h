@@ -5,15 +5,15 @@
 
 struct config {
     char **listen;
-    gboolean private;
+    gboolean private, allow_shaders;
     char *asset_root;
     int asset_root_fd; /* -1 without one */
     char *device;
     int workers;
     int max_connections;
-    double import_timeout, render_timeout; /* seconds */
-    int import_memory, render_memory;      /* MiB */
-    int cores;                             /* that this process may use */
+    double import_timeout, render_timeout, shader_timeout; /* seconds */
+    int import_memory, render_memory;                      /* MiB */
+    int cores;                                             /* that this process may use */
 };
 
 extern struct config config;

@@ -111,6 +111,12 @@ struct affine affine_from_matrix(const double m[16])
                            vec(m[12], m[13], m[14])};
 }
 
+void affine_to_matrix(const struct affine *affine, double m[16])
+{
+    for (int i = 0; i < 16; i++)
+        m[i] = i % 4 == 3 ? i == 15 : (i < 12 ? affine->axis[i / 4] : affine->origin).at[i % 4];
+}
+
 struct affine affine_multiply(const struct affine *outer, const struct affine *inner)
 {
     struct affine product = {.origin = affine_point(outer, inner->origin)};

@@ -139,6 +139,7 @@ struct affine affine_facing(struct vec forward, struct vec up);
 struct trs trs_from_affine(const struct affine *m);
 struct affine affine_from_trs(const struct trs *trs);
 struct affine affine_from_matrix(const double m[16]); /* column major; ignores the bottom row */
+void affine_to_matrix(const struct affine *affine, double m[16]);
 struct affine affine_multiply(const struct affine *outer, const struct affine *inner);
 double affine_determinant(const struct affine *m);
 struct affine affine_inverse(const struct affine *m); /* not finite if `m` is singular */

@@ -63,24 +63,14 @@ static bool resolve(struct blobs *blobs, const cJSON *reference, struct slice *s
     return true;
 }
 
-static void clear_slice(void *slice)
-{
-    blob_unref(((struct slice *)slice)->blob);
-}
-
 bool blobs_add(struct blobs *blobs, cJSON *reference, struct error *err)
 {
     struct slice slice;
     if (!resolve(blobs, reference, &slice, err))
         return false;
-    if (!blobs->slices) {
-        blobs->slices = g_array_new(false, false, sizeof slice);
-        g_array_set_clear_func(blobs->slices, clear_slice);
-    }
-    if (slice.blob)
-        blob_ref(slice.blob);
-    reference->valueint = (int)blobs->slices->len;
-    g_array_append_val(blobs->slices, slice);
+    blobs->slices = blobs->slices ? blobs->slices : slices_create();
+    reference->type |= JSON_IS_BLOB;
+    reference->valueint = (int)slices_add(blobs->slices, &slice);
     return true;
 }
 

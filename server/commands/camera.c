@@ -1,94 +1,96 @@
+#include "commands/camera_params.h"
 #include "commands/method.h"
+#include "commands/transform.h"
 #include "commands/views.h"
 #include "scene/fit.h"
+#include "scene/viewpoint.h"
 
-static const char *const PROJECTIONS[] = {"perspective", "orthographic", NULL};
-
-static cJSON *number_or_null(double value)
+static const struct camera *scene_camera(const struct call *call)
 {
-    return value > 0 ? json_number(value) : cJSON_CreateNull();
+    return scene_find(call->scene, ITEM_CAMERA, SOLE_ITEM);
 }
 
-static void write_fields(cJSON *object, const struct camera *camera)
-{
-    json_add(object, "eye", json_numbers(camera->eye.at, 3));
-    json_add(object, "target", json_numbers(camera->target.at, 3));
-    json_add(object, "up", json_numbers(camera->up.at, 3));
-    cJSON_AddStringToObject(object, "projection", PROJECTIONS[camera->projection]);
-    json_add(object, "fov", json_number(camera->fov));
-    json_add(object, "height", number_or_null(camera->height));
-    json_add(object, "near", number_or_null(camera->near));
-    json_add(object, "far", number_or_null(camera->far));
-    cJSON_AddBoolToObject(object, "automatic", camera->automatic);
-}
-
-void write_camera(cJSON *object, const struct stage *stage, double aspect)
-{
-    struct camera camera = *(const struct camera *)snapshot_find(stage->snapshot, ITEM_CAMERA, SOLE_ITEM);
-    if (camera.automatic)
-        camera_fit(&camera, stage, aspect, FIT_PICTURE);
-    write_fields(object, &camera);
-}
-
+/* A copy that is in the scene already, to be changed before anyone else can see it. */
 static struct camera *edit_camera(const struct call *call)
 {
-    return camera_copy(scene_find(call->scene, ITEM_CAMERA, SOLE_ITEM));
+    struct camera *camera = camera_copy(scene_camera(call));
+    scene_put(call->scene, camera);
+    return camera;
 }
 
-static bool put_camera(struct call *call, struct camera *camera, struct error *err)
+static bool finish(struct call *call, const struct camera *camera, struct error *err)
 {
-    scene_put(call->scene, camera);
-    write_fields(call->result, camera);
+    write_camera(call->result, camera);
     return camera_check(camera, err);
+}
+
+static bool check_mount(const struct call *call, const struct camera *camera, struct error *err)
+{
+    const struct node *node = scene_require(call->scene, ITEM_NODE, camera->node, err);
+    if (!node || !camera->model_camera || call->replaying)
+        return node;
+    const struct asset *asset = node->model ? scene_find(call->scene, ITEM_MODEL, node->model) : NULL;
+    return (asset && block_find(&asset->model->block, TABLE_CAMERAS, camera->model_camera) != NO_INDEX) ||
+           error_set(err, ERROR_NOT_FOUND, "the model of node '%s' has no camera '%s'; model.get lists them",
+                     camera->node, camera->model_camera);
 }
 
 static bool set_camera(struct call *call, struct error *err)
 {
-    const cJSON *params = call->params;
     struct camera *camera = edit_camera(call);
-    bool eye_given = update_vec(params, "eye", &camera->eye, DEFAULT_CAMERA.eye);
-    if (update_vec(params, "target", &camera->target, DEFAULT_CAMERA.target) || eye_given)
-        camera->automatic = eye_given && !param(params, "eye") && !param(params, "target");
-    update_vec(params, "up", &camera->up, DEFAULT_CAMERA.up);
-    camera->projection = updated_choice(params, "projection", camera->projection, PROJECTION_PERSPECTIVE);
-    update_number(params, "fov", &camera->fov, DEFAULT_CAMERA.fov);
-    update_number(params, "height", &camera->height, 0);
-    update_number(params, "near", &camera->near, 0);
-    update_number(params, "far", &camera->far, 0);
-    return put_camera(call, camera, err);
+    return camera_update(camera, call->params, err) && (!camera->node || check_mount(call, camera, err)) &&
+           finish(call, camera, err);
+}
+
+bool write_viewpoint(cJSON *object, const struct stage *stage, double aspect, struct error *err)
+{
+    const struct camera *own = snapshot_find(stage->snapshot, ITEM_CAMERA, SOLE_ITEM);
+    struct camera resolved;
+    if (!viewpoint_resolve(&resolved, own, stage, aspect, err))
+        return false;
+    struct affine pose = camera_pose(&resolved);
+    write_camera(object, own->node ? own : &resolved);
+    json_add(object, "world", affine_to_json(&pose));
+    return true;
 }
 
 static bool get_camera(struct call *call, struct error *err)
 {
     struct stage stage;
-    bool built = stage_build(&stage, call->state, err);
-    if (built)
-        write_camera(call->result, &stage, param_number(call->params, "aspect", 1));
+    bool done = stage_build(&stage, call->state, moment_from(call->params), err) &&
+                write_viewpoint(call->result, &stage, param_number(call->params, "aspect", 1), err);
     stage_clear(&stage);
-    return built;
+    return done;
+}
+
+/* Fixes the camera where that fit puts it. An automatic one stays so while there is nothing to see. */
+static bool fit_to_scene(const struct call *call, struct camera *camera, enum fit fit, struct error *err)
+{
+    struct snapshot snapshot = scene_snapshot(call->scene);
+    struct stage stage;
+    bool done = stage_build(&stage, &snapshot, moment_from(call->params), err);
+    if (done) {
+        camera_fit(camera, &stage, param_number(call->params, "aspect", 1), fit);
+        camera->automatic &= stage.part_count == 0;
+    }
+    stage_clear(&stage);
+    snapshot_clear(&snapshot);
+    return done;
 }
 
 static bool fit_camera(struct call *call, struct error *err)
 {
     const cJSON *params = call->params;
-    struct snapshot snapshot = scene_snapshot(call->scene);
-    struct stage stage;
-    bool done = stage_build(&stage, &snapshot, err);
-    if (done) {
-        struct camera *camera = edit_camera(call);
-        double azimuth, elevation;
-        camera_angles(camera, &azimuth, &elevation);
-        if (param(params, "azimuth") || param(params, "elevation"))
-            camera_aim(camera, param_number(params, "azimuth", azimuth),
-                       param_number(params, "elevation", elevation));
-        camera_fit(camera, &stage, param_number(params, "aspect", 1),
-                   param_flag(params, "sphere") ? FIT_ORBIT : FIT_CENTER);
-        camera->automatic &= stage.part_count == 0;
-        done = put_camera(call, camera, err);
-    }
-    stage_clear(&stage);
-    snapshot_clear(&snapshot);
-    return done;
+    struct camera *camera = edit_camera(call);
+    g_clear_pointer(&camera->node, g_free);
+    g_clear_pointer(&camera->model_camera, g_free);
+    double azimuth, elevation;
+    camera_angles(camera, &azimuth, &elevation);
+    if (param(params, "azimuth") || param(params, "elevation"))
+        camera_aim(camera, param_number(params, "azimuth", azimuth),
+                   param_number(params, "elevation", elevation));
+    return fit_to_scene(call, camera, param_flag(params, "sphere") ? FIT_ORBIT : FIT_CENTER, err) &&
+           finish(call, camera, err);
 }
 
 static bool orbit_camera(struct call *call, struct error *err)
@@ -96,32 +98,75 @@ static bool orbit_camera(struct call *call, struct error *err)
     struct camera *camera = edit_camera(call);
     camera_orbit(camera, param_number(call->params, "azimuth", 0),
                  param_number(call->params, "elevation", 0));
-    return put_camera(call, camera, err);
+    return finish(call, camera, err);
 }
 
-#define TINY 1e-15
+static bool needs_fitting(const struct call *call)
+{
+    return scene_camera(call)->automatic;
+}
 
-static const struct field CAMERA_FIELDS[] = {
-    {"eye", VALUE_VECTOR, "Where the camera is.", .length = 3},
-    {"target", VALUE_VECTOR, "What it looks at.", .length = 3},
-    {"up", VALUE_VECTOR, "At first +Y.", .length = 3},
-    {"projection", VALUE_CHOICE, "At first perspective.", .choices = PROJECTIONS},
-    {"fov", VALUE_NUMBER, "The vertical field of view; at first 35.", .least = 0.001, .most = 179},
-    {"height", VALUE_NUMBER, "Of an orthographic view; if null, what `fov` takes in at the target.",
-     .least = TINY, .most = MAX_MAGNITUDE},
-    {"near", VALUE_NUMBER, "Automatic if null.", .least = TINY, .most = MAX_MAGNITUDE},
-    {"far", VALUE_NUMBER, "Automatic if null.", .least = TINY, .most = MAX_MAGNITUDE},
-    {0},
-};
+/* An automatic camera has no place to move from until it is fitted. */
+static struct camera *edit_placed_camera(const struct call *call, struct error *err)
+{
+    struct camera *camera = edit_camera(call);
+    if (camera->automatic && !fit_to_scene(call, camera, FIT_PICTURE, err))
+        return NULL;
+    camera->automatic = false;
+    return camera;
+}
+
+static bool pan_camera(struct call *call, struct error *err)
+{
+    struct camera *camera = edit_placed_camera(call, err);
+    if (!camera)
+        return false;
+    struct affine pose = camera_pose(camera);
+    camera_shift(camera, affine_direction(&pose, vec(param_number(call->params, "right", 0),
+                                                     param_number(call->params, "up", 0), 0)));
+    return finish(call, camera, err);
+}
+
+static bool dolly_camera(struct call *call, struct error *err)
+{
+    struct camera *camera = edit_placed_camera(call, err);
+    if (!camera || !params_exclusive(call->params, "factor", "distance", err))
+        return false;
+    double factor = param_number(call->params, "factor",
+                                 1 - param_number(call->params, "distance", 0) / camera_distance(camera));
+    if (!(factor > 0))
+        return error_set(err, ERROR_INVALID_PARAMS, "distance would pass the target, which is %g away",
+                         camera_distance(camera));
+    camera->eye = vec_add_scaled(camera->target, vec_sub(camera->eye, camera->target), factor);
+    camera->height *= factor;
+    return finish(call, camera, err);
+}
+
+static bool move_camera(struct call *call, struct error *err)
+{
+    const cJSON *params = call->params;
+    struct camera *camera = edit_placed_camera(call, err);
+    if (!camera)
+        return false;
+    if (param(params, "yaw") || param(params, "pitch"))
+        camera_turn(camera, param_number(params, "yaw", 0), param_number(params, "pitch", 0));
+    struct affine pose = camera_pose(camera);
+    pose.axis[1] = vec_normalize(camera->up);
+    camera_shift(camera,
+                 affine_direction(&pose, vec(param_number(params, "right", 0), param_number(params, "up", 0),
+                                             -param_number(params, "forward", 0))));
+    return finish(call, camera, err);
+}
 
 static const struct field ASPECT_FIELDS[] = {
     {"aspect", VALUE_NUMBER, "The frame's width over its height.", .fallback = "1", .least = 1e-4,
      .most = 1e4},
+    GROUP(TIME_FIELD),
     {0},
 };
 
 static const struct field CAMERA_RESULT[] = {
-    {"eye", VALUE_VECTOR, "And the rest of the camera, as `camera.get` gives it.", .length = 3},
+    {"eye", VALUE_VECTOR, "And the rest of the camera, as `camera.set` takes it.", .length = 3},
     {0},
 };
 
@@ -129,8 +174,6 @@ const struct method CAMERA_METHODS[] = {
     {
         "camera.set",
         "Places the camera and chooses its lens.",
-        "Until it is given an eye or a target, or is fitted, the camera is automatic: each frame shows the "
-        "whole scene. A null `eye` makes it so again.",
         .params = CAMERA_FIELDS,
         .result = CAMERA_RESULT,
         .example = "{\"eye\": [3, 2, 5], \"target\": [0, 0, 0], \"fov\": 45}",
@@ -141,7 +184,7 @@ const struct method CAMERA_METHODS[] = {
         "Describes the camera. An automatic one is given as a frame would use it.",
         .params = ASPECT_FIELDS,
         .result =
-            FIELDS(GROUP(CAMERA_FIELDS), {"automatic", VALUE_BOOLEAN, "Each frame fits the scene anew."}),
+            FIELDS(GROUP(CAMERA_RESULT), {"world", VALUE_VECTOR, "Its matrix to the world.", .length = 16}),
         .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = get_camera},
         STATE(struct snapshot, clear_snapshot),
         .is_slow = slow_in_large_scene,
@@ -151,8 +194,8 @@ const struct method CAMERA_METHODS[] = {
         "Aims at the middle of the scene, from as close as shows all of it.",
         .params = FIELDS({"azimuth", VALUE_NUMBER, "Kept if absent."},
                          {"elevation", VALUE_NUMBER, "Kept if absent.", .least = -90, .most = 90},
-                         GROUP(ASPECT_FIELDS),
-                         {"sphere", VALUE_BOOLEAN, "Stand far enough back for any later orbit."}),
+                         {"sphere", VALUE_BOOLEAN, "Stand far enough back for any later orbit."},
+                         GROUP(ASPECT_FIELDS)),
         .result = CAMERA_RESULT,
         .example = "{\"azimuth\": 35, \"elevation\": 25, \"aspect\": 1.5}",
         .steps = {[PHASE_EDIT] = fit_camera},
@@ -166,6 +209,38 @@ const struct method CAMERA_METHODS[] = {
         .result = CAMERA_RESULT,
         .example = "{\"azimuth\": 30, \"elevation\": 10}",
         .steps = {[PHASE_EDIT] = orbit_camera},
+    },
+    {
+        "camera.pan",
+        "Slides the camera and its target across the view.",
+        .params = FIELDS({"right", VALUE_NUMBER, "In the scene's units."}, {"up", VALUE_NUMBER, "Likewise."}),
+        .result = CAMERA_RESULT,
+        .example = "{\"right\": 0.5}",
+        .steps = {[PHASE_EDIT] = pan_camera},
+        .is_slow = needs_fitting,
+    },
+    {
+        "camera.dolly",
+        "Moves the camera towards its target, or away. An orthographic view shrinks and grows with it.",
+        .params =
+            FIELDS({"factor", VALUE_NUMBER, "On the distance between them.", .least = 1e-9, .most = 1e9},
+                   {"distance", VALUE_NUMBER, "Or how far to go towards it."}),
+        .result = CAMERA_RESULT,
+        .example = "{\"factor\": 0.8}",
+        .steps = {[PHASE_EDIT] = dolly_camera},
+        .is_slow = needs_fitting,
+    },
+    {
+        "camera.move",
+        "Flies the camera: it turns where it stands, and then moves.",
+        .params = FIELDS({"yaw", VALUE_NUMBER, "Degrees to the left."},
+                         {"pitch", VALUE_NUMBER, "Degrees upwards; it stops at the poles."},
+                         {"forward", VALUE_NUMBER, "Along the view."}, {"right", VALUE_NUMBER, "Across it."},
+                         {"up", VALUE_NUMBER, "Along the camera's `up`."}),
+        .result = CAMERA_RESULT,
+        .example = "{\"forward\": 1, \"yaw\": 10}",
+        .steps = {[PHASE_EDIT] = move_camera},
+        .is_slow = needs_fitting,
     },
     {0},
 };

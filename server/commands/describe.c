@@ -70,7 +70,7 @@ static void add_alternatives(cJSON *schema, const struct field *field)
         const char *own = json_get_string(described, "title");
         g_string_append_printf(title, "%s%s", title->len ? " or " : "",
                                own ? own : json_get_string(described, "type"));
-        if (json_get(described, "properties"))
+        if (json_get(described, "properties") && !field->terse)
             json_add(schema, "properties", cJSON_Duplicate(json_get(described, "properties"), true));
     }
     cJSON_AddStringToObject(schema, "title", title->str);
@@ -81,7 +81,7 @@ static void add_parts(cJSON *schema, const struct field *field)
     if (field->type == VALUE_CHOICE)
         json_add(schema, "enum",
                  cJSON_CreateStringArray(field->choices, (int)g_strv_length((char **)field->choices)));
-    else if (field->type == VALUE_OBJECT && field->fields)
+    else if (field->type == VALUE_OBJECT && field->fields && !field->terse)
         add_properties(schema, cJSON_AddObjectToObject(schema, "properties"), field->fields);
     else if (field->type == VALUE_LIST || field->type == VALUE_MAP)
         json_add(schema, field->type == VALUE_LIST ? "items" : "additionalProperties",

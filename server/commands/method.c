@@ -1,8 +1,25 @@
 #include "commands/method.h"
 
+#include "pool/rendering.h"
+
 const struct method *const METHOD_TABLES[] = {
-    SERVER_METHODS, ASSET_METHODS,  BATCH_METHODS, SCENE_METHODS,     MODEL_METHODS, CREATE_METHODS,
-    NODE_METHODS,   CAMERA_METHODS, FRAME_METHODS, THUMBNAIL_METHODS, NULL,
+    SERVER_METHODS,
+    UPLOAD_METHODS,
+    BATCH_METHODS,
+    SCENE_METHODS,
+    EXPORT_METHODS,
+    MODEL_METHODS,
+    CREATE_METHODS,
+    MODEL_QUERY_METHODS,
+    TEXTURE_METHODS,
+    SHADER_METHODS,
+    NODE_METHODS,
+    ANIMATION_METHODS,
+    CAMERA_METHODS,
+    FRAME_METHODS,
+    STREAM_METHODS,
+    THUMBNAIL_METHODS,
+    NULL,
 };
 
 static const struct method *find_method(const char *name, struct error *err)
@@ -54,6 +71,7 @@ bool call_step(struct call *call, enum phase phase, struct error *err)
 bool take_snapshot(struct call *call, G_GNUC_UNUSED struct error *err)
 {
     *(struct snapshot *)call->state = scene_snapshot(call->scene);
+    call->runs_users_shaders = snapshot_has_shaders(call->state);
     return true;
 }
 

@@ -23,10 +23,12 @@ struct call {
     struct session *session; /* for PHASE_SESSION */
     struct scene *scene;     /* for PHASE_READ and PHASE_EDIT */
     struct blobs *blobs;
-    struct process *worker; /* for PHASE_IMPORT and PHASE_RENDER */
-    void *state;            /* the method's own, zeroed at first */
-    cJSON *result;          /* an empty object at first */
-    unsigned skipped;       /* a step may set the bits of later phases that are not needed */
+    struct process *worker;  /* for PHASE_IMPORT and PHASE_RENDER */
+    void *state;             /* the method's own, zeroed at first */
+    cJSON *result;           /* an empty object at first */
+    bool runs_users_shaders; /* a step sets it if PHASE_RENDER will */
+    bool replaying;          /* an exported scene, whose names inside models and shaders may be stale */
+    unsigned skipped;        /* a step may set the bits of later phases that are not needed */
 };
 
 struct method {
@@ -43,8 +45,10 @@ struct method {
 #define STATE(type, clear) .state_size = sizeof(type), .clear_state = (clear)
 
 /* Each noun's file has a table, ended by {0}. */
-extern const struct method SERVER_METHODS[], ASSET_METHODS[], BATCH_METHODS[], SCENE_METHODS[],
-    MODEL_METHODS[], CREATE_METHODS[], NODE_METHODS[], CAMERA_METHODS[], FRAME_METHODS[], THUMBNAIL_METHODS[];
+extern const struct method SERVER_METHODS[], UPLOAD_METHODS[], BATCH_METHODS[], SCENE_METHODS[],
+    EXPORT_METHODS[], MODEL_METHODS[], CREATE_METHODS[], MODEL_QUERY_METHODS[], TEXTURE_METHODS[],
+    SHADER_METHODS[], NODE_METHODS[], ANIMATION_METHODS[], CAMERA_METHODS[], FRAME_METHODS[],
+    STREAM_METHODS[], THUMBNAIL_METHODS[];
 
 extern const struct method *const METHOD_TABLES[]; /* ended by NULL */
 

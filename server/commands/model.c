@@ -1,6 +1,6 @@
+#include "commands/assets.h"
 #include "commands/source.h"
 #include "commands/views.h"
-#include "scene/graph.h"
 
 const struct field REPORT_FIELDS[] = {
     {"format", VALUE_STRING, "As found from the content."},
@@ -44,40 +44,29 @@ void write_report(cJSON *report, const struct model *model, enum up_axis up_axis
     json_add(report, "missing", texts_to_json(model->missing));
 }
 
-static bool load_model(struct call *call, struct error *err)
+static void describe(cJSON *entry, const struct asset *asset)
 {
-    return source_load(call, call->state, MAX_IMAGE_SIDE, true, err);
+    write_report(entry, asset->model, asset->adjustment.up_axis);
 }
 
-bool put_loaded_model(struct call *call, struct error *err)
+static bool load_model(struct call *call, struct error *err)
 {
-    const struct loaded *loaded = call->state;
-    const char *name = json_get_string(call->params, "name");
-    if (!scene_has_room(call->scene, ITEM_MODEL, name, err))
+    struct asset *asset = asset_begin(call, ITEM_MODEL, SOURCE_KEYS, err);
+    if (!asset || !source_load(call, asset, MAX_IMAGE_SIDE, err))
         return false;
-    scene_put(call->scene, model_asset_create(name, loaded->model, loaded->up_axis, loaded->files));
-    write_report(call->result, loaded->model, loaded->up_axis);
+    describe(call->result, asset);
     return true;
 }
 
 static bool list_models(struct call *call, G_GNUC_UNUSED struct error *err)
 {
-    const GPtrArray *assets = ((const struct snapshot *)call->state)->items[ITEM_MODEL];
-    cJSON *list = cJSON_AddArrayToObject(call->result, "models");
-    for (guint i = 0; i < assets->len; i++) {
-        const struct model_asset *asset = assets->pdata[i];
-        cJSON *entry = json_append(list, cJSON_CreateObject());
-        cJSON_AddStringToObject(entry, "name", asset->item.name);
-        write_report(entry, asset->model, asset->up_axis);
-    }
+    list_assets_of(call, ITEM_MODEL, "models", describe);
     return true;
 }
 
 static bool remove_model(struct call *call, struct error *err)
 {
-    const struct item *asset =
-        scene_require(call->scene, ITEM_MODEL, json_get_string(call->params, "name"), err);
-    return asset && graph_remove_asset(call->scene, asset, err);
+    return remove_named_asset(call, ITEM_MODEL, err);
 }
 
 const struct method MODEL_METHODS[] = {
@@ -85,13 +74,12 @@ const struct method MODEL_METHODS[] = {
         "model.load",
         "Reads a model file into the scene, for nodes to show.",
         "An error carries `missing` in its `data` too: send those files and ask again.",
-        .params = FIELDS({"name", VALUE_NAME, "It replaces a model of that name.", .required = true},
-                         GROUP(SOURCE_FIELDS)),
+        .params = FIELDS(GROUP(NEW_ASSET_NAME), GROUP(SOURCE_FIELDS)),
         .result = REPORT_FIELDS,
         .example = "{\"name\": \"flag\", \"files\": {\"flag.obj\": "
                    "\"diAwIDAgMAp2IDEgMCAwCnYgMCAxIDAKZiAxIDIgMwo=\"}}",
-        .steps = {[PHASE_IMPORT] = load_model, [PHASE_EDIT] = put_loaded_model},
-        STATE(struct loaded, loaded_clear),
+        .steps = {[PHASE_IMPORT] = load_model, [PHASE_EDIT] = put_made_asset},
+        ASSET_STATE,
     },
     {
         "model.list",
@@ -105,10 +93,10 @@ const struct method MODEL_METHODS[] = {
     {
         "model.remove",
         "Removes a model that no node shows.",
-        .params = FIELDS({"name", VALUE_NAME, "The model.", .required = true}),
+        .params = OLD_ASSET_NAME,
         .example = "{\"name\": \"flag\"}",
         .steps = {[PHASE_EDIT] = remove_model},
-        .is_slow = slow_always,
+        .is_slow = slow_in_large_scene,
     },
     {0},
 };

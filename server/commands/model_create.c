@@ -1,44 +1,40 @@
+/* Models made from parameters. They are built from their recipe, so an update is a changed recipe built
+ * again. */
+#include "commands/assets.h"
 #include "commands/material.h"
 #include "commands/mesh_params.h"
+#include "commands/recipes.h"
 #include "commands/source.h"
+#include "commands/transform.h"
 #include "commands/views.h"
-#include "model/builder.h"
-#include "model/shapes.h"
+#include "model/normals.h"
 
-#define MAX_CREATED_PARTS 100000
+#define MAX_CREATED_ITEMS 100000
 
-static const char *const MODES[] = {
-    "points", "lines", "line_loop", "line_strip", "triangles", "triangle_strip", "triangle_fan", NULL,
+struct making {
+    struct asset *asset;
+    const cJSON *params;
+    struct builder *builder;
+    struct mesh mesh;
+    enum draw_mode mode;
+    bool closed;
 };
 
-static bool has_translucent_vertex(const struct mesh *mesh)
-{
-    const float *colors = mesh->attributes[ATTRIBUTE_COLOR];
-    for (size_t i = 0; colors && i < mesh->vertex_count; i++)
-        if (colors[4 * i + 3] < 1)
-            return true;
-    return false;
-}
+/* A part as it is given, and where it goes: a node's parts must be neighbours. */
+struct planned_part {
+    const cJSON *params;
+    uint32_t given_as, node;
+};
 
-static struct material base_material(const struct mesh *mesh, bool closed)
+static struct material base_material(const struct making *making)
 {
+    const float *colors = making->mesh.attributes[ATTRIBUTE_COLOR];
     struct material material = material_clay();
-    material.double_sided = !closed;
-    if (mesh->attributes[ATTRIBUTE_COLOR])
+    material.double_sided = !making->closed;
+    if (colors)
         memcpy(material.color, material_default().color, sizeof material.color);
-    if (has_translucent_vertex(mesh))
-        material.alpha_mode = ALPHA_BLEND;
-    return material;
-}
-
-static struct material changed_material(const struct material *base, const cJSON *changes)
-{
-    struct look look = {0};
-    look_update(&look, changes);
-    struct material material = look_apply(&look, base);
-    look_color(&look, base, material.color);
-    if (look_blends(&look, base, material.color))
-        material.alpha_mode = ALPHA_BLEND;
+    for (size_t i = 0; colors && i < making->mesh.vertex_count; i++)
+        material.alpha_mode = colors[4 * i + 3] < 1 ? ALPHA_BLEND : material.alpha_mode;
     return material;
 }
 
@@ -58,77 +54,165 @@ static bool check_range(const struct block_part *part, uint32_t elements, struct
     return true;
 }
 
-/* `params` may be NULL, for the whole mesh. */
-static bool add_part(struct builder *builder, const cJSON *params, enum draw_mode mode, uint32_t elements,
-                     const struct material *base, struct error *err)
+static bool add_part(struct making *making, const struct planned_part *plan, struct error *err)
 {
-    struct material material = changed_material(base, param(params, "material"));
+    uint32_t elements = mesh_element_count(&making->mesh);
     struct block_part part = {
-        .name = builder_add_name(builder, json_get_string(params, "name")),
-        .first = (uint32_t)param_number(params, "offset", 0),
-        .mode = param_choice(params, "mode", mode),
-        .material = builder_add_material(builder, &material),
+        .name = builder_add_name(making->builder, json_get_string(plan->params, "name")),
+        .first = (uint32_t)param_number(plan->params, "offset", 0),
+        .mode = param_choice(plan->params, "mode", making->mode),
     };
-    part.count = (uint32_t)param_number(params, "count", elements - MIN(part.first, elements));
-    builder_add_part(builder, &part);
-    return check_range(&part, elements, err);
+    part.count = (uint32_t)param_number(plan->params, "count", elements - MIN(part.first, elements));
+    uint32_t index = builder_add_part(making->builder, &part);
+    struct block_node *node = builder_row(making->builder, TABLE_NODES, plan->node);
+    node->first_part = index - node->part_count++;
+
+    struct look *look = &g_array_index(g_array_set_size(making->asset->looks, index + 1), struct look, index);
+    look_update(look, param(making->params, "material"));
+    look_update(look, param(plan->params, "material"));
+    return check_range(&part, elements, err) ||
+           (plan->params && error_prefix(err, "parts[%u]", plan->given_as));
 }
 
-static bool add_parts(struct builder *builder, const cJSON *params, const struct mesh *mesh,
-                      struct error *err)
+/* Node 0 is the root, and has no name. */
+static bool find_node(GHashTable *numbers, const char *name, uint32_t *number, struct error *err)
 {
-    struct material plain = base_material(mesh, param(params, "shape"));
-    struct material base = changed_material(&plain, param(params, "material"));
-    enum draw_mode mode = param_choice(params, "mode", MODE_TRIANGLES);
-    const cJSON *parts = param(params, "parts"), *part;
-    if (!parts || !parts->child)
-        return add_part(builder, NULL, mode, mesh_element_count(mesh), &base, err);
-    cJSON_ArrayForEach(part, parts)
-        if (!add_part(builder, part, mode, mesh_element_count(mesh), &base, err))
-            return error_prefix(err, "parts[%u]", builder_count(builder, TABLE_PARTS) - 1);
-    return true;
+    *number = name ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name)) : 0;
+    return !name || *number ||
+           error_set(err, ERROR_INVALID_PARAMS, "there is no node '%s' earlier in nodes", name);
 }
 
-static bool make_mesh(const struct call *call, struct mesh *mesh, struct error *err)
+static bool add_nodes(struct making *making, GHashTable *numbers, struct error *err)
 {
-    if (!param(call->params, "shape")) {
-        return param(call->params, "positions")
-                   ? mesh_from_params(mesh, call->params, call->blobs, err)
-                   : error_set(err, ERROR_INVALID_PARAMS, "shape or positions is required");
-    }
-    for (const struct field *field = MESH_FIELDS; field->type; field++)
-        if (!params_exclusive(call->params, "shape", field->name, err))
+    builder_add_root(making->builder);
+    const cJSON *given;
+    cJSON_ArrayForEach(given, param(making->params, "nodes")) {
+        const char *name = json_get_string(given, "name");
+        struct block_node node = {.name = builder_add_name(making->builder, name), .rest = TRS_IDENTITY};
+        if (!find_node(numbers, json_get_string(given, "parent"), &node.parent, err) ||
+            !transform_update(&node.rest, given, err))
             return false;
-    *mesh = shape_mesh(SHAPE_BOX, &(struct shape_measures){.size = TRS_IDENTITY.scale});
+        node.transform = affine_from_trs(&node.rest);
+        if (!g_hash_table_insert(numbers, (char *)name,
+                                 GUINT_TO_POINTER(builder_add_node(making->builder, &node))))
+            return error_set(err, ERROR_INVALID_PARAMS, "nodes has two named '%s'", name);
+    }
     return true;
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+    uint32_t left = ((const struct planned_part *)a)->node, right = ((const struct planned_part *)b)->node;
+    return (left > right) - (left < right);
+}
+
+static bool add_tree(struct making *making, struct error *err)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) plans = g_array_new(false, true, sizeof(struct planned_part));
+    if (!add_nodes(making, numbers, err))
+        return false;
+    const cJSON *given;
+    cJSON_ArrayForEach(given, param(making->params, "parts")) {
+        struct planned_part plan = {given, plans->len};
+        if (!find_node(numbers, json_get_string(given, "node"), &plan.node, err))
+            return false;
+        g_array_append_val(plans, plan);
+    }
+    g_array_sort(g_array_set_size(plans, MAX(plans->len, 1)), compare_nodes);
+    for (guint i = 0; i < plans->len; i++)
+        if (!add_part(making, &g_array_index(plans, struct planned_part, i), err))
+            return false;
+    return true;
+}
+
+static bool is_triangle_list(const struct making *making)
+{
+    bool all = mesh_element_count(&making->mesh) % 3 == 0;
+    for (uint32_t i = 0; i < builder_count(making->builder, TABLE_PARTS); i++) {
+        const struct block_part *part = builder_row(making->builder, TABLE_PARTS, i);
+        all &= part->mode == MODE_TRIANGLES && part->first % 3 == 0;
+    }
+    return all;
+}
+
+static bool build(struct making *making, struct error *err)
+{
+    struct blobs blobs = {.slices = making->asset->recipe->slices};
+    enum shape shape = param_choice(making->params, "shape", SHAPE_BOX);
+    bool is_shape = param(making->params, "shape");
+    making->closed = is_shape && shape_is_closed(shape);
+    making->mode = param_choice(making->params, "mode", is_shape ? shape_mode(shape) : MODE_TRIANGLES);
+    if (!mesh_from_params(&making->mesh, making->params, &blobs, making->builder, err) ||
+        !add_tree(making, err))
+        return false;
+    if (!making->mesh.attributes[ATTRIBUTE_NORMAL] && is_triangle_list(making))
+        mesh_generate_normals(&making->mesh, NULL);
+    struct material material = base_material(making);
+    builder_add_material(making->builder, &material);
+    builder_add_mesh(making->builder, &making->mesh);
+    struct blob *block = builder_finish(making->builder, err);
+    making->asset->model = block ? model_open(block, is_shape ? "shape" : "arrays", err) : NULL;
+    blob_unref(block);
+    return making->asset->model;
+}
+
+static bool build_asset(struct call *call, struct asset *asset, struct error *err)
+{
+    asset->looks = looks_create();
+    struct making making = {asset, asset->recipe->params, builder_create()};
+    bool built = build(&making, err) && adjustment_from(&asset->adjustment, making.params, UP_Y, err);
+    if (built)
+        write_report(call->result, asset->model, asset->adjustment.up_axis);
+    mesh_clear(&making.mesh);
+    builder_destroy(making.builder);
+    return built;
 }
 
 static bool create_model(struct call *call, struct error *err)
 {
-    struct loaded *loaded = call->state;
-    struct builder *builder = builder_create();
-    struct mesh mesh = {0};
-    struct blob *block = NULL;
-    if (make_mesh(call, &mesh, err) && add_parts(builder, call->params, &mesh, err)) {
-        builder_add_mesh(builder, &mesh);
-        builder_add_root(builder);
-        block = builder_finish(builder, err);
-    }
-    if (block)
-        loaded->model = model_open(block, param(call->params, "shape") ? "shape" : "arrays", err);
-    loaded->up_axis = param_choice(call->params, "up_axis", UP_Y);
-    blob_unref(block);
-    mesh_clear(&mesh);
-    builder_destroy(builder);
-    return loaded->model;
+    struct asset *asset = asset_begin(call, ITEM_MODEL, NULL, err);
+    return asset && build_asset(call, asset, err);
+}
+
+static bool update_model(struct call *call, struct error *err)
+{
+    const struct asset *old =
+        scene_require(call->scene, ITEM_MODEL, json_get_string(call->params, "name"), err);
+    if (!old)
+        return false;
+    if (!param(old->recipe->params, "positions"))
+        return error_set(err, ERROR_INVALID_PARAMS, "the model '%s' was not created from positions",
+                         old->item.name);
+    g_autoptr(GPtrArray) replaced = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (const cJSON *member = call->params->child; member; member = member->next)
+        g_ptr_array_add(replaced, member->string);
+    struct asset *asset = asset_begin(call, ITEM_MODEL, NULL, err);
+    if (!asset)
+        return false;
+    asset->recipe->method = old->recipe->method;
+    return recipe_take(asset->recipe, old->recipe->params, old->recipe->slices,
+                       (const char *const *)replaced->pdata, err) &&
+           build_asset(call, asset, err) && put_made_asset(call, err);
 }
 
 static const struct field PART_FIELDS[] = {
-    {"name", VALUE_NAME, "The part's name."},
+    {"name", VALUE_NAME, "For nodes to address it by."},
+    {"node", VALUE_NAME, "Which of `nodes` holds it; otherwise the root."},
     {"offset", VALUE_INTEGER, "Its first index, or vertex if there are no indices.", .most = UINT32_MAX},
     {"count", VALUE_INTEGER, "How many; otherwise all the rest.", .most = UINT32_MAX},
     {"mode", VALUE_CHOICE, "Otherwise the model's.", .choices = MODES},
-    {"material", VALUE_OBJECT, "Changes to the model's material.", .fields = MATERIAL_FIELDS},
+    {"material", VALUE_OBJECT, "Changes to the model's `material`.", .fields = MATERIAL_FIELDS,
+     .terse = true},
+    {0},
+};
+
+static const struct field INNER_NODE_FIELDS[] = {
+    {"name", VALUE_NAME, "", .required = true}, {"parent", VALUE_NAME, ""}, GROUP(TRANSFORM_FIELDS), {0}};
+
+static const struct field PARTS_FIELD[] = {
+    {"parts", VALUE_LIST, "Ranges with a mode and a material of their own; otherwise one for the whole mesh.",
+     .length = MAX_CREATED_ITEMS, .fields = FIELDS({.type = VALUE_OBJECT, .fields = PART_FIELDS})},
     {0},
 };
 
@@ -136,19 +220,32 @@ const struct method CREATE_METHODS[] = {
     {
         "model.create",
         "Makes a model from a shape or from arrays.",
-        .params = FIELDS(
-            {"name", VALUE_NAME, "It replaces a model of that name.", .required = true},
-            {"shape", VALUE_CHOICE, "`box` is the unit cube about the origin.", .choices = CHOICES("box")},
-            {"mode", VALUE_CHOICE, "How vertices join; otherwise as triangles.", .choices = MODES},
-            GROUP(MESH_FIELDS),
-            {"material", VALUE_OBJECT, "Changes to a matte clay.", .fields = MATERIAL_FIELDS},
-            {"parts", VALUE_LIST, "Ranges with a mode and a material of their own.",
-             .length = MAX_CREATED_PARTS, .fields = FIELDS({.type = VALUE_OBJECT, .fields = PART_FIELDS})},
-            {"up_axis", VALUE_CHOICE, "Otherwise `y`.", .choices = UP_AXES}),
+        .params =
+            FIELDS(GROUP(NEW_ASSET_NAME), GROUP(SHAPE_FIELDS),
+                   {"mode", VALUE_CHOICE, "How vertices join; otherwise as triangles.", .choices = MODES},
+                   GROUP(MESH_FIELDS),
+                   {"material", VALUE_OBJECT, "Changes to a matte clay, as a node takes them.",
+                    .fields = MATERIAL_FIELDS, .terse = true},
+                   GROUP(PARTS_FIELD),
+                   {"nodes", VALUE_LIST,
+                    "A tree to hang parts on: each has a `name`, an earlier `parent` and a transform.",
+                    .length = MAX_CREATED_ITEMS,
+                    .fields = FIELDS({.type = VALUE_OBJECT, .fields = INNER_NODE_FIELDS, .terse = true})},
+                   GROUP(ADJUSTMENT_FIELDS)),
         .result = REPORT_FIELDS,
         .example = "{\"name\": \"box\", \"shape\": \"box\"}",
-        .steps = {[PHASE_COMPUTE] = create_model, [PHASE_EDIT] = put_loaded_model},
-        STATE(struct loaded, loaded_clear),
+        .steps = {[PHASE_COMPUTE] = create_model, [PHASE_EDIT] = put_made_asset},
+        ASSET_STATE,
+    },
+    {
+        "model.update",
+        "Replaces some of the arrays of a model that was created from arrays, and keeps the rest.",
+        .params = FIELDS(GROUP(OLD_ASSET_NAME), GROUP(MESH_FIELDS), GROUP(PARTS_FIELD)),
+        .result = REPORT_FIELDS,
+        .example = "{\"name\": \"wave\", \"positions\": [0, 0, 0, 1, 0.2, 0, 0, 1, 0]}",
+        .steps = {[PHASE_EDIT] = update_model},
+        ASSET_STATE,
+        .is_slow = slow_always,
     },
     {0},
 };

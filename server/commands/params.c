@@ -25,6 +25,15 @@ int param_choice(const cJSON *params, const char *key, int otherwise)
     return value ? value->valueint : otherwise;
 }
 
+const struct field KEY_FORMS[] = {{.type = VALUE_INTEGER, .most = UINT32_MAX}, {.type = VALUE_NAME}, {0}};
+
+char *param_key(const cJSON *params, const char *key)
+{
+    const cJSON *value = param(params, key);
+    return cJSON_IsNumber(value) ? g_strdup_printf("%u", (unsigned)value->valuedouble)
+                                 : g_strdup(cJSON_GetStringValue(value));
+}
+
 void value_numbers(const cJSON *vector, double *numbers)
 {
     for (const cJSON *number = vector->child; number; number = number->next)

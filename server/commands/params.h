@@ -11,6 +11,10 @@ double param_number(const cJSON *params, const char *key, double otherwise);
 bool param_flag(const cJSON *params, const char *key);
 int param_choice(const cJSON *params, const char *key, int otherwise);
 
+/* What addresses something inside a model: a name, or a number. For g_free; NULL if it is absent. */
+extern const struct field KEY_FORMS[];
+char *param_key(const cJSON *params, const char *key);
+
 void value_numbers(const cJSON *vector, double *numbers);
 struct vec value_vec(const cJSON *vector);
 void value_color(const cJSON *value, float color[4]); /* linear; a choice gives transparent black */

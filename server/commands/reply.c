@@ -4,20 +4,15 @@
 
 #define OPENING "{\"jsonrpc\":\"2.0\","
 
-static void clear_slice(void *slice)
-{
-    blob_unref(((struct slice *)slice)->blob);
-}
-
 /* Raw JSON, which cJSON prints without looking for characters to escape. */
-static cJSON *base64_value(const struct slice *bytes)
+cJSON *base64_to_json(const void *data, size_t size)
 {
-    size_t length = BASE64_ENCODE_RAW_LENGTH(bytes->size);
+    size_t length = BASE64_ENCODE_RAW_LENGTH(size);
     cJSON *value = cJSON_CreateNull();
     char *text = value->valuestring = cJSON_malloc(length + sizeof "\"\"");
     value->type = cJSON_Raw;
     text[0] = '"';
-    base64_encode_raw(text + 1, bytes->size, slice_data(bytes));
+    base64_encode_raw(text + 1, size, data);
     memcpy(text + 1 + length, "\"", 2);
     return value;
 }
@@ -25,16 +20,12 @@ static cJSON *base64_value(const struct slice *bytes)
 cJSON *reply_embed(struct reply *reply, const struct slice *bytes, bool binary)
 {
     if (!binary)
-        return base64_value(bytes);
-    if (!reply->attachments) {
-        reply->attachments = g_array_new(false, false, sizeof *bytes);
-        g_array_set_clear_func(reply->attachments, clear_slice);
-    }
+        return base64_to_json(slice_data(bytes), bytes->size);
+    reply->attachments = reply->attachments ? reply->attachments : slices_create();
     cJSON *range = cJSON_CreateObject();
     json_add(range, "offset", json_number((double)reply->bytes));
     json_add(range, "length", json_number((double)bytes->size));
-    blob_ref(bytes->blob);
-    g_array_append_vals(reply->attachments, bytes, 1);
+    slices_add(reply->attachments, bytes);
     reply->bytes += bytes->size;
     return range;
 }

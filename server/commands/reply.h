@@ -11,6 +11,8 @@ struct reply {
     size_t bytes;        /* of those together */
 };
 
+cJSON *base64_to_json(const void *data, size_t size);
+
 /* How a result is to refer to `bytes`: as base64, or as a range of what follows the line. */
 cJSON *reply_embed(struct reply *reply, const struct slice *bytes, bool binary);
 

@@ -1,5 +1,7 @@
 #include "commands/request.h"
 
+#include "commands/feed.h"
+
 #define PHASE_CHECK (-1)
 
 struct request *request_create(struct session *session, struct envelope *envelope, struct blob *attachment)
@@ -66,8 +68,11 @@ static bool run_phase(struct request *request, struct error *err)
         return call_prepare(call, request->envelope.method, request->envelope.params, err) &&
                blobs_seal(&request->blobs, err);
     bool done = call_step(call, request->phase, err);
-    if (request->phase == PHASE_EDIT)
+    if (request->phase == PHASE_EDIT) {
         (done ? scene_commit : scene_rollback)(call->scene);
+        request->room->version += done;
+        request->room->node_count = scene_count(call->scene, ITEM_NODE);
+    }
     return done;
 }
 
@@ -101,7 +106,7 @@ static void resume(struct request *request)
 static void unlock(struct room *room)
 {
     room->locked = false;
-    room->node_count = scene_count(room->scene, ITEM_NODE);
+    feeds_wake(room);
     for (struct request *next; !room->locked && (next = g_queue_pop_head(&room->waiting));)
         resume(next);
 }
@@ -125,7 +130,7 @@ static enum lane lane_for_phase(const struct request *request)
     case PHASE_IMPORT:
         return LANE_IMPORT;
     case PHASE_RENDER:
-        return LANE_RENDER;
+        return request->call.runs_users_shaders ? LANE_SHADER : LANE_RENDER;
     case PHASE_READ:
     case PHASE_EDIT:
         return call_is_slow(&request->call) ? LANE_COMPUTE : LANE_COUNT;
@@ -165,8 +170,7 @@ void request_advance(struct request *request)
         take_step(request);
     }
     set_hold(request);
-    if (!room->locked)
-        room->node_count = scene_count(room->scene, ITEM_NODE);
+    feeds_wake(room);
     g_clear_pointer(&request->room, room_unref);
     request->finished = true;
     request->session->unfinished--;

@@ -2,19 +2,12 @@
 
 #include "base/dispose.h"
 
-#define BYTES_PER_NODE 400 /* roughly */
-
 static GTree *shared; /* name to room, with a reference */
-
-static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *context)
-{
-    return strcmp(a, b);
-}
 
 static GTree *shared_rooms(void)
 {
     if (!shared)
-        shared = g_tree_new_full(compare_names, NULL, NULL, (GDestroyNotify)room_unref);
+        shared = named_tree_create((GDestroyNotify)room_unref);
     return shared;
 }
 
@@ -35,7 +28,7 @@ struct room *room_open(const char *name, struct error *err)
     if (!room) {
         room = room_create_private();
         room->name = g_strdup(name);
-        g_tree_insert(shared, room->name, room);
+        g_tree_insert(shared, g_strdup(name), room);
     }
     return room_ref(room);
 }

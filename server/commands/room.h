@@ -4,14 +4,17 @@
 #include "scene/scene.h"
 
 #define MAX_SHARED_SCENES 10000
+#define BYTES_PER_NODE 500 /* roughly */
 
 struct room {
     struct scene *scene;
     char *name; /* NULL if private */
     unsigned references, connections;
-    unsigned node_count; /* as of the last edit, for those who may not touch the scene */
-    bool locked;         /* a thread is editing the scene */
-    GQueue waiting;      /* the requests that need it meanwhile */
+    _Atomic uint64_t version; /* counts its edits */
+    GList *feeds;
+    _Atomic unsigned node_count; /* as of the last edit, for those who may not touch the scene */
+    bool locked;                 /* a thread is editing the scene */
+    GQueue waiting;              /* the requests that need it meanwhile */
 };
 
 struct room *room_create_private(void);

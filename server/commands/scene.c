@@ -1,10 +1,22 @@
+#include "commands/camera_params.h"
 #include "commands/method.h"
 #include "commands/session.h"
+#include "commands/transform.h"
 #include "commands/views.h"
 #include "scene/graph.h"
 #include "scene/settings.h"
 
 static const char *const TONE_MAPPINGS[] = {"neutral", "aces", "none", NULL};
+
+const struct field TIME_FIELD[] = {
+    {"time", VALUE_NUMBER, "Seconds that clips have played for; otherwise 0.", .least = -1e9, .most = 1e9},
+    {0},
+};
+
+struct moment moment_from(const cJSON *params)
+{
+    return (struct moment){param_number(params, "time", 0)};
+}
 
 static bool open_scene(struct call *call, struct error *err)
 {
@@ -46,29 +58,26 @@ static bool set_scene(struct call *call, G_GNUC_UNUSED struct error *err)
     settings->tone_mapping =
         updated_choice(params, "tone_mapping", settings->tone_mapping, DEFAULT_SETTINGS.tone_mapping);
     update_number(params, "exposure", &settings->exposure, DEFAULT_SETTINGS.exposure);
+    update_number(params, "studio", &settings->studio, DEFAULT_SETTINGS.studio);
     scene_put(call->scene, settings);
     return true;
 }
 
 static bool clear_scene(struct call *call, G_GNUC_UNUSED struct error *err)
 {
-    for (enum item_kind kind = 0; kind < ITEM_CAMERA; kind++) {
-        g_autoptr(GPtrArray) items = g_ptr_array_ref(scene_list(call->scene, kind));
-        for (guint i = 0; i < items->len; i++)
-            scene_delete(call->scene, items->pdata[i]);
-    }
-    scene_put(call->scene, camera_copy(&DEFAULT_CAMERA));
-    scene_put(call->scene, settings_copy(&DEFAULT_SETTINGS));
+    scene_empty(call->scene);
     return true;
 }
 
-static void write_settings(cJSON *object, const struct settings *settings)
+void write_settings(cJSON *object, const struct settings *settings)
 {
     json_add(object, "background",
-             settings->background[3] > 0 ? color_to_json(settings->background)
-                                         : cJSON_CreateString("transparent"));
+             memcmp(settings->background, DEFAULT_SETTINGS.background, sizeof settings->background) != 0
+                 ? color_to_json(settings->background)
+                 : cJSON_CreateString("transparent"));
     cJSON_AddStringToObject(object, "tone_mapping", TONE_MAPPINGS[settings->tone_mapping]);
     json_add(object, "exposure", json_number(settings->exposure));
+    json_add(object, "studio", settings->studio >= 0 ? json_number(settings->studio) : cJSON_CreateNull());
 }
 
 /* Printed one by one: as a tree of JSON, a large scene would take many times the memory of its text. */
@@ -76,7 +85,8 @@ static cJSON *nodes_to_json(const struct stage *stage)
 {
     g_autoptr(GString) text = g_string_new("[");
     for (size_t i = 0; i < stage->node_count; i++) {
-        g_autoptr(cJSON) node = node_to_json(&stage->nodes[i]);
+        g_autoptr(cJSON) node = node_to_json(stage->nodes[i].node, false);
+        json_add(node, "world", affine_to_json(&stage->nodes[i].world));
         g_autofree char *printed = cJSON_PrintUnformatted(node);
         g_string_append(g_string_append(text, i ? "," : ""), printed);
     }
@@ -87,11 +97,13 @@ static bool describe_scene(struct call *call, struct error *err)
 {
     const struct snapshot *snapshot = call->state;
     struct stage stage;
-    bool built = stage_build(&stage, snapshot, err);
+    bool built = stage_build(&stage, snapshot, moment_from(call->params), err);
     if (built) {
         struct box bounds = stage_bounds(&stage);
         json_add(call->result, "nodes", nodes_to_json(&stage));
-        write_camera(cJSON_AddObjectToObject(call->result, "camera"), &stage, 1);
+        cJSON *camera = cJSON_AddObjectToObject(call->result, "camera");
+        if (!write_viewpoint(camera, &stage, 1, &(struct error){0})) /* its model's camera has gone */
+            write_camera(camera, snapshot_find(snapshot, ITEM_CAMERA, SOLE_ITEM));
         json_add(call->result, "bounds", box_to_json(&bounds));
         write_settings(call->result, snapshot_find(snapshot, ITEM_SETTINGS, SOLE_ITEM));
     }
@@ -104,6 +116,10 @@ static const struct field SETTINGS_FIELDS[] = {
     {"tone_mapping", VALUE_CHOICE, "At first `neutral`, which is Khronos PBR Neutral.",
      .choices = TONE_MAPPINGS},
     {"exposure", VALUE_NUMBER, "A factor on all light; at first 1.", .most = 1e6},
+    {"studio", VALUE_NUMBER,
+     "The strength of the default light. If null, as at first, it is 1 until the scene has a light of its "
+     "own.",
+     .most = 1e6},
     {0},
 };
 
@@ -140,6 +156,7 @@ const struct method SCENE_METHODS[] = {
     {
         "scene.get",
         "Describes the scene.",
+        .params = TIME_FIELD,
         .result = FIELDS({"nodes", VALUE_LIST,
                           "Each node as `node.add` takes it, with its `world` matrix; parents come first.",
                           .fields = FIELDS({.type = VALUE_OBJECT})},

@@ -293,6 +293,7 @@ static bool check_value(struct checker *checker, const struct field *field, cJSO
     case VALUE_NUMBERS:
         if (cJSON_IsObject(value))
             return check_members(checker, NUMBER_VIEW_FIELDS, value, place);
+        value->type |= JSON_IS_NUMBERS;
         return cJSON_IsArray(value) ? check_numbers(checker, field, value, place)
                                     : wrong_type(checker, place, "an array or {\"data\", \"type\"}", value);
     case VALUE_OBJECT:

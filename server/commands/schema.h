@@ -36,6 +36,7 @@ struct field {
     unsigned length;
     const char *const *choices;
     const struct field *fields;
+    bool terse; /* its members are described elsewhere, so the reference leaves them out */
 };
 
 #define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
@@ -44,6 +45,9 @@ struct field {
     {                                                                                                        \
         .type = VALUE_GROUP, .fields = (members)                                                             \
     }
+
+/* Marks that schema_check leaves in a value's `type`, above cJSON's own bits. */
+enum { JSON_IS_BLOB = 1 << 12, JSON_IS_NUMBERS = 1 << 13 };
 
 /* The blobs that one request's parameters can refer to, and those that they do. */
 struct blobs {

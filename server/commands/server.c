@@ -1,6 +1,7 @@
 #include "base/config.h"
 #include "commands/method.h"
 #include "commands/session.h"
+#include "scene/draw_list.h"
 #include "scene/graph.h"
 #include "scene/stage.h"
 
@@ -37,6 +38,9 @@ static cJSON *describe_limits(void)
         {"workers", config.workers},
         {"import_seconds", config.import_timeout},
         {"render_seconds", config.render_timeout},
+        {"shader_seconds", config.shader_timeout},
+        {"lights", MAX_LIGHTS},
+        {"moved_vertices", MAX_MOVED_VERTICES},
         {"import_memory_bytes", (double)config.import_memory * MIB},
         {"render_memory_bytes", (double)config.render_memory * MIB},
     };
@@ -52,6 +56,7 @@ static void write_info(cJSON *info)
     json_add(info, "protocol", json_number(PROTOCOL_VERSION));
     cJSON_AddStringToObject(info, "renderer", pool_greeting(LANE_RENDER));
     cJSON_AddStringToObject(info, "sandbox", pool_greeting(LANE_IMPORT));
+    cJSON_AddBoolToObject(info, "shaders", config.allow_shaders);
     json_add(info, "limits", describe_limits());
     pool_each_worker(add_worker, cJSON_AddArrayToObject(info, "workers"));
 }
@@ -94,6 +99,7 @@ const struct method SERVER_METHODS[] = {
                          {"protocol", VALUE_INTEGER, "The protocol's version."},
                          {"renderer", VALUE_STRING, "The OpenGL renderer in use."},
                          {"sandbox", VALUE_STRING, "What confines the importers."},
+                         {"shaders", VALUE_BOOLEAN, "Whether `shader.create` is allowed."},
                          {"limits", VALUE_OBJECT, "Each limit by name."},
                          {"workers", VALUE_LIST, "The `role` and `pid` of each worker.",
                           .fields = FIELDS({.type = VALUE_OBJECT})}),

@@ -1,6 +1,7 @@
 #include "commands/session.h"
 
 #include "base/config.h"
+#include "commands/feed.h"
 #include "commands/request.h"
 
 #define MAX_UNANSWERED 1024
@@ -30,6 +31,8 @@ void session_enter(struct session *session, struct room *room)
     session->room = room;
     if (room)
         room->connections++;
+    for (GList *each = session->streams.head; each; each = each->next)
+        stream_tune(each->data);
 }
 
 void session_progressed(struct session *session)
@@ -47,6 +50,7 @@ void session_progressed(struct session *session)
 void session_abandon(struct session *session)
 {
     session->owner.has_gone = true;
+    g_queue_clear_full(&session->streams, stream_free);
     session_enter(session, NULL);
     session_progressed(session);
 }
@@ -69,11 +73,26 @@ bool session_take_reply(struct session *session, struct reply *reply)
 {
     for (struct request *first; (first = g_queue_peek_head(&session->requests)) && first->finished;) {
         g_queue_pop_head_link(&session->requests);
+        session->answered++;
         *reply = first->reply;
         first->reply = (struct reply){0};
         request_free(first);
         if (reply->line)
             return true;
+    }
+    return false;
+}
+
+/* The stream that is served goes to the back, so that a fast one cannot starve the rest. */
+bool session_take_frame(struct session *session, struct reply *reply)
+{
+    for (GList *each = session->streams.head; each; each = each->next) {
+        struct stream *stream = each->data;
+        if (session->answered >= stream->first_turn && stream_take_frame(stream, reply)) {
+            g_queue_unlink(&session->streams, each);
+            g_queue_push_tail_link(&session->streams, each);
+            return true;
+        }
     }
     return false;
 }

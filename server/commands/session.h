@@ -13,9 +13,11 @@
 struct session {
     struct room *room;
     GHashTable *assets; /* name to struct slice */
+    GQueue streams;
     struct owner owner;
 
-    GQueue requests;              /* not yet answered, oldest first */
+    GQueue requests; /* not yet answered, oldest first */
+    uint64_t answered;
     unsigned unfinished;          /* of those */
     const struct request *holder; /* the request that holds back those after it */
     void (*on_progress)(void *context);
@@ -36,6 +38,9 @@ void session_submit(struct session *session, struct envelope *envelope, struct b
 
 /* Gives the caller the next reply, if it is ready. */
 bool session_take_reply(struct session *session, struct reply *reply);
+
+/* Gives a stream's next frame, if one is ready. Call it whenever there is nothing else left to send. */
+bool session_take_frame(struct session *session, struct reply *reply);
 
 static inline bool session_owes_replies(const struct session *session)
 {

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "base/config.h"
+#include "commands/recipes.h"
+#include "commands/transform.h"
 #include "commands/views.h"
 #include "pool/importing.h"
 #include "protocol/side_files.h"
@@ -11,6 +13,20 @@
 #define MAX_SEARCH_ROUNDS 8 /* side files may name side files */
 
 const char *const UP_AXES[] = {"y", "z", NULL};
+
+const char *const SOURCE_KEYS[] = {"files", "main", "absent", "path", NULL};
+
+const struct field ADJUSTMENT_FIELDS[] = {
+    {"up_axis", VALUE_CHOICE, "The model's vertical axis; otherwise its format's usual one.",
+     .choices = UP_AXES},
+    {"swap_yz", VALUE_BOOLEAN, "Exchange Y and Z, which mirrors it, instead of turning it upright."},
+    {"scale", VALUE_EITHER, "Then, wherever it is shown, scale it,", .fields = SCALE_FORMS},
+    {"rotation", VALUE_EITHER, "rotate it, as a node is,", .fields = ROTATION_FORMS, .terse = true},
+    {"position", VALUE_VECTOR, "and move it.", .length = 3},
+    {"invert_v", VALUE_BOOLEAN, "Turn its textures upside down."},
+    {"invert_winding", VALUE_BOOLEAN, "Take its back faces for the front ones."},
+    {0},
+};
 
 const struct field SOURCE_FIELDS[] = {
     {"files", VALUE_MAP, "The model and its side files, as blobs by relative name.",
@@ -23,8 +39,7 @@ const struct field SOURCE_FIELDS[] = {
      .length = MAX_MODEL_FILES, .fields = FIELDS({.type = VALUE_STRING, .length = MAX_FILE_NAME_BYTES})},
     {"path", VALUE_STRING, "Instead of `files`: a file beneath the daemon's `--asset-root`.",
      .length = MAX_FILE_NAME_BYTES},
-    {"up_axis", VALUE_CHOICE, "The file's vertical axis; otherwise the format's usual one.",
-     .choices = UP_AXES},
+    GROUP(ADJUSTMENT_FIELDS),
     {0},
 };
 
@@ -58,7 +73,7 @@ static bool gather_sent(const struct call *call, struct import_job *job, struct 
             add_sent_file(call, job->files, each);
     cJSON_ArrayForEach(each, absent)
         g_ptr_array_add(job->absent, g_strdup(each->valuestring));
-    job->options.stop_if_missing = absent != NULL;
+    job->options.stop_if_missing = absent && !call->replaying;
     return true;
 }
 
@@ -129,24 +144,40 @@ static struct model *import_until_settled(struct call *call, struct import_job *
     }
 }
 
-bool source_load(struct call *call, struct loaded *loaded, uint32_t max_texture_side, bool kept,
-                 struct error *err)
+bool adjustment_from(struct adjustment *adjustment, const cJSON *params, enum up_axis usual,
+                     struct error *err)
+{
+    adjustment->swap_yz = param_flag(params, "swap_yz");
+    adjustment->up_axis = param_choice(params, "up_axis", adjustment->swap_yz ? UP_Y : usual);
+    adjustment->invert_v = param_flag(params, "invert_v");
+    adjustment->invert_winding = param_flag(params, "invert_winding");
+    update_vec(params, "position", &adjustment->transform.translation, vec(0, 0, 0));
+    return transform_update(&adjustment->transform, params, err);
+}
+
+/* With the list of what was absent, since the importer would otherwise take a namesake for such a file. */
+static void record_files(struct recipe *recipe, const struct import_job *job)
+{
+    const struct source_file *files = (const struct source_file *)job->files->data;
+    cJSON *named = cJSON_AddObjectToObject(recipe->params, "files");
+    for (guint i = 0; i < job->files->len; i++)
+        recipe_add_blob(recipe, named, files[i].name, &files[i].bytes);
+    cJSON_AddStringToObject(recipe->params, "main", files->name);
+    if (job->absent->len > 0)
+        json_add(recipe->params, "absent", texts_to_json(job->absent));
+}
+
+bool source_load(struct call *call, struct asset *asset, uint32_t max_texture_side, struct error *err)
 {
     const char *path = json_get_string(call->params, "path");
     g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(g_free);
-    loaded->files = source_files_create();
-    struct import_job job = {loaded->files, absent, {.max_texture_side = max_texture_side}, kept};
+    g_autoptr(GArray) files = source_files_create();
+    struct import_job job = {files, absent, {.max_texture_side = max_texture_side}, asset->recipe};
     if (!params_exclusive(call->params, "files", "path", err) ||
         !(path ? gather_from_disk(path, &job, err) : gather_sent(call, &job, err)) ||
-        !(loaded->model = import_until_settled(call, &job, err)))
+        !(asset->model = import_until_settled(call, &job, err)))
         return false;
-    loaded->up_axis = param_choice(call->params, "up_axis", loaded->model->block.up_axis);
-    return true;
-}
-
-void loaded_clear(void *loaded)
-{
-    struct loaded *own = loaded;
-    g_clear_pointer(&own->model, model_unref);
-    g_clear_pointer(&own->files, g_array_unref);
+    if (asset->recipe)
+        record_files(asset->recipe, &job);
+    return adjustment_from(&asset->adjustment, call->params, asset->model->block.up_axis, err);
 }

@@ -1,4 +1,6 @@
+#include "commands/assets.h"
 #include "commands/picture.h"
+#include "commands/request.h"
 #include "commands/source.h"
 #include "commands/views.h"
 #include "scene/settings.h"
@@ -8,14 +10,12 @@
 
 static bool import_for_picture(struct call *call, struct error *err)
 {
-    struct frame_options size = picture_options(call->params);
-    struct loaded *loaded = call->state;
-    bool done = source_load(call, loaded, TEXELS_PER_PIXEL * MAX(size.width, size.height), false, err);
-    g_clear_pointer(&loaded->files, g_array_unref);
-    return done;
+    double side = MAX(param_number(call->params, "width", 0), param_number(call->params, "height", 0));
+    struct asset *asset = *(struct asset **)call->state = asset_create(ITEM_MODEL, NAME);
+    return source_load(call, asset, TEXELS_PER_PIXEL * (uint32_t)side, err);
 }
 
-static struct snapshot compose(const cJSON *params, const struct loaded *loaded, bool show_backs)
+static struct snapshot compose(const cJSON *params, const struct asset *asset, bool show_backs)
 {
     struct node *node = node_create(NAME, 0);
     node->model = g_strdup(NAME);
@@ -30,7 +30,7 @@ static struct snapshot compose(const cJSON *params, const struct loaded *loaded,
     value_color(param(params, "background"), settings->background);
 
     struct scene *scene = scene_create();
-    scene_put(scene, model_asset_create(NAME, loaded->model, loaded->up_axis, NULL));
+    scene_put(scene, item_ref(asset));
     scene_put(scene, node);
     scene_put(scene, camera);
     scene_put(scene, settings);
@@ -42,22 +42,22 @@ static struct snapshot compose(const cJSON *params, const struct loaded *loaded,
 /* A sheet that faces away would leave the picture empty, so then its back is shown. */
 static bool draw_thumbnail(struct call *call, struct error *err)
 {
-    const struct loaded *loaded = call->state;
-    struct frame_options options = picture_options(call->params);
+    const struct asset *asset = *(struct asset **)call->state;
+    struct frame_options options;
+    frame_options_from(&options, call->params, err); /* which has no camera to be wrong */
     for (int show_backs = 0; show_backs <= 1; show_backs++) {
-        struct snapshot snapshot = compose(call->params, loaded, show_backs);
-        struct picture picture;
+        struct snapshot snapshot = compose(call->params, asset, show_backs);
+        struct picture picture = {0};
         bool drawn = render_picture(call->worker, &snapshot, &options, &picture, err);
-        snapshot_clear(&snapshot);
-        if (!drawn)
-            return false;
-        if (!picture.header.blank) {
-            write_picture(call, &picture);
-            write_report(cJSON_AddObjectToObject(call->result, "report"), loaded->model, loaded->up_axis);
+        if (drawn && !picture.header.blank) {
+            write_picture(call->result, &picture, &call->request->reply, param_flag(call->params, "binary"));
+            write_report(cJSON_AddObjectToObject(call->result, "report"), asset->model,
+                         asset->adjustment.up_axis);
         }
-        blob_unref(picture.png.blob);
-        if (!picture.header.blank)
-            return true;
+        picture_clear(&picture);
+        snapshot_clear(&snapshot);
+        if (!drawn || !picture.header.blank)
+            return drawn;
     }
     return error_set(err, ERROR_BAD_FILE,
                      "the picture is blank: the model is fully transparent, has no area, or is seen edge on");
@@ -81,7 +81,7 @@ const struct method THUMBNAIL_METHODS[] = {
         .example = "{\"files\": {\"flag.obj\": \"diAwIDAgMAp2IDEgMCAwCnYgMCAxIDAKZiAxIDIgMwo=\"}, "
                    "\"width\": 128, \"height\": 128}",
         .steps = {[PHASE_IMPORT] = import_for_picture, [PHASE_RENDER] = draw_thumbnail},
-        STATE(struct loaded, loaded_clear),
+        ASSET_STATE,
     },
     {0},
 };

@@ -7,8 +7,9 @@
 #include "net/inbox.h"
 #include "net/outbox.h"
 
-#define TURN_MICROSECONDS 500       /* after which other connections get the loop */
-#define MAX_UNSENT_BYTES (64 * MIB) /* beyond which no more requests are taken */
+#define TURN_MICROSECONDS 500         /* after which other connections get the loop */
+#define MAX_UNSENT_BYTES (64 * MIB)   /* beyond which no more requests are taken */
+#define UNSENT_IN_KERNEL (128 * 1024) /* more would be seconds of stale frames for a slow reader */
 #define LINGER_MS 2000
 
 enum input {
@@ -260,6 +261,11 @@ static void take_turn(void *data)
     else
         uv_read_stop(&connection->socket.stream);
 
+    /* Frames wait for the last one to have left, so a slow reader skips some rather than piling them up. */
+    struct reply frame;
+    if (connection->input != FINISHED && !outbox_is_writing(&connection->outbox) &&
+        session_take_frame(connection->session, &frame))
+        outbox_add(&connection->outbox, &frame);
     if (outbox_flush(&connection->outbox, &connection->socket.stream) != 0)
         close_connection(connection);
     else if (connection->input == FINISHED && !session_owes_replies(connection->session) &&
@@ -311,6 +317,9 @@ void connection_accept(uv_stream_t *listener)
     int status = uv_accept(listener, &connection->socket.stream);
     if (status == 0 && listener->type == UV_TCP) {
         uv_tcp_nodelay(&connection->socket.tcp, true);
+        int fd;
+        uv_fileno(&connection->socket.handle, &fd);
+        setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_IN_KERNEL}, sizeof(int));
         uv_tcp_keepalive(&connection->socket.tcp, true, 60);
     }
     begin(connection, status);

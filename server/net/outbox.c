@@ -84,3 +84,8 @@ void outbox_clear(struct outbox *outbox)
 {
     g_clear_pointer(&outbox->filling, free_parcel);
 }
+
+bool outbox_is_writing(const struct outbox *outbox)
+{
+    return outbox->bytes > (outbox->filling ? outbox->filling->bytes : 0);
+}

@@ -14,4 +14,5 @@ struct outbox {
 
 void outbox_add(struct outbox *outbox, struct reply *reply);  /* takes what the reply holds */
 int outbox_flush(struct outbox *outbox, uv_stream_t *stream); /* 0 or a libuv error */
+bool outbox_is_writing(const struct outbox *outbox);          /* what was flushed earlier */
 void outbox_clear(struct outbox *outbox);

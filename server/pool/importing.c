@@ -113,3 +113,32 @@ struct model *import_model(struct process *importer, const struct import_job *jo
     answer_clear(&answer);
     return model;
 }
+
+struct model *import_image(struct process *importer, const struct slice *file, enum import_subject subject,
+                           struct error *err)
+{
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(struct source_file));
+    g_autoptr(GPtrArray) absent = g_ptr_array_new(), missing = NULL;
+    g_array_append_vals(files, &(struct source_file){"image", *file}, 1);
+    struct model *model =
+        import_model(importer, &(struct import_job){files, absent, {subject}, true}, &missing, err);
+    if (model && (model->block.counts[TABLE_IMAGES] == 0 || model->block.counts[TABLE_MATERIALS] == 0)) {
+        g_clear_pointer(&model, model_unref);
+        error_format(err, ERROR_INTERNAL, "the importer's answer holds no image");
+    }
+    return model;
+}
+
+static void clear_source_file(void *data)
+{
+    struct source_file *file = data;
+    g_free(file->name);
+    blob_unref(file->bytes.blob);
+}
+
+GArray *source_files_create(void)
+{
+    GArray *files = g_array_new(false, true, sizeof(struct source_file));
+    g_array_set_clear_func(files, clear_source_file);
+    return files;
+}

@@ -1,8 +1,16 @@
 /* Turns files into a model, on a thread of the import lane. */
 #pragma once
 
+#include "model/model.h"
 #include "pool/process.h"
-#include "scene/asset.h"
+
+struct source_file {
+    char *name;
+    struct slice bytes;
+};
+
+/* An empty GArray of struct source_file that owns its rows. */
+GArray *source_files_create(void);
 
 struct import_job {
     GArray *files;     /* of struct source_file, the main one first */
@@ -13,6 +21,10 @@ struct import_job {
 
 /* Sets *missing, which the caller owns, to the side files that the model names and the job lacks. */
 struct model *import_model(struct process *importer, const struct import_job *job, GPtrArray **missing,
+                           struct error *err);
+
+/* A block with one image and one material. */
+struct model *import_image(struct process *importer, const struct slice *file, enum import_subject subject,
                            struct error *err);
 
 /* Must hear of every model that is freed. */

@@ -255,7 +255,8 @@ static void open_lane(enum lane index, struct lane_state settings)
         keeper->worker.kind = &lane->kind;
     }
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
-    start_keeper(lane->keepers);
+    if (index != LANE_SHADER)
+        start_keeper(lane->keepers);
 }
 
 /* An importer reads strangers' files, so it is given none of our secrets. */
@@ -269,30 +270,42 @@ static char **importer_environment(void)
     return kept;
 }
 
+static struct lane_state render_lane(const char *role, const char *noun, const char *timeout_flag,
+                                     double timeout)
+{
+    g_autofree char *threads = g_strdup_printf("%d", config.cores);
+    char **environment = g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false);
+    return (struct lane_state){
+        role,
+        {"diorama-render", noun, timeout_flag, config.device, environment, config.render_memory, timeout},
+        .size = (unsigned)config.workers + 1,
+        .reserve = 1,
+        .owner_share = (unsigned)config.workers,
+    };
+}
+
 void pool_start(uv_loop_t *loop)
 {
     uv_async_init(loop, &pool.on_finished, on_finished);
     uv_timer_init(loop, &pool.recheck);
-    unsigned workers = (unsigned)config.workers;
-    g_autofree char *threads = g_strdup_printf("%d", config.cores);
-    open_lane(LANE_RENDER, (struct lane_state){
-                               "render",
-                               {"diorama-render", "renderer", "--render-timeout", config.device,
-                                g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false),
-                                config.render_memory, config.render_timeout, .single_use = false},
-                               .size = workers + 1,
-                               .reserve = 1,
-                               .owner_share = workers,
-                           });
+    open_lane(LANE_RENDER, render_lane("render", "renderer", "--render-timeout", config.render_timeout));
     open_lane(LANE_IMPORT,
               (struct lane_state){
                   "import",
                   {"diorama-import", "importer", "--import-timeout", NULL, importer_environment(),
                    config.import_memory, config.import_timeout, .single_use = true},
-                  .size = 2 * workers + 2,
-                  .owner_share = workers,
+                  .size = 2 * (unsigned)config.workers + 2,
+                  .owner_share = (unsigned)config.workers,
               });
     open_lane(LANE_COMPUTE, (struct lane_state){.size = COMPUTE_THREADS, .owner_share = 2});
+
+    /* A stranger's shader is kept out of the disk cache, which the other renderers trust. */
+    struct lane_state shaders =
+        render_lane("shader", "shader worker", "--shader-timeout", config.shader_timeout);
+    char ***environment = &shaders.kind.environment;
+    *environment = g_environ_setenv(*environment, SHADER_WORKER_VARIABLE, "1", true);
+    *environment = g_environ_setenv(*environment, "MESA_SHADER_CACHE_DISABLE", "true", true);
+    open_lane(LANE_SHADER, shaders);
 }
 
 #define EACH_KEEPER(keeper)                                                                                  \
@@ -337,9 +350,8 @@ void pool_each_worker(void (*visit)(const char *role, pid_t pid, void *context),
 void pool_forget_block(uint64_t block_id)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
-    const struct lane_state *lane = &pool.lanes[LANE_RENDER];
-    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
-        if (keeper->state != ABSENT) {
+    EACH_KEEPER(keeper) {
+        if (lane >= &pool.lanes[LANE_RENDER] && keeper->state != ABSENT) {
             g_array_append_val(keeper->forgotten, block_id);
             eventfd_write(keeper->doorbell, 1);
         }

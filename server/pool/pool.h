@@ -8,7 +8,13 @@
 
 #define MAX_WORKERS 256
 
-enum lane { LANE_COMPUTE, LANE_IMPORT, LANE_RENDER, LANE_COUNT };
+enum lane {
+    LANE_COMPUTE,
+    LANE_IMPORT,
+    LANE_RENDER,
+    LANE_SHADER /* renderers for users' shaders */,
+    LANE_COUNT
+};
 
 /* Whoever has the fewest jobs running goes first, so no client can crowd out another. Start from {0}. */
 struct owner {

@@ -15,25 +15,61 @@ static bool send_frame(struct process *renderer, const void *data)
     return process_send(renderer, &(struct message){.type = MESSAGE_DRAW}, frame->draw_list);
 }
 
-static bool unpack(struct blob *answer, struct picture *picture, struct error *err)
+static bool unpack(const struct frame *frame, struct picture *picture, struct error *err)
 {
-    if (answer->size <= sizeof picture->header)
-        return error_set(err, ERROR_INTERNAL, "the renderer's answer holds no picture");
-    memcpy(&picture->header, answer->data, sizeof picture->header);
-    picture->png =
-        (struct slice){blob_ref(answer), sizeof picture->header, answer->size - sizeof picture->header};
-    return true;
+    const struct blob *answer = picture->answer;
+    bool whole = answer->size >= sizeof picture->header;
+    memcpy(&picture->header, answer->data, whole ? sizeof picture->header : 0);
+    for (const struct list_range *pass = picture->header.passes; pass < picture->header.passes + PASS_COUNT;
+         pass++)
+        whole &= pass->offset <= answer->size && pass->size <= answer->size - pass->offset;
+
+    const struct draw_list *list = (const struct draw_list *)frame->draw_list->data;
+    const struct sample *picked = &picture->header.picked;
+    picture->format = list->format;
+    picture->stats = frame->stats;
+    picture->marks = g_array_ref(frame->marks);
+    picture->picked_point = frame_unproject(frame, list->format.pick_x, list->format.pick_y, picked->depth);
+    picture->picked_normal = affine_direction(&list->camera_pose, vec_from_floats(picked->normal));
+    picture->animating = frame->animating;
+    return whole || error_set(err, ERROR_INTERNAL, "the renderer's answer holds no picture");
 }
 
 bool render_picture(struct process *renderer, const struct snapshot *snapshot,
                     const struct frame_options *options, struct picture *picture, struct error *err)
 {
+    gint64 start = g_get_monotonic_time();
     struct frame frame;
     struct answer answer = {0};
-    bool drawn = frame_plan(&frame, snapshot, options, err) &&
-                 process_run(renderer, send_frame, &frame, &answer, err) && unpack(answer.blob, picture, err);
-    picture->stats = frame.stats;
+    bool drawn =
+        frame_plan(&frame, snapshot, options, err) && process_run(renderer, send_frame, &frame, &answer, err);
+    picture->answer = g_steal_pointer(&answer.blob);
+    drawn = drawn && unpack(&frame, picture, err);
+    picture->microseconds = g_get_monotonic_time() - start;
     answer_clear(&answer);
     frame_clear(&frame);
     return drawn;
+}
+
+void picture_clear(struct picture *picture)
+{
+    g_clear_pointer(&picture->answer, blob_unref);
+    g_clear_pointer(&picture->marks, g_array_unref);
+}
+
+static bool send_trial(struct process *renderer, const void *source)
+{
+    return process_send(renderer, &(struct message){.type = MESSAGE_TRY}, source);
+}
+
+cJSON *try_shader(struct process *renderer, GBytes *source, struct error *err)
+{
+    struct blob *text = blob_from_bytes(g_bytes_get_data(source, NULL), g_bytes_get_size(source), err);
+    struct answer answer = {0};
+    cJSON *verdict = text && process_run(renderer, send_trial, text, &answer, err)
+                         ? json_parse((const char *)answer.blob->data, answer.blob->size, 16 * MIB, err)
+                         : NULL;
+    answer_clear(&answer);
+    blob_unref(text);
+    return verdict;
 }

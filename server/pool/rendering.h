@@ -1,15 +1,29 @@
-/* Turns a snapshot into a picture, on a thread of the render lane. */
+/* Turns a snapshot into a picture, on a thread that has a renderer. */
 #pragma once
 
 #include "pool/process.h"
-#include "scene/draw_list.h"
 #include "scene/frame.h"
 
+/* Start from {0}. It borrows the snapshot, and picture_clear must follow, also after a failure. */
 struct picture {
-    struct slice png; /* the caller unrefs its blob */
-    struct frame_stats stats;
+    struct blob *answer; /* which the header's ranges are of */
     struct drawn_header header;
+    struct frame_format format;
+    struct frame_stats stats;
+    GArray *marks;
+    struct vec picked_point, picked_normal;
+    bool animating;
+    gint64 microseconds;
 };
 
 bool render_picture(struct process *renderer, const struct snapshot *snapshot,
                     const struct frame_options *options, struct picture *picture, struct error *err);
+void picture_clear(struct picture *picture);
+
+/* Its `attributes` and `uniforms`, or else the `stage` that failed and a `log`. */
+cJSON *try_shader(struct process *renderer, GBytes *source, struct error *err);
+
+static inline bool snapshot_has_shaders(const struct snapshot *snapshot)
+{
+    return snapshot->items[ITEM_SHADER]->len > 0;
+}

@@ -1,46 +1,31 @@
 #include "render/draw.h"
 
 #include "render/programs.h"
-#include "render/residents.h"
-#include "render/uniforms.h"
+#include "render/samplers.h"
+#include "render/vertices.h"
 
-static GLuint frame_buffer, material_buffer, instance_buffer;
-static GLuint samplers[WRAP_COUNT][WRAP_COUNT][FILTER_COUNT][FILTER_COUNT][MIP_FILTER_COUNT];
+/* One run through some draws. */
+struct run {
+    const struct draw_list *list;
+    enum view view;
+    const float *projection;
+};
+
+static GLuint frame_buffer, material_buffer;
 
 void draw_init(void)
 {
     glCreateBuffers(1, &frame_buffer);
     glCreateBuffers(1, &material_buffer);
-    glCreateBuffers(1, &instance_buffer);
+    vertices_init();
     /* Rows come out top first, and depth keeps a float's precision far from the eye. */
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glClearDepth(0);
     glDepthFunc(GL_GEQUAL);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_SCISSOR_TEST);
-    glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-}
-
-static GLuint sampler_for(struct sampler wanted)
-{
-    static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-    static const GLint FILTERS[MIP_FILTER_COUNT][FILTER_COUNT] = {
-        [MIP_LINEAR] = {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
-        [MIP_NEAREST] = {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
-        [MIP_NONE] = {GL_LINEAR, GL_NEAREST},
-    };
-    GLuint *sampler =
-        &samplers[wanted.wrap_u][wanted.wrap_v][wanted.magnify][wanted.minify][wanted.mip_filter];
-    if (!*sampler) {
-        glCreateSamplers(1, sampler);
-        glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, WRAPS[wanted.wrap_u]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, WRAPS[wanted.wrap_v]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, FILTERS[MIP_NONE][wanted.magnify]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, FILTERS[wanted.mip_filter][wanted.minify]);
-    }
-    return *sampler;
 }
 
 static struct material_uniforms material_uniforms(const struct draw_batch *batch)
@@ -53,24 +38,16 @@ static struct material_uniforms material_uniforms(const struct draw_batch *batch
         .occlusion_strength = material->occlusion_strength,
         .alpha_cutoff = material->alpha_cutoff,
         .point_size = batch->point_size,
+        .line_width = batch->line_width,
+        .front = material->double_sided ? 0
+                 : batch->mirrored      ? -1
+                                        : 1,
     };
     memcpy(uniforms.emissive, material->emissive, sizeof uniforms.emissive);
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         for (int i = 0; i < 6; i++)
             uniforms.uv_transforms[slot][i % 2][i / 2] = material->textures[slot].transform[i / 2][i % 2];
     return uniforms;
-}
-
-static void upload_frame(const struct draw_list *list)
-{
-    struct frame_uniforms frame = {.exposure = list->exposure, .perspective = list->orthographic ? 0 : 1};
-    memcpy(frame.projection, list->projection, sizeof frame.projection);
-    glNamedBufferData(frame_buffer, sizeof frame, &frame, GL_STREAM_DRAW);
-    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame_buffer);
-    glNamedBufferData(instance_buffer, (GLsizeiptr)(list->instance_count * sizeof(struct draw_instance)),
-                      draw_list_instances(list), GL_STREAM_DRAW);
-    glNamedBufferData(material_buffer, (GLsizeiptr)(list->batch_count * sizeof(struct material_uniforms)),
-                      NULL, GL_STREAM_DRAW);
 }
 
 static bool check_gl(struct error *err)
@@ -81,19 +58,25 @@ static bool check_gl(struct error *err)
     return failure == GL_NO_ERROR || error_set(err, ERROR_INTERNAL, "OpenGL reports error %#x", failure);
 }
 
+static GLuint texture_of(const struct draw_batch *batch, enum texture_slot slot)
+{
+    uint32_t image = batch->material.textures[slot].image;
+    return image == NO_INDEX ? 0 : resident_texture(residents_use(batch->texture_blocks[slot]), image);
+}
+
 bool draw_upload(const struct draw_list *list, struct error *err)
 {
-    upload_frame(list);
-    for (uint32_t i = 0; i < list->batch_count; i++) {
-        const struct draw_batch *batch = &draw_list_batches(list)[i];
-        struct resident *resident = residents_use(batch->block_id);
-        if (!resident)
-            return error_set(err, ERROR_INTERNAL, "the renderer was not sent a model that it is to draw");
-        resident_mesh(resident, resident->block.parts[batch->part].mesh);
-        for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
-            if (batch->material.textures[slot].image != NO_INDEX)
-                resident_texture(resident, batch->material.textures[slot].image);
-        struct material_uniforms uniforms = material_uniforms(batch);
+    const struct draw_batch *batches = draw_list_section(list, SECTION_BATCHES);
+    size_t count = list->sections[SECTION_BATCHES].count;
+    vertices_upload(list);
+    glNamedBufferData(material_buffer, (GLsizeiptr)(count * sizeof(struct material_uniforms)), NULL,
+                      GL_STREAM_DRAW);
+    for (size_t i = 0; i < count; i++) {
+        struct resident *resident = residents_use(batches[i].block_id);
+        resident_mesh(resident, resident->block.parts[batches[i].part].mesh);
+        for (enum texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+            texture_of(&batches[i], slot);
+        struct material_uniforms uniforms = material_uniforms(&batches[i]);
         glNamedBufferSubData(material_buffer, (GLintptr)(i * sizeof uniforms), sizeof uniforms, &uniforms);
     }
     return check_gl(err);
@@ -104,76 +87,168 @@ static void set_enabled(GLenum capability, bool enabled)
     (enabled ? glEnable : glDisable)(capability);
 }
 
-static void bind_material(const struct draw_batch *batch, uint32_t index, struct resident *resident)
+static void set_state(const struct run *run, const struct draw_batch *batch, bool widened)
 {
-    glBindBufferRange(GL_UNIFORM_BUFFER, MATERIAL_BINDING, material_buffer,
-                      (GLintptr)(index * sizeof(struct material_uniforms)), sizeof(struct material_uniforms));
-    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
-        const struct texture *texture = &batch->material.textures[slot];
-        if (texture->image != NO_INDEX) {
-            glBindTextureUnit(slot, resident_texture(resident, texture->image));
-            glBindSampler(slot, sampler_for(texture->sampler));
-        }
-    }
+    bool blends = batch->blended && run->view == VIEW_COLOR;
+    bool wire = batch->style == STYLE_WIRE || batch->style == STYLE_EDGES;
     glFrontFace(batch->mirrored ? GL_CW : GL_CCW);
-    glDepthMask(!batch->blended);
-    set_enabled(GL_BLEND, batch->blended);
+    glDepthMask(!blends);
+    set_enabled(GL_BLEND, blends);
+    set_enabled(GL_CULL_FACE, !batch->material.double_sided && !widened && run->view != VIEW_SHADOW);
+    glPolygonMode(GL_FRONT_AND_BACK, wire && !widened ? GL_LINE : GL_FILL);
+    bool pushed_back = run->view == VIEW_SHADOW || batch->style == STYLE_UNDER_EDGES;
+    set_enabled(GL_POLYGON_OFFSET_FILL, pushed_back);
+    if (pushed_back)
+        glPolygonOffset(run->view == VIEW_SHADOW ? -1 : -0.5f - batch->line_width, -4);
 }
 
-static void submit(const struct draw *draw, struct resident *resident, const struct block_part *part)
+/* The far side of something see-through goes first, to lie behind the near one. */
+static void draw_sides(const struct run *run, const struct draw_batch *batch, uint32_t first, uint32_t count)
 {
-    const struct resident_mesh *mesh = resident_mesh(resident, part->mesh);
-    glVertexArrayVertexBuffer(mesh->vertex_array, INSTANCE_BINDING, instance_buffer,
-                              (GLintptr)(draw->first_instance * sizeof(struct draw_instance)),
-                              sizeof(struct draw_instance));
-    glBindVertexArray(mesh->vertex_array);
-    GLenum mode = part->mode; /* glTF's numbers are GL's */
-    if (resident->block.meshes[part->mesh].indices)
-        glDrawElementsInstanced(mode, (GLsizei)part->count, GL_UNSIGNED_INT,
-                                GSIZE_TO_POINTER(mesh->indices + sizeof(uint32_t) * part->first),
-                                (GLsizei)draw->instance_count);
-    else
-        glDrawArraysInstanced(mode, (GLint)part->first, (GLsizei)part->count, (GLsizei)draw->instance_count);
+    bool in_two = run->view == VIEW_COLOR && batch->blended && batch->material.double_sided &&
+                  mode_has_faces(residents_use(batch->block_id)->block.parts[batch->part].mode) &&
+                  (batch->style == STYLE_SOLID || batch->style == STYLE_UNDER_EDGES);
+    if (in_two) {
+        glEnable(GL_CULL_FACE);
+        glCullFace(GL_FRONT);
+        vertices_draw(batch, first, count);
+        glCullFace(GL_BACK);
+    }
+    vertices_draw(batch, first, count);
 }
 
-static bool draw_one(const struct draw_list *list, const struct draw *draw, struct error *err)
+static bool draw_built_in(const struct run *run, const struct draw *draw, const struct draw_batch *batch,
+                          struct error *err)
 {
-    const struct draw_batch *batch = &draw_list_batches(list)[draw->batch];
-    struct resident *resident = residents_use(batch->block_id);
-    const struct block_part *part = &resident->block.parts[batch->part];
-    GLuint program = program_for(list, batch, &resident->block, err);
+    const struct block *block = &residents_use(batch->block_id)->block;
+    GLuint program = program_for(run->list, run->view, batch, block, err);
     if (!program)
         return false;
     glUseProgram(program);
-    bind_material(batch, draw->batch, resident);
-
-    /* The far side of something see-through goes first, to lie behind the near one. */
-    bool in_two = batch->blended && batch->material.double_sided && mode_has_faces(part->mode);
-    set_enabled(GL_CULL_FACE, in_two || !batch->material.double_sided);
-    if (in_two) {
-        glCullFace(GL_FRONT);
-        submit(draw, resident, part);
-        glCullFace(GL_BACK);
+    glBindBufferRange(GL_UNIFORM_BUFFER, MATERIAL_BINDING, material_buffer,
+                      (GLintptr)(draw->batch * sizeof(struct material_uniforms)),
+                      sizeof(struct material_uniforms));
+    for (enum texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
+        if (batch->material.textures[slot].image != NO_INDEX) {
+            glBindTextureUnit(slot, texture_of(batch, slot));
+            glBindSampler(slot, sampler_for(batch->material.textures[slot].sampler, true));
+        }
     }
-    submit(draw, resident, part);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glLineWidth(1);
+    set_state(run, batch, batch_is_widened(batch, block));
+    vertices_bind(batch, NULL);
+    draw_sides(run, batch, draw->first_instance, draw->instance_count);
     return true;
 }
 
-bool draw_all(const struct draw_list *list, const struct target *target, struct error *err)
+static bool draw_with_user_shader(const struct run *run, const struct draw *draw,
+                                  const struct draw_batch *batch, struct error *err)
 {
-    const struct pixel_rect *covered = &list->covered;
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->drawn);
-    glViewport(0, 0, (GLsizei)list->width, (GLsizei)list->height);
-    glScissor((GLint)covered->x, (GLint)covered->y, (GLsizei)covered->width, (GLsizei)covered->height);
-    const uint8_t *background = list->background;
-    float scale = background[3] == UINT8_MAX ? 1.0f / UINT8_MAX : 0;
-    glClearColor(scale * (float)background[0], scale * (float)background[1], scale * (float)background[2],
-                 scale * (float)background[3]);
+    const char *source = draw_list_bytes(run->list, batch->shader);
+    const struct user_program *program = user_program_for(source, run->view, err);
+    if (!program)
+        return false;
+    glUseProgram(program->name);
+    user_uniforms_set_batch(program, run->list, batch, run->projection);
+    set_enabled(GL_PROGRAM_POINT_SIZE, strstr(source, "gl_PointSize"));
+    glPointSize(batch->point_size);
+    glLineWidth(batch->line_width);
+    set_state(run, batch, false);
+    vertices_bind(batch, program);
+    const struct draw_instance *instances = draw_list_section(run->list, SECTION_INSTANCES);
+    for (uint32_t i = 0; i < draw->instance_count; i++) {
+        user_uniforms_set_instance(program, run->list, batch, &instances[draw->first_instance + i]);
+        draw_sides(run, batch, 0, 1);
+    }
+    return true;
+}
+
+static void upload_frame(const struct run *run, uint32_t width, uint32_t height)
+{
+    const struct draw_list *list = run->list;
+    struct frame_uniforms frame = {
+        .size = {(float)width, (float)height},
+        .exposure = list->exposure,
+        .perspective = list->orthographic ? 0 : 1,
+        .studio = list->studio,
+        .light_count = (int32_t)list->sections[SECTION_LIGHTS].count,
+    };
+    memcpy(frame.projection, run->projection, sizeof frame.projection);
+    memcpy(frame.ambient, list->ambient, sizeof frame.ambient);
+    memcpy(frame.lights, draw_list_section(list, SECTION_LIGHTS),
+           (size_t)frame.light_count * sizeof *frame.lights);
+    for (int i = 0; i < MAX_SHADOWS; i++)
+        frame.shadows[i].map = list->shadows[i];
+    glNamedBufferData(frame_buffer, sizeof frame, &frame, GL_STREAM_DRAW);
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame_buffer);
+}
+
+/* Binds a framebuffer and clears its depth within `rect`. */
+static void begin(const struct run *run, GLuint framebuffer, uint32_t width, uint32_t height,
+                  struct pixel_rect rect)
+{
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, (GLsizei)width, (GLsizei)height);
+    glScissor((GLint)rect.x, (GLint)rect.y, (GLsizei)rect.width, (GLsizei)rect.height);
     glDepthMask(true);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (uint32_t i = 0; i < list->draw_count; i++)
-        if (!draw_one(list, &draw_list_draws(list)[i], err))
+    glClear(GL_DEPTH_BUFFER_BIT);
+    upload_frame(run, width, height);
+}
+
+static bool draw_section(const struct run *run, enum section section, struct error *err)
+{
+    const struct draw *draws = draw_list_section(run->list, section);
+    const struct draw_batch *batches = draw_list_section(run->list, SECTION_BATCHES);
+    for (size_t i = 0; i < run->list->sections[section].count; i++) {
+        const struct draw_batch *batch = &batches[draws[i].batch];
+        if ((batch->style != STYLE_EDGES || run->view == VIEW_COLOR) &&
+            !(batch->shader.size && batch->style != STYLE_EDGES ? draw_with_user_shader
+                                                                : draw_built_in)(run, &draws[i], batch, err))
             return false;
+    }
+    return true;
+}
+
+static bool draw_shadows(const struct draw_list *list, struct error *err)
+{
+    glBindTextureUnit(SHADOW_UNIT, 0);
+    for (uint32_t i = 0; i < list->shadow_count; i++) {
+        struct run run = {list, VIEW_SHADOW, list->shadows[i].projection};
+        begin(&run, shadow_framebuffer(i, list->shadow_count), SHADOW_MAP_SIDE, SHADOW_MAP_SIDE,
+              (struct pixel_rect){0, 0, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE});
+        if (!draw_section(&run, SECTION_SHADOW_DRAWS, err))
+            return false;
+    }
+    glBindTextureUnit(SHADOW_UNIT, shadow_texture());
+    return true;
+}
+
+static bool finish(const struct run *run, struct error *err)
+{
+    bool drawn = draw_section(run, SECTION_DRAWS, err);
     glFinish();
-    return check_gl(err);
+    return drawn && check_gl(err);
+}
+
+bool draw_color(const struct draw_list *list, const struct target *target, struct error *err)
+{
+    if (!draw_shadows(list, err))
+        return false;
+    struct run run = {list, VIEW_COLOR, list->projection};
+    begin(&run, target->drawn, target->width, target->height, list->covered);
+    float background[4];
+    for (int i = 0; i < 4; i++)
+        background[i] = list->background[3] == UINT8_MAX ? (float)list->background[i] / UINT8_MAX : 0;
+    glClearBufferfv(GL_COLOR, 0, background);
+    return finish(&run, err);
+}
+
+bool draw_data(const struct draw_list *list, const struct target *target, struct error *err)
+{
+    struct run run = {list, VIEW_DATA, list->projection};
+    begin(&run, target->drawn, target->width, target->height, list->covered);
+    glClearBufferfv(GL_COLOR, 1, (const GLfloat[4]){0});
+    glClearBufferuiv(GL_COLOR, 2, (const GLuint[4]){0});
+    return finish(&run, err);
 }

@@ -55,7 +55,7 @@ static void fill_row(const void *context, uint32_t y, uint8_t *row)
     size_t pixel_bytes = is_opaque(list) ? 3 : 4;
     /* Each of the two row buffers needs its background only at first, and again below the drawing. */
     if (y < 2 || y - (covered->y + covered->height) < 2)
-        for (size_t x = 0; x < list->width; x++)
+        for (size_t x = 0; x < list->format.width; x++)
             memcpy(row + x * pixel_bytes, list->background, pixel_bytes);
     if (y - covered->y >= covered->height)
         return;
@@ -68,6 +68,6 @@ static void fill_row(const void *context, uint32_t y, uint8_t *row)
 
 void picture_write(struct blob_writer *out, const struct draw_list *list, const uint8_t *pixels)
 {
-    png_write(out, list->width, list->height, is_opaque(list) ? PNG_RGB : PNG_RGBA, fill_row,
+    png_write(out, list->format.width, list->format.height, is_opaque(list) ? PNG_RGB : PNG_RGBA, fill_row,
               &(struct picture){list, pixels});
 }

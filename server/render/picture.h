@@ -4,6 +4,6 @@
 #include "base/blob.h"
 #include "scene/draw_list.h"
 
-/* `pixels` is the list's covered rectangle, as draw_all leaves it. */
+/* `pixels` is the list's covered rectangle, as draw_color leaves it. */
 bool picture_is_blank(const struct draw_list *list, const uint8_t *pixels);
 void picture_write(struct blob_writer *out, const struct draw_list *list, const uint8_t *pixels);

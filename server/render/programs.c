@@ -1,15 +1,15 @@
 #include "render/programs.h"
 
+#include "render/link.h"
 #include "render/shader_sources.h"
-#include "render/uniforms.h"
 
 #define MAX_PROGRAMS 256
 
-enum feature { FACES, POINTS, UNLIT, MASK, BLEND, FEATURE_COUNT };
+enum feature { FACES, POINTS, UNLIT, MASK, BLEND, WIDEN_LINES, WIDEN_EDGES, STUDIO, LIGHTS, SHADOWS };
 
 /* Each member is a set of bits. */
 struct variant {
-    uint32_t features, attributes, tone_mapping;
+    uint32_t view, features, attributes, tone_mapping;
     uint32_t textures, on_uv1, transformed;
 };
 
@@ -21,13 +21,13 @@ static uint32_t bit(bool set, unsigned index)
 }
 
 static void choose_textures(struct variant *variant, const struct material *material,
-                            const struct block_mesh *mesh)
+                            const struct block_mesh *mesh, uint32_t needed)
 {
     static const float IDENTITY[3][2] = {{1, 0}, {0, 1}, {0, 0}};
-    int slots = variant->features & bit(true, UNLIT) ? TEXTURE_BASE_COLOR + 1 : TEXTURE_SLOT_COUNT;
-    for (int slot = 0; slot < slots; slot++) {
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
         const struct texture *texture = &material->textures[slot];
-        if (texture->image == NO_INDEX || !mesh->attributes[ATTRIBUTE_UV0 + texture->uv_set])
+        if (!(needed >> slot & 1) || texture->image == NO_INDEX ||
+            !mesh->attributes[ATTRIBUTE_UV0 + texture->uv_set])
             continue;
         variant->textures |= bit(true, slot);
         variant->on_uv1 |= bit(texture->uv_set, slot);
@@ -36,24 +36,44 @@ static void choose_textures(struct variant *variant, const struct material *mate
     }
 }
 
-static struct variant choose_variant(const struct draw_list *list, const struct draw_batch *batch,
-                                     const struct block *block)
+bool batch_is_widened(const struct draw_batch *batch, const struct block *block)
 {
+    enum draw_mode mode = block->parts[batch->part].mode;
+    return batch->line_width != 1 && mode != MODE_POINTS &&
+           (!mode_has_faces(mode) || batch->style == STYLE_WIRE || batch->style == STYLE_EDGES);
+}
+
+static struct variant choose_variant(const struct draw_list *list, enum view view,
+                                     const struct draw_batch *batch, const struct block *block)
+{
+    const struct material *material = &batch->material;
     const struct block_part *part = &block->parts[batch->part];
     const struct block_mesh *mesh = &block->meshes[part->mesh];
-    bool faces = mode_has_faces(part->mode), normals = mesh->attributes[ATTRIBUTE_NORMAL];
-    bool lit = !batch->material.unlit && (faces || normals);
+    bool faces = mode_has_faces(part->mode) && batch->style != STYLE_WIRE,
+         widened = batch_is_widened(batch, block);
+    bool normals = mesh->attributes[ATTRIBUTE_NORMAL] && !(faces && material->flat);
+    bool lit = view == VIEW_COLOR && !material->unlit && (faces || normals),
+         oriented = lit || view == VIEW_DATA;
+    bool masked = material->alpha_mode == ALPHA_MASK,
+         colored = view == VIEW_COLOR || masked || batch->blended;
     struct variant variant = {
-        .features = bit(faces && lit, FACES) | bit(part->mode == MODE_POINTS, POINTS) | bit(!lit, UNLIT) |
-                    bit(batch->material.alpha_mode == ALPHA_MASK, MASK) | bit(batch->blended, BLEND),
+        .view = bit(true, view),
+        .features = bit(faces && oriented, FACES) | bit(part->mode == MODE_POINTS, POINTS) |
+                    bit(!lit, UNLIT) | bit(masked, MASK) | bit(batch->blended, BLEND) |
+                    bit(widened, mode_has_faces(part->mode) ? WIDEN_EDGES : WIDEN_LINES) |
+                    bit(lit && list->studio > 0, STUDIO) |
+                    bit(lit && list->sections[SECTION_LIGHTS].count, LIGHTS) |
+                    bit(lit && list->shadow_count, SHADOWS),
         .tone_mapping = bit(lit, list->tone_mapping),
     };
-    choose_textures(&variant, &batch->material, mesh);
+    choose_textures(&variant, material, mesh,
+                    lit ? UINT32_MAX
+                        : bit(colored, TEXTURE_BASE_COLOR) | bit(oriented && faces, TEXTURE_NORMAL));
     bool bumpy = variant.textures & bit(true, TEXTURE_NORMAL);
-    variant.attributes =
-        bit(lit && normals, ATTRIBUTE_NORMAL) |
-        bit(bumpy && normals && mesh->attributes[ATTRIBUTE_TANGENT], ATTRIBUTE_TANGENT) |
-        bit(mesh->attributes[ATTRIBUTE_COLOR] && !batch->material.ignores_vertex_colors, ATTRIBUTE_COLOR);
+    variant.attributes = bit(oriented && normals, ATTRIBUTE_NORMAL) |
+                         bit(bumpy && normals && mesh->attributes[ATTRIBUTE_TANGENT], ATTRIBUTE_TANGENT) |
+                         bit(colored && mesh->attributes[ATTRIBUTE_COLOR] && !material->ignores_vertex_colors,
+                             ATTRIBUTE_COLOR);
     return variant;
 }
 
@@ -66,7 +86,8 @@ static void define_bits(GString *text, uint32_t bits, const char *const *names)
 
 static char *preamble(const struct variant *variant)
 {
-    static const char *const FEATURES[] = {"FACES", "POINTS", "UNLIT", "MASK", "BLEND"};
+    static const char *const FEATURES[] = {"FACES",       "POINTS",      "UNLIT",  "MASK",   "BLEND",
+                                           "WIDEN_LINES", "WIDEN_EDGES", "STUDIO", "LIGHTS", "SHADOWS"};
     static const char *const ATTRIBUTES[] = {[ATTRIBUTE_NORMAL] = "HAS_NORMAL",
                                              [ATTRIBUTE_TANGENT] = "HAS_TANGENT",
                                              [ATTRIBUTE_COLOR] = "HAS_COLOR"};
@@ -75,7 +96,11 @@ static char *preamble(const struct variant *variant)
                                         "EMISSIVE"};
 
     GString *text = g_string_new("#version 330 core\n");
-    g_string_append_printf(text, "#define TEXTURE_SLOT_COUNT %d\n", TEXTURE_SLOT_COUNT);
+    g_string_append_printf(text,
+                           "#define TEXTURE_SLOT_COUNT %d\n#define MAX_LIGHTS %d\n#define MAX_SHADOWS "
+                           "%d\n#define SHADOW_MAP_SIDE %d.0\n",
+                           TEXTURE_SLOT_COUNT, MAX_LIGHTS, MAX_SHADOWS, SHADOW_MAP_SIDE);
+    define_bits(text, variant->view, VIEW_MACROS);
     define_bits(text, variant->features, FEATURES);
     define_bits(text, variant->attributes, ATTRIBUTES);
     define_bits(text, variant->tone_mapping, TONES);
@@ -84,23 +109,14 @@ static char *preamble(const struct variant *variant)
             continue;
         unsigned set = variant->on_uv1 >> slot & 1;
         if (variant->transformed >> slot & 1)
-            g_string_append_printf(text, "#define %s_UV (vec3(v_uv%u, 1.0) * material.uv_transforms[%d])\n",
+            g_string_append_printf(text, "#define %s_UV (vec3(v.uv%u, 1.0) * material.uv_transforms[%d])\n",
                                    SLOTS[slot], set, slot);
         else
-            g_string_append_printf(text, "#define %s_UV v_uv%u\n", SLOTS[slot], set);
+            g_string_append_printf(text, "#define %s_UV v.uv%u\n", SLOTS[slot], set);
         g_string_append_printf(text, "#define %s_MAP texture(maps[%d], %s_UV)\n", SLOTS[slot], slot,
                                SLOTS[slot]);
     }
     return g_string_free(text, false);
-}
-
-static void attach(GLuint program, GLenum stage, const char *const *sources, GLsizei count)
-{
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, count, sources, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
 }
 
 static void bind_inputs(GLuint program)
@@ -113,33 +129,26 @@ static void bind_inputs(GLuint program)
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         units[slot] = slot;
     glProgramUniform1iv(program, glGetUniformLocation(program, "maps"), TEXTURE_SLOT_COUNT, units);
+    glProgramUniform1i(program, glGetUniformLocation(program, "shadow_maps"), SHADOW_UNIT);
 }
 
 static GLuint compile(const struct variant *variant, struct error *err)
 {
     g_autofree char *defines = preamble(variant);
-    const char *const vertex[] = {defines, UNIFORMS_GLSL, SURFACE_VERT};
-    const char *const fragment[] = {defines, UNIFORMS_GLSL, TONE_GLSL, STUDIO_GLSL, BRDF_GLSL, SURFACE_FRAG};
-    GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, vertex, G_N_ELEMENTS(vertex));
-    attach(program, GL_FRAGMENT_SHADER, fragment, G_N_ELEMENTS(fragment));
-    glLinkProgram(program);
-    GLint linked;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked) {
+    const char *const vertex[] = {defines, UNIFORMS_GLSL, SURFACE_VERT, NULL};
+    const char *const geometry[] = {defines, UNIFORMS_GLSL, WIDEN_GEOM, NULL};
+    const char *const fragment[] = {defines,     UNIFORMS_GLSL, TONE_GLSL,    STUDIO_GLSL,
+                                    LIGHTS_GLSL, BRDF_GLSL,     SURFACE_FRAG, NULL};
+    const struct shader_stage stages[] = {
+        {GL_VERTEX_SHADER, vertex}, {GL_FRAGMENT_SHADER, fragment}, {GL_GEOMETRY_SHADER, geometry}};
+    bool widened = variant->features & (bit(true, WIDEN_LINES) | bit(true, WIDEN_EDGES));
+    g_autoptr(GString) log = g_string_new(NULL);
+    GLuint program = link_program(stages, widened ? 3 : 2, log, &(GLenum){0});
+    if (program)
         bind_inputs(program);
-        return program;
-    }
-    GLuint shaders[2];
-    char logs[3][400] = {0};
-    glGetAttachedShaders(program, 2, NULL, shaders);
-    for (int i = 0; i < 2; i++)
-        glGetShaderInfoLog(shaders[i], sizeof *logs, NULL, logs[i]);
-    glGetProgramInfoLog(program, sizeof *logs, NULL, logs[2]);
-    glDeleteProgram(program);
-    error_format(err, ERROR_INTERNAL, "the driver refuses a built-in shader: %s%s%s", logs[0], logs[1],
-                 logs[2]);
-    return 0;
+    else
+        error_format(err, ERROR_INTERNAL, "the driver refuses a built-in shader: %s", log->str);
+    return program;
 }
 
 static void delete_program(void *program)
@@ -147,13 +156,13 @@ static void delete_program(void *program)
     glDeleteProgram(GPOINTER_TO_UINT(program));
 }
 
-GLuint program_for(const struct draw_list *list, const struct draw_batch *batch, const struct block *block,
-                   struct error *err)
+GLuint program_for(const struct draw_list *list, enum view view, const struct draw_batch *batch,
+                   const struct block *block, struct error *err)
 {
     if (!programs)
         programs =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, delete_program);
-    struct variant variant = choose_variant(list, batch, block);
+    struct variant variant = choose_variant(list, view, batch, block);
     g_autoptr(GBytes) key = g_bytes_new(&variant, sizeof variant);
     GLuint program = GPOINTER_TO_UINT(g_hash_table_lookup(programs, key));
     if (program)

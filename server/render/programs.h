@@ -3,10 +3,12 @@
 
 #include <epoxy/gl.h>
 
-#include "model/block.h"
 #include "protocol/error.h"
-#include "scene/draw_list.h"
+#include "render/uniforms.h"
 
 /* 0 with `err` set if it does not compile. */
-GLuint program_for(const struct draw_list *list, const struct draw_batch *batch, const struct block *block,
-                   struct error *err);
+GLuint program_for(const struct draw_list *list, enum view view, const struct draw_batch *batch,
+                   const struct block *block, struct error *err);
+
+/* Whether its lines become quads. */
+bool batch_is_widened(const struct draw_batch *batch, const struct block *block);

@@ -1,6 +1,6 @@
 #include "render/residents.h"
 
-#include "scene/draw_list.h"
+#include <string.h>
 
 static GHashTable *residents; /* by block id */
 static size_t uploaded_bytes, budget_bytes;
@@ -8,15 +8,11 @@ static uint64_t frame_number;
 
 static void drop_copies(struct resident *resident)
 {
-    for (uint32_t i = 0; i < resident->block.counts[TABLE_MESHES]; i++) {
-        glDeleteVertexArrays(1, &resident->meshes[i].vertex_array);
-        glDeleteBuffers(1, &resident->meshes[i].buffer);
-        resident->meshes[i] = (struct resident_mesh){0};
-    }
-    for (uint32_t i = 0; i < resident->block.counts[TABLE_IMAGES]; i++) {
-        glDeleteTextures(1, &resident->textures[i]);
-        resident->textures[i] = 0;
-    }
+    uint32_t meshes = resident->block.counts[TABLE_MESHES], images = resident->block.counts[TABLE_IMAGES];
+    glDeleteBuffers((GLsizei)meshes, resident->meshes);
+    glDeleteTextures((GLsizei)images, resident->textures);
+    memset(resident->meshes, 0, meshes * sizeof(GLuint));
+    memset(resident->textures, 0, images * sizeof(GLuint));
     uploaded_bytes -= resident->uploaded_bytes;
     resident->uploaded_bytes = 0;
 }
@@ -40,8 +36,8 @@ void residents_init(size_t budget)
 void residents_hold(uint64_t block_id, struct blob *blob)
 {
     struct resident resident = {blob, block_view(blob->data)};
-    resident.meshes = g_new0(struct resident_mesh, resident.block.counts[TABLE_MESHES]);
-    resident.textures = g_new0(GLuint, resident.block.counts[TABLE_IMAGES]);
+    resident.meshes = g_new0(GLuint, resident.block.counts[TABLE_MESHES] + 1);
+    resident.textures = g_new0(GLuint, resident.block.counts[TABLE_IMAGES] + 1);
     g_hash_table_insert(residents, GSIZE_TO_POINTER(block_id), g_memdup2(&resident, sizeof resident));
 }
 
@@ -53,8 +49,7 @@ void residents_forget(uint64_t block_id)
 struct resident *residents_use(uint64_t block_id)
 {
     struct resident *resident = g_hash_table_lookup(residents, GSIZE_TO_POINTER(block_id));
-    if (resident)
-        resident->last_frame = frame_number;
+    resident->last_frame = frame_number;
     return resident;
 }
 
@@ -64,64 +59,39 @@ static void count_upload(struct resident *resident, size_t bytes)
     uploaded_bytes += bytes;
 }
 
-static void describe_attribute(GLuint vertex_array, GLuint location, GLuint binding, int width, size_t offset)
-{
-    glEnableVertexArrayAttrib(vertex_array, location);
-    glVertexArrayAttribFormat(vertex_array, location, width, GL_FLOAT, GL_FALSE, (GLuint)offset);
-    glVertexArrayAttribBinding(vertex_array, location, binding);
-}
-
-static void describe_instances(GLuint vertex_array)
-{
-    GLuint location = SHADED_ATTRIBUTES;
-    for (size_t i = 0; i < 3; i++)
-        describe_attribute(vertex_array, location++, INSTANCE_BINDING, 4,
-                           offsetof(struct draw_instance, to_view) + i * sizeof(float[4]));
-    for (size_t i = 0; i < 3; i++)
-        describe_attribute(vertex_array, location++, INSTANCE_BINDING, 3,
-                           offsetof(struct draw_instance, normal_matrix) + i * sizeof(float[3]));
-    describe_attribute(vertex_array, location, INSTANCE_BINDING, 4, offsetof(struct draw_instance, color));
-    glVertexArrayBindingDivisor(vertex_array, INSTANCE_BINDING, 1);
-}
-
 static size_t attribute_bytes(const struct block_mesh *mesh, enum attribute attribute)
 {
-    return mesh->attributes[attribute] ? sizeof(float) * ATTRIBUTE_WIDTHS[attribute] * mesh->vertex_count : 0;
+    bool drawn =
+        mesh->attributes[attribute] && attribute != ATTRIBUTE_JOINTS && attribute != ATTRIBUTE_WEIGHTS;
+    return drawn ? sizeof(float) * ATTRIBUTE_WIDTHS[attribute] * mesh->vertex_count : 0;
 }
 
-const struct resident_mesh *resident_mesh(struct resident *resident, uint32_t index)
+size_t resident_offset(const struct block_mesh *mesh, enum attribute attribute)
 {
-    struct resident_mesh *copy = &resident->meshes[index];
-    if (copy->buffer)
-        return copy;
-    const struct block_mesh *mesh = &resident->block.meshes[index];
-    size_t index_bytes = mesh->indices ? sizeof(uint32_t) * mesh->index_count : 0;
-    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
-        copy->indices += attribute_bytes(mesh, attribute);
-    glCreateBuffers(1, &copy->buffer);
-    glNamedBufferData(copy->buffer, (GLsizeiptr)(copy->indices + index_bytes), NULL, GL_STATIC_DRAW);
-    count_upload(resident, copy->indices + index_bytes);
+    size_t offset = 0;
+    for (enum attribute earlier = 0; earlier < attribute; earlier++)
+        offset += attribute_bytes(mesh, earlier);
+    return offset;
+}
 
-    glCreateVertexArrays(1, &copy->vertex_array);
-    GLintptr offset = 0;
-    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++) {
-        GLsizeiptr size = (GLsizeiptr)attribute_bytes(mesh, attribute);
-        if (size == 0)
-            continue;
-        int width = ATTRIBUTE_WIDTHS[attribute];
-        glNamedBufferSubData(copy->buffer, offset, size, block_attribute(&resident->block, mesh, attribute));
-        glVertexArrayVertexBuffer(copy->vertex_array, attribute, copy->buffer, offset,
-                                  width * (int)sizeof(float));
-        describe_attribute(copy->vertex_array, attribute, attribute, width, 0);
-        offset += size;
-    }
-    if (index_bytes) {
-        glNamedBufferSubData(copy->buffer, offset, (GLsizeiptr)index_bytes,
-                             block_indices(&resident->block, mesh));
-        glVertexArrayElementBuffer(copy->vertex_array, copy->buffer);
-    }
-    describe_instances(copy->vertex_array);
-    return copy;
+GLuint resident_mesh(struct resident *resident, uint32_t index)
+{
+    GLuint *buffer = &resident->meshes[index];
+    if (*buffer)
+        return *buffer;
+    const struct block_mesh *mesh = &resident->block.meshes[index];
+    size_t vertex_bytes = resident_offset(mesh, ATTRIBUTE_COUNT);
+    size_t index_bytes = mesh->indices ? sizeof(uint32_t) * mesh->index_count : 0;
+    glCreateBuffers(1, buffer);
+    glNamedBufferData(*buffer, (GLsizeiptr)(vertex_bytes + index_bytes), NULL, GL_STATIC_DRAW);
+    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+        glNamedBufferSubData(*buffer, (GLintptr)resident_offset(mesh, attribute),
+                             (GLsizeiptr)attribute_bytes(mesh, attribute),
+                             block_attribute(&resident->block, mesh, attribute));
+    glNamedBufferSubData(*buffer, (GLintptr)vertex_bytes, (GLsizeiptr)index_bytes,
+                         block_indices(&resident->block, mesh));
+    count_upload(resident, vertex_bytes + index_bytes);
+    return *buffer;
 }
 
 GLuint resident_texture(struct resident *resident, uint32_t index)

@@ -5,6 +5,9 @@
     X(UNIFORMS_GLSL, "uniforms.glsl")                                                                        \
     X(TONE_GLSL, "tone.glsl")                                                                                \
     X(STUDIO_GLSL, "studio.glsl")                                                                            \
+    X(LIGHTS_GLSL, "lights.glsl")                                                                            \
+    X(WIDEN_GEOM, "widen.geom")                                                                              \
+    X(USER_OUTPUT_GLSL, "user_output.glsl")                                                                  \
     X(BRDF_GLSL, "brdf.glsl")                                                                                \
     X(SURFACE_VERT, "surface.vert")                                                                          \
     X(SURFACE_FRAG, "surface.frag")

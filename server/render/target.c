@@ -8,7 +8,7 @@ static GQueue targets; /* the latest first */
 
 static uint64_t sample_count(const struct target *target)
 {
-    return (uint64_t)target->width * target->height * MAX(target->samples, 1);
+    return (uint64_t)target->width * target->height * (target->kind == TARGET_COLOR ? 1 : SAMPLES);
 }
 
 static void destroy(struct target *target)
@@ -30,14 +30,13 @@ static void make_room(uint64_t samples)
     }
 }
 
-static void attach(const struct target *target, GLuint framebuffer, GLuint buffer, uint32_t samples,
+static void attach(const struct target *target, GLuint framebuffer, int index, GLenum attachment,
                    GLenum format)
 {
-    glNamedRenderbufferStorageMultisample(buffer, (GLsizei)samples, format, (GLsizei)target->width,
+    GLsizei samples = target->kind == TARGET_ANTIALIASED && framebuffer == target->drawn ? SAMPLES : 0;
+    glNamedRenderbufferStorageMultisample(target->buffers[index], samples, format, (GLsizei)target->width,
                                           (GLsizei)target->height);
-    glNamedFramebufferRenderbuffer(framebuffer,
-                                   format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT,
-                                   GL_RENDERBUFFER, buffer);
+    glNamedFramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, target->buffers[index]);
 }
 
 static bool is_complete(GLuint framebuffer)
@@ -49,21 +48,26 @@ static bool allocate(struct target *target)
 {
     glCreateRenderbuffers(G_N_ELEMENTS(target->buffers), target->buffers);
     glCreateFramebuffers(1, &target->drawn);
-    attach(target, target->drawn, target->buffers[0], target->samples, GL_RGBA8);
-    attach(target, target->drawn, target->buffers[1], target->samples, GL_DEPTH_COMPONENT32F);
-    if (target->samples) {
+    attach(target, target->drawn, 0, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+    attach(target, target->drawn, 1, GL_COLOR_ATTACHMENT0,
+           target->kind == TARGET_DATA ? GL_RGBA32F : GL_RGBA8);
+    if (target->kind == TARGET_DATA) { /* output 0 is left to a user's shader's colour */
+        attach(target, target->drawn, 2, GL_COLOR_ATTACHMENT1, GL_R32UI);
+        glNamedFramebufferDrawBuffers(target->drawn, 3,
+                                      (GLenum[]){GL_NONE, GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    } else if (target->kind == TARGET_ANTIALIASED) {
         glCreateFramebuffers(1, &target->resolved);
-        attach(target, target->resolved, target->buffers[2], 0, GL_RGBA8);
+        attach(target, target->resolved, 2, GL_COLOR_ATTACHMENT0, GL_RGBA8);
     }
-    return is_complete(target->drawn) && (!target->samples || is_complete(target->resolved));
+    return is_complete(target->drawn) && (!target->resolved || is_complete(target->resolved));
 }
 
-const struct target *target_for(uint32_t width, uint32_t height, bool antialias, struct error *err)
+const struct target *target_for(uint32_t width, uint32_t height, enum target_kind kind, struct error *err)
 {
-    struct target wanted = {width, height, antialias ? SAMPLES : 0};
+    struct target wanted = {width, height, kind};
     for (GList *each = targets.head; each; each = each->next) {
         const struct target *kept = each->data;
-        if (kept->width == width && kept->height == height && kept->samples == wanted.samples) {
+        if (kept->width == width && kept->height == height && kept->kind == kind) {
             g_queue_unlink(&targets, each);
             g_queue_push_head_link(&targets, each);
             return kept;
@@ -73,6 +77,7 @@ const struct target *target_for(uint32_t width, uint32_t height, bool antialias,
     struct target *target = g_memdup2(&wanted, sizeof wanted);
     if (!allocate(target)) {
         destroy(target);
+        glGetError();
         error_format(err, ERROR_LIMIT, "a %ux%u frame needs more than the renderer's memory limit", width,
                      height);
         return NULL;
@@ -81,13 +86,62 @@ const struct target *target_for(uint32_t width, uint32_t height, bool antialias,
     return target;
 }
 
-void target_read(const struct target *target, struct pixel_rect rect, uint8_t *pixels)
+static void read_rect(GLuint framebuffer, GLenum attachment, struct pixel_rect rect, GLenum format,
+                      GLenum type, void *pixels)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glReadBuffer(attachment);
+    glReadPixels((GLint)rect.x, (GLint)rect.y, (GLsizei)rect.width, (GLsizei)rect.height, format, type,
+                 pixels);
+}
+
+void target_read_color(const struct target *target, struct pixel_rect rect, uint8_t *pixels)
 {
     GLint left = (GLint)rect.x, top = (GLint)rect.y;
     GLint right = left + (GLint)rect.width, bottom = top + (GLint)rect.height;
-    if (target->samples)
+    if (target->resolved)
         glBlitNamedFramebuffer(target->drawn, target->resolved, left, top, right, bottom, left, top, right,
                                bottom, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->samples ? target->resolved : target->drawn);
-    glReadPixels(left, top, right - left, bottom - top, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    read_rect(target->resolved ? target->resolved : target->drawn, GL_COLOR_ATTACHMENT0, rect, GL_RGBA,
+              GL_UNSIGNED_BYTE, pixels);
+}
+
+void target_read_data(const struct target *target, struct pixel_rect rect, float (*surfaces)[4],
+                      uint32_t *ids)
+{
+    read_rect(target->drawn, GL_COLOR_ATTACHMENT0, rect, GL_RGBA, GL_FLOAT, surfaces);
+    read_rect(target->drawn, GL_COLOR_ATTACHMENT1, rect, GL_RED_INTEGER, GL_UNSIGNED_INT, ids);
+}
+
+static struct {
+    GLuint texture, framebuffer;
+    uint32_t layers;
+} shadows;
+
+GLuint shadow_framebuffer(uint32_t layer, uint32_t layer_count)
+{
+    if (!shadows.framebuffer) {
+        glCreateFramebuffers(1, &shadows.framebuffer);
+        glNamedFramebufferDrawBuffer(shadows.framebuffer, GL_NONE);
+    }
+    if (shadows.layers < layer_count) {
+        shadows.layers = layer_count;
+        glDeleteTextures(1, &shadows.texture);
+        glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &shadows.texture);
+        glTextureStorage3D(shadows.texture, 1, GL_DEPTH_COMPONENT32F, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE,
+                           (GLsizei)layer_count);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+    }
+    glNamedFramebufferTextureLayer(shadows.framebuffer, GL_DEPTH_ATTACHMENT, shadows.texture, 0,
+                                   (GLint)layer);
+    return shadows.framebuffer;
+}
+
+GLuint shadow_texture(void)
+{
+    return shadows.texture;
 }

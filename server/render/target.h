@@ -6,14 +6,23 @@
 #include "protocol/error.h"
 #include "scene/draw_list.h"
 
+enum target_kind { TARGET_COLOR, TARGET_ANTIALIASED, TARGET_DATA };
+
 struct target {
-    uint32_t width, height, samples;
-    GLuint drawn, resolved; /* framebuffers; the second only with several samples */
+    uint32_t width, height;
+    enum target_kind kind;
+    GLuint drawn, resolved; /* framebuffers; the second only if it is antialiased */
     GLuint buffers[3];
 };
 
 /* Borrowed until the next call. */
-const struct target *target_for(uint32_t width, uint32_t height, bool antialias, struct error *err);
+const struct target *target_for(uint32_t width, uint32_t height, enum target_kind kind, struct error *err);
 
-/* Fills `pixels` with the RGBA rows of that rectangle. */
-void target_read(const struct target *target, struct pixel_rect rect, uint8_t *pixels);
+/* These fill their arrays with the rows of that rectangle. */
+void target_read_color(const struct target *target, struct pixel_rect rect, uint8_t *pixels);
+void target_read_data(const struct target *target, struct pixel_rect rect, float (*surfaces)[4],
+                      uint32_t *ids);
+
+/* The shadow maps are the layers of one texture. */
+GLuint shadow_framebuffer(uint32_t layer, uint32_t layer_count);
+GLuint shadow_texture(void);

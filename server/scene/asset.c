@@ -1,40 +1,34 @@
 #include "scene/asset.h"
 
-static void clear_source_file(void *data)
+static void clear_asset(void *item)
 {
-    struct source_file *file = data;
-    g_free(file->name);
-    blob_unref(file->bytes.blob);
-}
-
-GArray *source_files_create(void)
-{
-    GArray *files = g_array_new(false, true, sizeof(struct source_file));
-    g_array_set_clear_func(files, clear_source_file);
-    return files;
-}
-
-static void clear_model_asset(void *item)
-{
-    struct model_asset *asset = item;
+    struct asset *asset = item;
+    recipe_unref(asset->recipe);
     model_unref(asset->model);
-    g_clear_pointer(&asset->sources, g_array_unref);
+    g_clear_pointer(&asset->looks, g_array_unref);
+    g_clear_pointer(&asset->source, g_bytes_unref);
+    g_clear_pointer(&asset->uniforms, g_hash_table_unref);
 }
 
-struct model_asset *model_asset_create(const char *name, struct model *model, enum up_axis up_axis,
-                                       GArray *sources)
+struct asset *asset_create(enum item_kind kind, const char *name)
 {
-    struct model_asset asset = {
-        .model = model_ref(model),
-        .up_axis = up_axis,
-        .sources = sources ? g_array_ref(sources) : NULL,
-    };
-    return item_create(&asset, sizeof asset, ITEM_MODEL, name, clear_model_asset);
+    struct asset asset = {.adjustment.transform = TRS_IDENTITY};
+    return item_create(&asset, sizeof asset, kind, name, clear_asset);
 }
 
-struct affine model_asset_upright(const struct model_asset *asset)
+GArray *looks_create(void)
 {
-    if (asset->up_axis == UP_Z)
-        return (struct affine){.axis = {vec(1, 0, 0), vec(0, 0, -1), vec(0, 1, 0)}};
-    return AFFINE_IDENTITY;
+    GArray *looks = g_array_new(false, true, sizeof(struct look));
+    g_array_set_clear_func(looks, look_clear);
+    return looks;
+}
+
+struct affine asset_placement(const struct asset *asset)
+{
+    static const struct affine SWAP = {.axis = {{.x = 1}, {.z = 1}, {.y = 1}}};
+    static const struct affine STAND_UP = {.axis = {{.x = 1}, {.z = -1}, {.y = 1}}};
+    struct affine placement = affine_from_trs(&asset->adjustment.transform);
+    if (asset->adjustment.up_axis == UP_Z)
+        placement = affine_multiply(&placement, &STAND_UP);
+    return asset->adjustment.swap_yz ? affine_multiply(&placement, &SWAP) : placement;
 }

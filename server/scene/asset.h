@@ -1,27 +1,40 @@
-/* A model under its name in a scene. */
+/* What nodes and materials refer to by name. */
 #pragma once
 
 #include "model/model.h"
 #include "scene/item.h"
+#include "scene/look.h"
+#include "scene/recipe.h"
 
-struct source_file {
-    char *name;
-    struct slice bytes;
-};
-
-/* An empty GArray of struct source_file that owns its rows. */
-GArray *source_files_create(void);
-
-struct model_asset {
-    struct item item;
-    struct model *model;
+/* How a file is to be taken. None of it changes the model, which can therefore be shared. */
+struct adjustment {
     enum up_axis up_axis;
-    GArray *sources; /* the files that it was read from, the main one first; NULL if it had none */
+    struct trs transform;
+    bool swap_yz, invert_v, invert_winding;
 };
 
-/* Refs `model` and `sources`. */
-struct model_asset *model_asset_create(const char *name, struct model *model, enum up_axis up_axis,
-                                       GArray *sources);
+struct asset {
+    struct item item;
+    struct recipe *recipe; /* NULL for one that is only drawn once */
+    struct model *model;   /* of a texture, a block with one image and one material */
+
+    struct adjustment adjustment; /* of a model */
+    GArray *looks;                /* of a model: a struct look for each part, or NULL */
+    struct sampler sampler;       /* of a texture */
+    GBytes *source;               /* of a shader: its vertex and fragment text, each ended by NUL */
+    bool blends;                  /* of a shader */
+    GHashTable *uniforms;         /* of a shader: name to struct uniform_form */
+};
+
+/* What a shader declares. */
+struct uniform_form {
+    uint32_t components, count; /* no components for a sampler */
+};
+
+/* An asset with nothing in it yet. It owns whatever is put there. */
+struct asset *asset_create(enum item_kind kind, const char *name);
+
+GArray *looks_create(void);
 
 /* From the file's axes to the scene's. */
-struct affine model_asset_upright(const struct model_asset *asset);
+struct affine asset_placement(const struct asset *asset);

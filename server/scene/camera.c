@@ -1,8 +1,9 @@
 #include "scene/camera.h"
 
+#include "model/block.h"
+
 /* Just short of the pole, where the eye's position would no longer tell its azimuth. */
 #define MAX_ELEVATION (90 - 1e-4)
-#define PARALLEL 1e-8
 
 const struct camera DEFAULT_CAMERA = {
     .eye = {.at = {2.5992, 2.1131, 3.712}}, /* 5 away, at the default azimuth and elevation */
@@ -11,9 +12,19 @@ const struct camera DEFAULT_CAMERA = {
     .fov = 35,
 };
 
+static void clear_camera(void *item)
+{
+    struct camera *camera = item;
+    g_free(camera->node);
+    g_free(camera->model_camera);
+}
+
 struct camera *camera_copy(const struct camera *camera)
 {
-    return item_create(camera, sizeof *camera, ITEM_CAMERA, SOLE_ITEM, NULL);
+    struct camera *copy = item_create(camera, sizeof *camera, ITEM_CAMERA, SOLE_ITEM, clear_camera);
+    copy->node = g_strdup(camera->node);
+    copy->model_camera = g_strdup(camera->model_camera);
+    return copy;
 }
 
 bool camera_check(const struct camera *camera, struct error *err)
@@ -25,21 +36,44 @@ bool camera_check(const struct camera *camera, struct error *err)
     if (camera->far > 0 && camera->near >= camera->far)
         return error_set(err, ERROR_INVALID_PARAMS, "near is %g, which is not less than far, %g",
                          camera->near, camera->far);
+    if (!(vec_length(camera->eye) + vec_length(camera->target) < MAX_COORDINATE))
+        return error_set(err, ERROR_INVALID_PARAMS, "the camera is beyond the limit of %g", MAX_COORDINATE);
+    const struct view_window *frustum = &camera->frustum;
+    bool perspective = camera->projection == PROJECTION_PERSPECTIVE;
+    if (camera->lens == LENS_FRUSTUM && !(frustum->left < frustum->right && frustum->bottom < frustum->top))
+        return error_set(err, ERROR_INVALID_PARAMS, "a frustum needs left below right, and bottom below top");
+    if (camera->lens == LENS_FRUSTUM && perspective && camera->near == 0)
+        return error_set(err, ERROR_INVALID_PARAMS,
+                         "a frustum needs near, the distance at which it is measured");
+    if (camera->lens == LENS_INTRINSICS && !perspective)
+        return error_set(err, ERROR_INVALID_PARAMS, "intrinsics describe a perspective camera");
+    if (camera->model_camera && !camera->node)
+        return error_set(err, ERROR_INVALID_PARAMS, "model_camera needs the node that shows the model");
     return true;
 }
 
 struct affine camera_pose(const struct camera *camera)
 {
-    struct vec back = vec_normalize(vec_sub(camera->eye, camera->target));
-    struct vec right = vec_cross(vec_normalize(camera->up), back);
-    if (vec_length(right) < PARALLEL) /* as if it had come here from azimuth 0 */
-        right = vec_cross(fabs(back.y) > 0.5 ? vec(0, 0, -back.y) : vec(0, 1, 0), back);
-    right = vec_normalize(right);
-    return (struct affine){{right, vec_cross(back, right), back}, camera->eye};
+    struct affine pose = affine_facing(vec_sub(camera->target, camera->eye), camera->up);
+    pose.origin = camera->eye;
+    return pose;
 }
 
-struct view_window camera_window(const struct camera *camera, double aspect)
+static struct view_window pinhole_window(const struct intrinsics *k, double width, double height)
 {
+    double left = k->cx + 0.5, top = k->cy + 0.5; /* from the image's corner */
+    return (struct view_window){-left / k->fx, ((k->width > 0 ? k->width : width) - left) / k->fx,
+                                (top - (k->height > 0 ? k->height : height)) / k->fy, top / k->fy};
+}
+
+struct view_window camera_window(const struct camera *camera, double width, double height)
+{
+    const struct view_window *f = &camera->frustum;
+    double at = camera->projection == PROJECTION_PERSPECTIVE ? camera->near : 1, aspect = width / height;
+    if (camera->lens == LENS_FRUSTUM)
+        return (struct view_window){f->left / at, f->right / at, f->bottom / at, f->top / at};
+    if (camera->lens == LENS_INTRINSICS)
+        return pinhole_window(&camera->intrinsics, width, height);
     double top = tan(RADIANS(camera->fov) / 2);
     if (camera->projection == PROJECTION_ORTHOGRAPHIC)
         top = camera->height > 0 ? camera->height / 2 : top * camera_distance(camera);
@@ -79,4 +113,29 @@ void camera_angles(const struct camera *camera, double *azimuth, double *elevati
     struct vec back = vec_sub(camera->eye, camera->target);
     *azimuth = DEGREES(atan2(back.x, back.z));
     *elevation = elevation_above(back, vec(0, 1, 0));
+}
+
+void camera_face(struct camera *camera, double yaw, double pitch, double roll)
+{
+    struct quat turn =
+        quat_multiply(quat_from_axis_angle(vec(0, 1, 0), yaw), quat_from_axis_angle(vec(1, 0, 0), pitch));
+    camera->target = vec_add_scaled(camera->eye, quat_rotate(turn, vec(0, 0, -1)), camera_distance(camera));
+    /* With +Y kept as up wherever it will do, later turns and orbits stay level. */
+    bool level = roll == 0 && fabs(pitch) < MAX_ELEVATION;
+    turn = quat_multiply(turn, quat_from_axis_angle(vec(0, 0, 1), roll));
+    camera->up = level ? vec(0, 1, 0) : quat_rotate(turn, vec(0, 1, 0));
+}
+
+void camera_turn(struct camera *camera, double yaw, double pitch)
+{
+    struct vec eye = camera->eye;
+    camera_orbit(camera, yaw, -pitch);
+    camera->target = vec_add(eye, vec_sub(camera->target, camera->eye));
+    camera->eye = eye;
+}
+
+void camera_shift(struct camera *camera, struct vec offset)
+{
+    camera->eye = vec_add(camera->eye, offset);
+    camera->target = vec_add(camera->target, offset);
 }

@@ -10,29 +10,41 @@
 
 enum projection { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC };
 
-struct camera {
-    struct item item;
-    struct vec eye, target, up;
-    bool automatic; /* only the direction counts: each frame fits the scene anew */
-    enum projection projection;
-    double fov;       /* vertical, in degrees */
-    double height;    /* of an orthographic view; 0 for what `fov` takes in at the target */
-    double near, far; /* 0 for automatic */
-};
-
-extern const struct camera DEFAULT_CAMERA;
+enum lens { LENS_PLAIN, LENS_FRUSTUM, LENS_INTRINSICS };
 
 /* The sides of the view: at distance 1 in perspective, at any distance otherwise. */
 struct view_window {
     double left, right, bottom, top;
 };
 
+/* In pixels, with whole numbers at their centres. */
+struct intrinsics {
+    double fx, fy, cx, cy;
+    double width, height; /* of the image that they were measured for; 0 for the frame's own */
+};
+
+struct camera {
+    struct item item;
+    struct vec eye, target, up;
+    char *node, *model_camera; /* the space that those are in; both NULL for the world */
+    bool automatic;            /* only the direction counts: each frame fits the scene anew */
+    enum projection projection;
+    enum lens lens;
+    double fov;                 /* vertical, in degrees */
+    double height;              /* of an orthographic view; 0 for what `fov` takes in at the target */
+    struct view_window frustum; /* at the near plane */
+    struct intrinsics intrinsics;
+    double near, far; /* 0 for automatic */
+};
+
+extern const struct camera DEFAULT_CAMERA;
+
 struct camera *camera_copy(const struct camera *camera); /* to be edited */
 bool camera_check(const struct camera *camera, struct error *err);
 
 /* From view space to the world. Works also when the camera looks along `up`. */
 struct affine camera_pose(const struct camera *camera);
-struct view_window camera_window(const struct camera *camera, double aspect);
+struct view_window camera_window(const struct camera *camera, double width, double height);
 
 static inline double camera_distance(const struct camera *camera)
 {
@@ -44,3 +56,8 @@ void camera_orbit(struct camera *camera, double azimuth, double elevation); /* r
 void camera_aim(struct camera *camera, double azimuth, double elevation);   /* absolute, with +Y up */
 
 void camera_angles(const struct camera *camera, double *azimuth, double *elevation);
+
+/* These keep the target's distance. Yaw turns left from -Z, pitch up, and roll counter-clockwise. */
+void camera_face(struct camera *camera, double yaw, double pitch, double roll); /* absolute */
+void camera_turn(struct camera *camera, double yaw, double pitch);              /* relative, about `up` */
+void camera_shift(struct camera *camera, struct vec offset);

@@ -1,24 +1,48 @@
-/* A draw list: all that a renderer needs for one frame, as flat bytes in view space.
- * The header is followed by its batches, draws and instances, in that order. */
+/* All that a renderer needs to know of a frame, in one flat blob. Everything is in view space. */
 #pragma once
 
-#include "model/material.h"
+#include <stddef.h>
+
+#include "model/block.h"
+#include "protocol/limits.h"
+
+#define MAX_LIGHTS 64
+#define MAX_SHADOWS 4
+#define SHADOW_MAP_SIDE 2048
+#define MAX_SHADER_TEXTURES 8
 
 enum tone_mapping { TONE_NEUTRAL, TONE_ACES, TONE_NONE };
+enum pass { PASS_COLOR, PASS_DEPTH, PASS_NORMAL, PASS_ID, PASS_COUNT };
 
 /* In pixels from the top left. */
 struct pixel_rect {
     uint32_t x, y, width, height;
 };
 
+/* A range of the list's SECTION_BYTES. */
+struct list_range {
+    uint64_t offset, size;
+};
+
+enum draw_style {
+    STYLE_SOLID,
+    STYLE_WIRE,        /* the edges of its triangles, unlit */
+    STYLE_UNDER_EDGES, /* solid, but pushed back for STYLE_EDGES to show */
+    STYLE_EDGES,       /* as STYLE_WIRE, in the colour pass only */
+};
+
 /* A part of a model with the material that it is drawn in. */
 struct draw_batch {
     uint64_t block_id;
+    uint64_t texture_blocks[TEXTURE_SLOT_COUNT]; /* where each of the material's images is */
+    struct list_range moved;                     /* the floats of a struct deformed; empty if it is rigid */
+    struct list_range shader;                    /* a user's; empty for the built-in one */
+    uint32_t first_uniform, uniform_count;
     uint32_t part;
     uint32_t mirrored; /* its front faces wind clockwise */
-    uint32_t blended;
-    float point_size;         /* pixels */
-    struct material material; /* but for the colour, which each instance brings */
+    uint32_t blended, style;
+    float point_size, line_width; /* pixels */
+    struct material material;     /* but for the colour, which each instance brings */
 };
 
 /* One instanced draw call. */
@@ -30,40 +54,88 @@ struct draw_instance {
     float to_view[3][4];       /* rows */
     float normal_matrix[3][3]; /* columns */
     float color[4];
+    uint32_t id;
+};
+
+/* In std140 layout. */
+struct draw_light {
+    float position[3], is_local; /* a directional light has the way to it here */
+    float color[3], inverse_range;
+    float direction[3], shadow; /* the number of its shadow map, or -1 */
+    float cone_scale, cone_offset, padding[2];
+};
+
+/* A value for a user's shader. */
+struct draw_uniform {
+    char name[MAX_NAME_BYTES + 1];
+    struct list_range values; /* doubles */
+    uint64_t texture_block;   /* 0 unless it is a sampler */
+    struct sampler sampler;
+};
+
+enum section {
+    SECTION_BATCHES,
+    SECTION_DRAWS,
+    SECTION_SHADOW_DRAWS,
+    SECTION_INSTANCES,
+    SECTION_LIGHTS,
+    SECTION_UNIFORMS,
+    SECTION_BYTES,
+    SECTION_COUNT
+};
+
+/* What is wanted of a frame. */
+struct frame_format {
+    uint32_t width, height, antialias;
+    uint32_t passes; /* a bit for each enum pass; none for a pick */
+    uint32_t pick_x, pick_y;
+    uint32_t raw_depth, view_normals;
+    double depth_scale; /* units for each step of a 16-bit depth; 0 to have it chosen */
+};
+
+struct shadow_map {
+    float projection[16]; /* from view space; depth is reversed here too */
+    float texel;          /* its width in the scene */
 };
 
 struct draw_list {
-    uint32_t width, height, antialias;
+    struct frame_format format;
     struct pixel_rect covered; /* the rest is background */
     uint8_t background[4];     /* sRGB, with straight alpha */
     float projection[16];      /* column major; depth runs from 1 at the near plane to 0 at the far one */
-    uint32_t orthographic;
-    uint32_t tone_mapping;
-    float exposure;
-    uint32_t batch_count, draw_count, instance_count;
+    struct affine camera_pose;
+    uint32_t orthographic, tone_mapping;
+    float exposure, seconds;
+    float studio, ambient[3];
+    uint32_t shadow_count;
+    struct shadow_map shadows[MAX_SHADOWS];
+    struct {
+        uint64_t offset, count;
+    } sections[SECTION_COUNT];
 };
 
-_Static_assert(sizeof(struct draw_list) % _Alignof(struct draw_batch) == 0, "the batches follow unpadded");
-
-static inline const struct draw_batch *draw_list_batches(const struct draw_list *list)
+static inline const void *draw_list_section(const struct draw_list *list, enum section section)
 {
-    return (const struct draw_batch *)(list + 1);
+    return (const uint8_t *)list + list->sections[section].offset;
 }
 
-static inline const struct draw *draw_list_draws(const struct draw_list *list)
+static inline const void *draw_list_bytes(const struct draw_list *list, struct list_range range)
 {
-    return (const struct draw *)(draw_list_batches(list) + list->batch_count);
-}
-
-static inline const struct draw_instance *draw_list_instances(const struct draw_list *list)
-{
-    return (const struct draw_instance *)(draw_list_draws(list) + list->draw_count);
+    return (const uint8_t *)draw_list_section(list, SECTION_BYTES) + range.offset;
 }
 
 enum render_stage { STAGE_UPLOAD, STAGE_DRAW, STAGE_READ, STAGE_ENCODE, STAGE_COUNT };
 
-/* The start of a renderer's answer. The PNG follows. */
+/* What the data passes see at a pixel. */
+struct sample {
+    float normal[3], depth; /* in view space; all 0 where there is nothing */
+    uint32_t id;
+};
+
+/* The start of a renderer's answer. */
 struct drawn_header {
+    struct list_range passes[PASS_COUNT]; /* of the answer */
+    struct sample picked;
     uint32_t blank; /* every pixel is background */
     float milliseconds[STAGE_COUNT];
 };

@@ -46,7 +46,7 @@ static struct framing frame_sphere(double radius, const struct camera *camera, d
     return (struct framing){.distance = radius / sin(half_angle), .half_height = radius / narrow};
 }
 
-void camera_fit(struct camera *camera, const struct stage *stage, double aspect, enum fit fit)
+static void fit_plain(struct camera *camera, const struct stage *stage, double aspect, enum fit fit)
 {
     struct box bounds = stage_bounds(stage);
     if (box_is_empty(&bounds))
@@ -70,4 +70,21 @@ void camera_fit(struct camera *camera, const struct stage *stage, double aspect,
     }
     camera->target = vec_add(center, affine_direction(&pose, vec(framing.x, framing.y, 0)));
     camera->eye = vec_add_scaled(camera->target, pose.axis[2], MAX(framing.distance, 0.01 * radius));
+}
+
+/* Any other lens is fitted as the widest plain one within it. */
+void camera_fit(struct camera *camera, const struct stage *stage, double aspect, enum fit fit)
+{
+    struct camera plain = *camera;
+    if (camera->lens != LENS_PLAIN) {
+        const struct intrinsics *k = &camera->intrinsics;
+        struct view_window w = camera_window(camera, 2 * k->cx + 1, 2 * k->cy + 1);
+        double half_width = MAX(MIN(-w.left, w.right), 1e-3), half_height = MAX(MIN(-w.bottom, w.top), 1e-3);
+        plain.fov = 2 * DEGREES(atan(half_height));
+        aspect = half_width / half_height;
+    }
+    fit_plain(&plain, stage, aspect, fit);
+    camera->eye = plain.eye;
+    camera->target = plain.target;
+    camera->height = plain.height;
 }

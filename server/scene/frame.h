@@ -1,12 +1,13 @@
-/* From a snapshot to a draw list: evaluate, cull, batch and sort. No GL, and any thread. */
+/* Plans a frame: culls a snapshot and sorts it into a draw list. */
 #pragma once
 
-#include "base/blob.h"
-#include "scene/scene.h"
+#include "scene/frustum.h"
+#include "scene/stage.h"
 
 struct frame_options {
-    uint32_t width, height;
-    bool antialias;
+    struct frame_format format;
+    struct moment moment;
+    const struct camera *camera; /* NULL for the scene's */
 };
 
 struct frame_stats {
@@ -14,13 +15,26 @@ struct frame_stats {
     uint64_t draw_calls, triangles;
 };
 
+/* What an id stands for: a node, or in a pick, one instance of one part. */
+struct mark {
+    const char *node, *part;
+    uint32_t part_number, instance;
+};
+
+/* Borrows the snapshot. */
 struct frame {
     struct blob *draw_list;
     GPtrArray *models; /* the struct model of each block that the list refers to */
+    GArray *marks;     /* for ids from 1 */
+    struct frustum frustum;
     struct frame_stats stats;
+    bool animating;
 };
 
 /* frame_clear must follow, also after a failure. */
 bool frame_plan(struct frame *frame, const struct snapshot *snapshot, const struct frame_options *options,
                 struct error *err);
 void frame_clear(struct frame *frame); /* accepts {0} */
+
+/* Where in the world a pixel's centre is at that depth. */
+struct vec frame_unproject(const struct frame *frame, uint32_t x, uint32_t y, double depth);

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-struct frustum frustum_create(const struct camera *camera, double aspect)
+struct frustum frustum_create(const struct camera *camera, double width, double height)
 {
     struct affine rotation = camera_pose(camera);
     rotation.origin = vec(0, 0, 0);
     return (struct frustum){
         .orthographic = camera->projection == PROJECTION_ORTHOGRAPHIC,
-        .window = camera_window(camera, aspect),
+        .window = camera_window(camera, width, height),
         .near = camera->near,
         .far = camera->far,
         .target_distance = camera_distance(camera),
@@ -70,10 +70,16 @@ static void cover(struct frustum *frustum, const struct view_box *box)
     }
 }
 
-bool frustum_accept(struct frustum *frustum, const struct view_box *box)
+bool frustum_accept(struct frustum *frustum, const struct view_box *box, bool loose)
 {
     const struct view_window *window = &frustum->window;
     double farthest = reach(box, vec(0, 0, -1)), nearest = -reach(box, vec(0, 0, 1));
+    if (loose) {
+        frustum->nearest = 0;
+        frustum->farthest = MAX(frustum->farthest, 10 * MAX(farthest, frustum->target_distance));
+        frustum->covered = *window;
+        return true;
+    }
     if (farthest < frustum->near || (frustum->far > 0 && nearest > frustum->far) ||
         is_beyond(frustum, box, 1, 0, window->left) || is_beyond(frustum, box, -1, 0, window->right) ||
         is_beyond(frustum, box, 0, 1, window->bottom) || is_beyond(frustum, box, 0, -1, window->top))

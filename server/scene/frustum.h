@@ -22,12 +22,13 @@ struct frustum {
     struct view_window covered;
 };
 
-struct frustum frustum_create(const struct camera *camera, double aspect);
+struct frustum frustum_create(const struct camera *camera, double width, double height);
 struct affine frustum_to_view(const struct frustum *frustum, const struct affine *world);
 struct view_box view_box(const struct box *bounds, const struct affine *to_view);
 
-/* False if the box lies outside the view. Otherwise it is noted in the depth range and the covered area. */
-bool frustum_accept(struct frustum *frustum, const struct view_box *box);
+/* False if the box lies outside the view. Otherwise it is noted in the depth range and the covered area. What
+ * is `loose` may stray from its box, and is always accepted. */
+bool frustum_accept(struct frustum *frustum, const struct view_box *box, bool loose);
 
 /* The part of the frame's height that a length at this depth takes up. */
 double frustum_apparent_size(const struct frustum *frustum, double length, double depth);

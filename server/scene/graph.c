@@ -1,5 +1,8 @@
 #include "scene/graph.h"
 
+#include "scene/asset.h"
+#include "scene/camera.h"
+
 static unsigned subtree_height(const struct scene *scene, const struct node *node)
 {
     unsigned below = 0;
@@ -50,26 +53,71 @@ bool graph_put_node(struct scene *scene, struct node *node, struct error *err)
     return true;
 }
 
-void graph_remove_node(struct scene *scene, const struct node *node)
+static void remove_subtree(struct scene *scene, const struct node *node)
 {
     for (const struct node *child; (child = scene_next_child(scene, node->item.name, NULL));)
-        graph_remove_node(scene, child);
+        remove_subtree(scene, child);
     scene_delete(scene, node);
 }
 
-static bool refers_to(const struct node *node, const struct item *asset)
+bool graph_remove_node(struct scene *scene, const struct node *node, struct error *err)
 {
-    return asset->kind == ITEM_MODEL && g_strcmp0(node->model, asset->name) == 0;
+    remove_subtree(scene, node);
+    const struct camera *camera = scene_find(scene, ITEM_CAMERA, SOLE_ITEM);
+    return !camera->node || scene_find(scene, ITEM_NODE, camera->node) ||
+           error_set(err, ERROR_IN_USE, "the camera is attached to node '%s'", camera->node);
+}
+
+struct affine graph_parent_space(const struct scene *scene, const struct node *node)
+{
+    struct affine space = AFFINE_IDENTITY;
+    /* The count guards against a cycle in a node that has yet to be checked. */
+    for (unsigned depth = 0; depth < MAX_NODE_DEPTH && node->parent && !node->detached; depth++) {
+        if (!(node = scene_find(scene, ITEM_NODE, node->parent)))
+            break;
+        struct affine local = affine_from_trs(&node->transform);
+        space = affine_multiply(&local, &space);
+    }
+    return space;
+}
+
+static bool look_refers_to(const struct look *look, const struct item *asset)
+{
+    if (asset->kind != ITEM_TEXTURE)
+        return asset->kind == ITEM_SHADER && g_strcmp0(look->shader, asset->name) == 0;
+    for (GTreeNode *each = tree_first(look->uniforms); each; each = g_tree_node_next(each))
+        if (g_strcmp0(((const struct uniform *)g_tree_node_value(each))->texture, asset->name) == 0)
+            return true;
+    return g_strcmp0(look->texture, asset->name) == 0 || g_strcmp0(look->normal_texture, asset->name) == 0;
+}
+
+static bool refers_to(const struct item *user, const struct item *asset)
+{
+    if (user->kind == ITEM_MODEL) {
+        const GArray *looks = ((const struct asset *)user)->looks;
+        for (guint i = 0; looks && i < looks->len; i++)
+            if (look_refers_to(&g_array_index(looks, struct look, i), asset))
+                return true;
+        return false;
+    }
+    const struct node *node = (const struct node *)user;
+    for (GTreeNode *each = tree_first(node->parts); each; each = g_tree_node_next(each))
+        if (look_refers_to(&((const struct part_override *)g_tree_node_value(each))->look, asset))
+            return true;
+    return asset->kind == ITEM_MODEL ? g_strcmp0(node->model, asset->name) == 0
+                                     : look_refers_to(&node->look, asset);
 }
 
 bool graph_remove_asset(struct scene *scene, const struct item *asset, struct error *err)
 {
-    const GPtrArray *nodes = scene_list(scene, ITEM_NODE);
-    for (unsigned i = 0; i < nodes->len; i++) {
-        const struct node *node = nodes->pdata[i];
-        if (refers_to(node, asset))
-            return error_set(err, ERROR_IN_USE, "%s '%s' is in use by node '%s'", item_kind_noun(asset->kind),
-                             asset->name, node->item.name);
+    for (enum item_kind kind = ITEM_MODEL; kind <= ITEM_NODE; kind++) {
+        const GPtrArray *users = scene_list(scene, kind);
+        for (unsigned i = 0; i < users->len; i++) {
+            const struct item *user = users->pdata[i];
+            if (refers_to(user, asset))
+                return error_set(err, ERROR_IN_USE, "%s '%s' is in use by %s '%s'",
+                                 item_kind_noun(asset->kind), asset->name, item_kind_noun(kind), user->name);
+        }
     }
     scene_delete(scene, asset);
     return true;

@@ -8,8 +8,11 @@
 /* Adds or replaces a node. Takes the reference, also on failure. */
 bool graph_put_node(struct scene *scene, struct node *node, struct error *err);
 
-/* Removes a node and its descendants. */
-void graph_remove_node(struct scene *scene, const struct node *node);
+/* Removes a node and its descendants. If the camera is on one of them it fails, and must be rolled back. */
+bool graph_remove_node(struct scene *scene, const struct node *node, struct error *err);
 
-/* Removes an asset, unless a node refers to it. */
+/* From the space that the node's transform is in, to the world. */
+struct affine graph_parent_space(const struct scene *scene, const struct node *node);
+
+/* Removes an asset, unless something refers to it. */
 bool graph_remove_asset(struct scene *scene, const struct item *asset, struct error *err);

@@ -5,7 +5,9 @@
 #include <stddef.h>
 
 enum item_kind {
-    ITEM_MODEL,    /* struct model_asset */
+    ITEM_TEXTURE, /* these three are a struct asset */
+    ITEM_SHADER,
+    ITEM_MODEL,
     ITEM_NODE,     /* struct node */
     ITEM_CAMERA,   /* struct camera; there is one, called SOLE_ITEM */
     ITEM_SETTINGS, /* struct settings; likewise */

@@ -7,6 +7,12 @@ static void clear_node(void *item)
     struct node *node = item;
     g_free(node->parent);
     g_free(node->model);
+    look_clear(&node->look);
+    g_clear_pointer(&node->inner, g_tree_unref);
+    g_clear_pointer(&node->parts, g_tree_unref);
+    g_clear_pointer(&node->playbacks, g_array_unref);
+    g_clear_pointer(&node->instances, g_array_unref);
+    g_free(node->light);
 }
 
 struct node *node_create(const char *name, uint64_t serial)
@@ -20,7 +26,35 @@ struct node *node_copy(const struct node *node)
     struct node *copy = item_create(node, sizeof *node, ITEM_NODE, node->item.name, clear_node);
     copy->parent = g_strdup(node->parent);
     copy->model = g_strdup(node->model);
+    copy->inner = node->inner ? g_tree_ref(node->inner) : NULL;
+    copy->parts = node->parts ? g_tree_ref(node->parts) : NULL;
+    copy->playbacks = node->playbacks ? g_array_ref(node->playbacks) : NULL;
+    copy->instances = node->instances ? g_array_ref(node->instances) : NULL;
+    copy->light = g_memdup2(node->light, sizeof *node->light);
+    look_retain(&node->look);
     return copy;
+}
+
+static void clear_playback(void *playback)
+{
+    g_free(((struct playback *)playback)->clip);
+}
+
+GArray *playbacks_create(void)
+{
+    GArray *playbacks = g_array_new(false, false, sizeof(struct playback));
+    g_array_set_clear_func(playbacks, clear_playback);
+    return playbacks;
+}
+
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return strcmp(a, b);
+}
+
+GTree *named_tree_create(GDestroyNotify free_value)
+{
+    return g_tree_new_full(compare_names, NULL, g_free, free_value);
 }
 
 int node_order(const struct node *a, const struct node *b)

@@ -1,22 +1,61 @@
-/* A place in the scene graph, which may show a model. */
 #pragma once
 
 #include "base/geometry.h"
+#include "model/light.h"
 #include "scene/item.h"
 #include "scene/look.h"
 
+/* Replaces parts of the transform of a node inside the model. */
+struct inner_override {
+    bool has_translation, has_rotation, has_scale;
+    struct trs transform;
+};
+
+struct part_override {
+    bool hidden;
+    struct look look;
+};
+
+struct playback {
+    char *clip;
+    double time, speed, weight; /* `time` is its place at the start */
+    bool loop;
+    gint64 started; /* on the monotonic clock, which only streams follow */
+};
+
+struct instance {
+    struct affine transform;
+    float color[4];
+};
+
+/* What it points to may be NULL, is shared between copies, and so is replaced rather than changed. */
 struct node {
     struct item item;
     uint64_t serial; /* orders siblings: the earlier added comes first */
     char *parent;    /* NULL at the top */
     char *model;     /* NULL for a group */
     struct trs transform;
-    bool hidden; /* with its descendants */
+    bool hidden;   /* with its descendants */
+    bool detached; /* it does not inherit its parent's transform */
     struct look look;
+    GTree *inner, *parts; /* overrides, by the keys that block_find takes */
+    GArray *playbacks;
+    GArray *instances;
+    struct light *light;
 };
 
 struct node *node_create(const char *name, uint64_t serial);
 struct node *node_copy(const struct node *node); /* to be edited */
+
+GArray *playbacks_create(void);
+
+/* A tree with strings for keys, which owns them and its values. */
+GTree *named_tree_create(GDestroyNotify free_value);
+
+static inline GTreeNode *tree_first(GTree *tree) /* which may be NULL */
+{
+    return tree ? g_tree_node_first(tree) : NULL;
+}
 
 /* By parent, with the top first, then by serial: a node's children are neighbours in this order. */
 int node_order(const struct node *a, const struct node *b);

@@ -45,8 +45,7 @@ struct scene *scene_create(void)
     scene->by_parent = g_tree_new(compare_nodes);
     scene->changes = g_array_new(false, false, sizeof(struct change));
     g_array_set_clear_func(scene->changes, clear_change);
-    scene_put(scene, camera_copy(&DEFAULT_CAMERA));
-    scene_put(scene, settings_copy(&DEFAULT_SETTINGS));
+    scene_empty(scene);
     scene_commit(scene);
     return scene;
 }
@@ -153,6 +152,17 @@ void scene_put(struct scene *scene, void *item)
 void scene_delete(struct scene *scene, const void *item)
 {
     apply(scene, (struct change){item_ref(item), NULL});
+}
+
+void scene_empty(struct scene *scene)
+{
+    for (enum item_kind kind = 0; kind < ITEM_CAMERA; kind++) {
+        g_autoptr(GPtrArray) items = g_ptr_array_ref(scene_list(scene, kind));
+        for (guint i = 0; i < items->len; i++)
+            scene_delete(scene, items->pdata[i]);
+    }
+    scene_put(scene, camera_copy(&DEFAULT_CAMERA));
+    scene_put(scene, settings_copy(&DEFAULT_SETTINGS));
 }
 
 void scene_commit(struct scene *scene)

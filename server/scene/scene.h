@@ -32,6 +32,7 @@ uint64_t scene_next_serial(struct scene *scene);
 /* The only two changes. Each takes effect at once and leaves a record. scene_put takes the reference. */
 void scene_put(struct scene *scene, void *item);
 void scene_delete(struct scene *scene, const void *item);
+void scene_empty(struct scene *scene); /* by way of those */
 
 /* These end an edit: one keeps its changes, the other undoes them. */
 void scene_commit(struct scene *scene);

@@ -9,9 +9,10 @@ struct settings {
     float background[4]; /* linear */
     enum tone_mapping tone_mapping;
     double exposure;
+    double studio; /* the default light's strength; negative to have it only where the scene has no lights */
 };
 
-static const struct settings DEFAULT_SETTINGS = {.tone_mapping = TONE_NEUTRAL, .exposure = 1};
+static const struct settings DEFAULT_SETTINGS = {.tone_mapping = TONE_NEUTRAL, .exposure = 1, .studio = -1};
 
 static inline struct settings *settings_copy(const struct settings *settings)
 {

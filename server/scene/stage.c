@@ -1,6 +1,6 @@
 #include "scene/stage.h"
 
-#include "scene/asset.h"
+#include "scene/posing.h"
 
 #define REACH_VERTEX_BUDGET 200000000u
 
@@ -28,47 +28,92 @@ static void place_children(struct stage *stage, unsigned search_from, const stru
         struct affine local = affine_from_trs(&node->transform);
         stage->nodes[stage->node_count++] = (struct placed_node){
             .node = node,
-            .world = parent ? affine_multiply(&parent->world, &local) : local,
+            .asset = node->model ? snapshot_find(stage->snapshot, ITEM_MODEL, node->model) : NULL,
+            .world = parent && !node->detached ? affine_multiply(&parent->world, &local) : local,
             .hidden = node->hidden || (parent && parent->hidden),
         };
     }
 }
 
-static void place_nodes(struct stage *stage)
+struct placed_node *stage_place_nodes(const struct snapshot *snapshot)
 {
+    struct stage *stage = &(struct stage){snapshot};
     stage->nodes = g_new(struct placed_node, stage->snapshot->items[ITEM_NODE]->len);
     place_children(stage, 0, NULL);
     unsigned top_count = (unsigned)stage->node_count;
     for (size_t i = 0; i < stage->node_count; i++)
         place_children(stage, top_count, &stage->nodes[i]);
+    return stage->nodes;
 }
 
-static const struct model_asset *shown_asset(const struct stage *stage, const struct placed_node *placed)
+static bool is_shown(const struct placed_node *placed)
 {
-    if (placed->hidden || !placed->node->model)
-        return NULL;
-    return snapshot_find(stage->snapshot, ITEM_MODEL, placed->node->model);
+    return placed->asset && !placed->hidden;
 }
 
-static void place_parts(struct stage *stage, const struct placed_node *placed,
-                        const struct model_asset *asset)
+static void *keep(struct stage *stage, void *memory)
 {
-    struct model *model = asset->model;
+    if (memory)
+        g_ptr_array_add(stage->owned, memory);
+    return memory;
+}
+
+/* The model's own look for the part, then the node's, then the node's for that part. */
+static const struct look *layered_look(struct stage *stage, const struct placed_node *placed, uint32_t part,
+                                       const struct part_override *override)
+{
+    const GArray *own = placed->asset->looks;
+    if (!own && !override)
+        return &placed->node->look;
+    struct look look =
+        own ? look_over(&g_array_index(own, struct look, part), &placed->node->look) : placed->node->look;
+    if (override)
+        look = look_over(&look, &override->look);
+    return keep(stage, g_memdup2(&look, sizeof look));
+}
+
+static void place_instances(struct stage *stage, const struct showing *showing, const struct affine *in_node)
+{
+    const struct placed_node *placed = showing->placed;
+    const GArray *instances = placed->node->instances;
+    if (!instances)
+        stage->parts[stage->part_count++] =
+            (struct placed_part){showing, NO_INDEX, affine_multiply(&placed->world, in_node)};
+    for (uint32_t i = 0; instances && i < instances->len; i++) {
+        struct affine local =
+            affine_multiply(&g_array_index(instances, struct instance, i).transform, in_node);
+        stage->parts[stage->part_count++] =
+            (struct placed_part){showing, i, affine_multiply(&placed->world, &local)};
+    }
+}
+
+static bool place_parts(struct stage *stage, const struct placed_node *placed, const struct pose *pose,
+                        struct error *err)
+{
+    const struct model *model = placed->asset->model;
     const struct block *block = &model->block;
-    struct affine upright = model_asset_upright(asset), root = affine_multiply(&placed->world, &upright);
+    struct affine placement = asset_placement(placed->asset);
     for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++) {
         const struct block_node *inner = &block->nodes[n];
-        if (inner->part_count == 0)
-            continue;
-        struct affine world = affine_multiply(&root, &model->node_transforms[n]);
         for (uint32_t p = inner->first_part; p < inner->first_part + inner->part_count; p++) {
-            if (box_is_empty(&model->extents[p].bounds))
+            const struct part_override *override = override_for(placed->node->parts, block, TABLE_PARTS, p);
+            struct posed_part posed;
+            if (override && override->hidden)
                 continue;
-            struct placed_part *part = &stage->parts[stage->part_count++];
-            *part = (struct placed_part){placed->node, model, p, world};
-            part->world.origin = affine_point(&world, block->meshes[block->parts[p].mesh].origin);
+            if (!part_pose(&posed, model, pose, n, p, &stage->moved_vertices, err))
+                return false;
+            keep(stage, posed.deformed);
+            if (box_is_empty(posed.bounds))
+                continue;
+            struct showing *showing = &stage->showings[stage->showing_count++];
+            *showing = (struct showing){
+                placed,        p, layered_look(stage, placed, p, override), posed.points, posed.bounds,
+                posed.deformed};
+            struct affine in_node = affine_multiply(&placement, &posed.transform);
+            place_instances(stage, showing, &in_node);
         }
     }
+    return true;
 }
 
 static bool is_within_range(const struct affine *world)
@@ -79,51 +124,69 @@ static bool is_within_range(const struct affine *world)
     return square <= 16 * MAX_COORDINATE * MAX_COORDINATE;
 }
 
-bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct error *err)
+static bool allocate_parts(struct stage *stage, struct error *err)
 {
-    *stage = (struct stage){.snapshot = snapshot};
-    place_nodes(stage);
-
-    uint64_t parts = 0, inner_nodes = 0;
-    for (size_t i = 0; i < stage->node_count; i++) {
-        const struct model_asset *asset = shown_asset(stage, &stage->nodes[i]);
-        parts += asset ? asset->model->placed_parts : 0;
-        inner_nodes += asset ? asset->model->block.counts[TABLE_NODES] : 0;
+    uint64_t showings = 0, parts = 0, inner_nodes = 0;
+    for (const struct placed_node *placed = stage->nodes; placed < stage->nodes + stage->node_count;
+         placed++) {
+        if (!is_shown(placed))
+            continue;
+        const struct model *model = placed->asset->model;
+        showings += model->placed_parts;
+        parts += model->placed_parts * (placed->node->instances ? MAX(placed->node->instances->len, 1) : 1);
+        inner_nodes += model->block.counts[TABLE_NODES];
     }
     if (parts > MAX_PLACED_PARTS || inner_nodes > (uint64_t)10 * MAX_PLACED_PARTS)
         return error_set(err, ERROR_LIMIT,
                          "the scene shows %lu parts in %lu model nodes; the limits are %u and %u", parts,
                          inner_nodes, MAX_PLACED_PARTS, 10 * MAX_PLACED_PARTS);
+    stage->showings = keep(stage, g_new(struct showing, showings));
+    stage->parts = keep(stage, g_new(struct placed_part, parts));
+    return true;
+}
 
-    stage->parts = g_new(struct placed_part, parts);
-    for (size_t i = 0; i < stage->node_count; i++) {
-        const struct model_asset *asset = shown_asset(stage, &stage->nodes[i]);
-        if (asset)
-            place_parts(stage, &stage->nodes[i], asset);
+bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct moment moment,
+                 struct error *err)
+{
+    *stage = (struct stage){snapshot, moment, .owned = g_ptr_array_new_with_free_func(g_free)};
+    stage->nodes = stage_place_nodes(snapshot);
+    stage->node_count = snapshot->items[ITEM_NODE]->len;
+    bool done = allocate_parts(stage, err);
+    for (size_t i = 0; done && i < stage->node_count; i++) {
+        const struct placed_node *placed = &stage->nodes[i];
+        if (!is_shown(placed))
+            continue;
+        struct posing posing = posing_create(placed->node, placed->asset->model, moment);
+        stage->animating |= posing.animating;
+        done = place_parts(stage, placed, &posing.pose, err);
+        posing_clear(&posing);
     }
-    for (size_t i = 0; i < stage->part_count; i++)
+    for (size_t i = 0; done && i < stage->part_count; i++)
         if (!is_within_range(&stage->parts[i].world))
             return error_set(err, ERROR_LIMIT, "node '%s' is placed or scaled beyond the limit of %g",
-                             stage->parts[i].node->item.name, MAX_COORDINATE);
-    return true;
+                             stage->parts[i].showing->placed->node->item.name, MAX_COORDINATE);
+    return done;
 }
 
 void stage_clear(struct stage *stage)
 {
     g_free(stage->nodes);
-    g_free(stage->parts);
+    g_ptr_array_unref(stage->owned);
     *stage = (struct stage){0};
+}
+
+const struct placed_node *stage_find(const struct stage *stage, const char *name)
+{
+    for (size_t i = 0; i < stage->node_count; i++)
+        if (g_str_equal(stage->nodes[i].node->item.name, name))
+            return &stage->nodes[i];
+    return NULL;
 }
 
 static struct reach measure(const struct stage *stage, struct reach reach)
 {
-    for (size_t i = 0; i < stage->part_count; i++) {
-        const struct placed_part *placed = &stage->parts[i];
-        const struct block *block = &placed->model->block;
-        const struct part_extent *extent = &placed->model->extents[placed->part];
-        struct part_points points = part_points(block, &block->parts[placed->part], extent);
-        reach_add(&reach, &points, &extent->bounds, &placed->world);
-    }
+    for (const struct placed_part *part = stage->parts; part < stage->parts + stage->part_count; part++)
+        reach_add(&reach, &part->showing->points, part->showing->bounds, &part->world);
     return reach;
 }
 

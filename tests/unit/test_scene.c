@@ -10,9 +10,9 @@
 static struct scene *scene_with_box_model(void)
 {
     struct scene *scene = scene_create();
-    struct model *model = box_model();
-    scene_put(scene, model_asset_create("box", model, UP_Y, NULL));
-    model_unref(model);
+    struct asset *asset = asset_create(ITEM_MODEL, "box");
+    asset->model = box_model();
+    scene_put(scene, asset);
     scene_commit(scene);
     return scene;
 }
@@ -32,7 +32,7 @@ static void edit_at_random(struct scene *scene, GRand *random)
     const GPtrArray *nodes = scene_list(scene, ITEM_NODE);
     const struct node *other = nodes->len ? nodes->pdata[g_rand_int_range(random, 0, (int)nodes->len)] : NULL;
     if (other && g_rand_int_range(random, 0, 8) == 0)
-        graph_remove_node(scene, other);
+        graph_remove_node(scene, other, &(struct error){0});
     else
         put_box(scene, g_rand_int_range(random, 0, 30),
                 other && g_rand_boolean(random) ? other->item.name : NULL, random_vec(random, 5),
@@ -55,7 +55,7 @@ TEST(test_a_rollback_restores_the_very_same_items_and_no_node_is_ever_cut_off)
             assert_memory_equal(now->pdata, then->pdata, now->len * sizeof(void *));
         }
         struct stage stage;
-        assert_true(stage_build(&stage, &after, &(struct error){0}));
+        assert_true(stage_build(&stage, &after, (struct moment){0}, &(struct error){0}));
         assert_int_equal(stage.node_count, now->len);
         stage_clear(&stage);
         snapshot_clear(&before);
@@ -81,7 +81,7 @@ static double eccentricity(const struct camera *camera, double aspect, struct ve
 {
     struct affine pose = camera_pose(camera);
     struct vec seen = affine_pull_back(&pose, vec_sub(point, camera->eye));
-    struct view_window window = camera_window(camera, aspect);
+    struct view_window window = camera_window(camera, aspect, 1);
     return seen.z >= 0 ? INFINITY : MAX(fabs(seen.x) / window.right, fabs(seen.y) / window.top) / -seen.z;
 }
 
@@ -90,7 +90,7 @@ static double widest_corner(const struct camera *camera, double aspect, const st
     double widest = 0;
     for (int i = 0; i < 8; i++)
         widest = MAX(widest, eccentricity(camera, aspect,
-                                          affine_point(&part->world, box_corner(&part->model->bounds, i))));
+                                          affine_point(&part->world, box_corner(part->showing->bounds, i))));
     return widest;
 }
 
@@ -102,7 +102,7 @@ TEST(test_a_fit_shows_everything_and_is_tight_from_any_side)
         edit_at_random(scene, random);
         struct snapshot snapshot = scene_snapshot(scene);
         struct stage stage;
-        assert_true(stage_build(&stage, &snapshot, &(struct error){0}));
+        assert_true(stage_build(&stage, &snapshot, (struct moment){0}, &(struct error){0}));
         struct camera camera = DEFAULT_CAMERA;
         double aspect = exp(g_rand_double_range(random, -2, 2)), widest = 0;
         camera_aim(&camera, g_rand_double_range(random, 0, 360), g_rand_double_range(random, -90, 90));
@@ -132,7 +132,8 @@ TEST(test_culling_keeps_every_box_whose_middle_is_in_view_and_the_rest_share_one
     struct snapshot snapshot = scene_snapshot(scene);
     scene_destroy(scene);
     struct frame frame;
-    assert_true(frame_plan(&frame, &snapshot, &(struct frame_options){.width = 200, .height = 100},
+    assert_true(frame_plan(&frame, &snapshot,
+                           &(struct frame_options){.format = {200, 100, .passes = 1 << PASS_COLOR}},
                            &(struct error){0}));
     assert_in_range(frame.stats.drawn, in_view, in_view * 3 / 2);
     assert_int_equal(frame.stats.drawn + frame.stats.culled, 2000);

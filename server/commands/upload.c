@@ -1,3 +1,4 @@
+/* The asset.* methods: bytes that a connection sends once and refers to later. */
 #include "commands/method.h"
 #include "commands/session.h"
 
@@ -53,7 +54,7 @@ static bool remove_asset(struct call *call, struct error *err)
            error_set(err, ERROR_NOT_FOUND, "this connection has no asset named '%s'", name);
 }
 
-const struct method ASSET_METHODS[] = {
+const struct method UPLOAD_METHODS[] = {
     {
         "asset.put",
         "Keeps bytes for this connection, for later blobs to refer to.",

@@ -1,0 +1,12 @@
+/* Makes recipes from checked parameters, and turns them back into JSON that any daemon takes. */
+#pragma once
+
+#include "commands/schema.h"
+#include "scene/recipe.h"
+
+/* Copies in each member of `params` but those in `except`, a list that may be NULL. A null removes one. */
+bool recipe_take(struct recipe *recipe, const cJSON *params, const GArray *slices, const char *const *except,
+                 struct error *err);
+void recipe_add_blob(struct recipe *recipe, cJSON *object, const char *key, const struct slice *bytes);
+
+cJSON *recipe_to_json(const struct recipe *recipe); /* its params, with blobs as base64 */

@@ -1,0 +1,14 @@
+/* Depth, normals and ids, from what was drawn to what is sent. */
+#pragma once
+
+#include "base/blob.h"
+#include "scene/draw_list.h"
+
+/* For each pixel of the list's covered rectangle. */
+struct samples {
+    float (*surfaces)[4]; /* the normal in view space, and the depth */
+    uint32_t *ids;
+};
+
+void data_pass_write(struct blob_writer *out, enum pass pass, const struct draw_list *list,
+                     const struct samples *samples);

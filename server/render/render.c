@@ -1,0 +1,109 @@
+#include "render/render.h"
+
+#include "render/data_passes.h"
+#include "render/draw.h"
+#include "render/picture.h"
+#include "render/vertices.h"
+
+struct answer {
+    struct drawn_header header;
+    struct blob_writer writer;
+    gint64 stage_start;
+};
+
+static void end_stage(struct answer *answer, enum render_stage stage)
+{
+    gint64 now = g_get_monotonic_time();
+    answer->header.milliseconds[stage] += (float)(now - answer->stage_start) / 1000;
+    answer->stage_start = now;
+}
+
+static void end_pass(struct answer *answer, enum pass pass, size_t start)
+{
+    answer->header.passes[pass] = (struct list_range){start, answer->writer.size - start};
+    end_stage(answer, STAGE_ENCODE);
+}
+
+static size_t covered_pixels(const struct draw_list *list)
+{
+    return (size_t)list->covered.width * list->covered.height;
+}
+
+static bool render_color(const struct draw_list *list, struct answer *answer, struct error *err)
+{
+    g_autofree uint8_t *pixels = g_malloc_n(covered_pixels(list), 4);
+    if (pixels) {
+        const struct target *target =
+            target_for(list->format.width, list->format.height,
+                       list->format.antialias ? TARGET_ANTIALIASED : TARGET_COLOR, err);
+        if (!target || !draw_color(list, target, err))
+            return false;
+        end_stage(answer, STAGE_DRAW);
+        target_read_color(target, list->covered, pixels);
+        end_stage(answer, STAGE_READ);
+    }
+    size_t start = answer->writer.size;
+    picture_write(&answer->writer, list, pixels);
+    answer->header.blank = picture_is_blank(list, pixels);
+    end_pass(answer, PASS_COLOR, start);
+    return true;
+}
+
+static bool render_data(const struct draw_list *list, struct answer *answer, struct error *err)
+{
+    g_autofree float(*surfaces)[4] = g_malloc_n(covered_pixels(list), sizeof *surfaces);
+    g_autofree uint32_t *ids = g_new(uint32_t, covered_pixels(list));
+    if (ids) {
+        const struct target *target = target_for(list->format.width, list->format.height, TARGET_DATA, err);
+        if (!target || !draw_data(list, target, err))
+            return false;
+        end_stage(answer, STAGE_DRAW);
+        target_read_data(target, list->covered, surfaces, ids);
+        end_stage(answer, STAGE_READ);
+        answer->header.picked =
+            (struct sample){{surfaces[0][0], surfaces[0][1], surfaces[0][2]}, surfaces[0][3], *ids};
+    }
+    for (enum pass pass = PASS_DEPTH; pass < PASS_COUNT; pass++) {
+        size_t start = answer->writer.size;
+        if (list->format.passes >> pass & 1)
+            data_pass_write(&answer->writer, pass, list, &(struct samples){surfaces, ids});
+        end_pass(answer, pass, start);
+    }
+    return true;
+}
+
+struct blob *render_list(const struct draw_list *list, struct error *err)
+{
+    struct answer answer = {.stage_start = g_get_monotonic_time()};
+    blob_writer_reserve(&answer.writer, sizeof answer.header);
+    bool done = draw_upload(list, err);
+    end_stage(&answer, STAGE_UPLOAD);
+    if (done && list->format.passes >> PASS_COLOR & 1)
+        done = render_color(list, &answer, err);
+    if (done && list->format.passes != 1u << PASS_COLOR)
+        done = render_data(list, &answer, err);
+    if (!done) {
+        residents_drop_all_copies();
+        blob_writer_discard(&answer.writer);
+        return NULL;
+    }
+    blob_writer_overwrite(&answer.writer, 0, &answer.header, sizeof answer.header);
+    return blob_writer_finish(&answer.writer, err);
+}
+
+struct blob *render_trial(const char *source, struct error *err)
+{
+    g_autoptr(cJSON) description = user_program_describe(source);
+    if (!json_get(description, "log")) {
+        const struct target *target = target_for(1, 1, TARGET_COLOR, err);
+        if (!target)
+            return NULL;
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->drawn);
+        glUseProgram(user_program_for(source, VIEW_COLOR, err)->name);
+        vertices_draw_trial();
+    }
+    char *text = cJSON_PrintUnformatted(description);
+    struct blob *answer = blob_from_bytes(text, strlen(text), err);
+    cJSON_free(text);
+    return answer;
+}

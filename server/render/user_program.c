@@ -1,0 +1,211 @@
+#include "render/user_program.h"
+
+#include "render/link.h"
+#include "render/shader_sources.h"
+#include "render/user_source.h"
+
+#define MAX_PROGRAMS 256
+
+static const struct glsl_type TYPES[] = {
+    {GL_FLOAT, "float", GL_FLOAT, 1, 1},
+    {GL_FLOAT_VEC2, "vec2", GL_FLOAT, 2, 1},
+    {GL_FLOAT_VEC3, "vec3", GL_FLOAT, 3, 1},
+    {GL_FLOAT_VEC4, "vec4", GL_FLOAT, 4, 1},
+    {GL_FLOAT_MAT2, "mat2", GL_FLOAT, 2, 2},
+    {GL_FLOAT_MAT3, "mat3", GL_FLOAT, 3, 3},
+    {GL_FLOAT_MAT4, "mat4", GL_FLOAT, 4, 4},
+    {GL_INT, "int", GL_INT, 1, 1},
+    {GL_INT_VEC2, "ivec2", GL_INT, 2, 1},
+    {GL_INT_VEC3, "ivec3", GL_INT, 3, 1},
+    {GL_INT_VEC4, "ivec4", GL_INT, 4, 1},
+    {GL_BOOL, "bool", GL_INT, 1, 1},
+    {GL_UNSIGNED_INT, "uint", GL_UNSIGNED_INT, 1, 1},
+    {GL_SAMPLER_2D, "sampler2D", GL_SAMPLER_2D, 1, 1},
+};
+
+/* What went wrong, in the driver's words or ours. */
+struct complaint {
+    GString *log;
+    GLenum stage;
+};
+
+static GHashTable *programs[VIEW_COUNT]; /* by the GBytes of their source */
+
+static const char *fragment_of(const char *source)
+{
+    return source + strlen(source) + 1;
+}
+
+static GLuint link_with(const char *source, const char *defines, const char *ending,
+                        struct complaint *complaint)
+{
+    g_autofree char *vertex = user_source_adapt(source, false, "#pragma STDGL invariant(all)\n");
+    g_autofree char *fragment = user_source_adapt(fragment_of(source), true, defines);
+    const struct shader_stage stages[] = {
+        {GL_VERTEX_SHADER, (const char *const[]){vertex, NULL}},
+        {GL_FRAGMENT_SHADER, (const char *const[]){fragment, ending, NULL}}};
+    return link_program(stages, G_N_ELEMENTS(stages), complaint->log, &complaint->stage);
+}
+
+/* It is linked as written first, for its errors and the name of its output, and then with our ending. */
+static GLuint link_for_view(const char *source, enum view view, struct complaint *complaint)
+{
+    GLuint plain = link_with(source, "", "", complaint);
+    if (!plain)
+        return 0;
+    char output[MAX_NAME_BYTES + 1] = "";
+    GLint outputs, type = 0;
+    glGetProgramInterfaceiv(plain, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &outputs);
+    for (GLuint i = 0; i < (GLuint)outputs && (!*output || g_str_has_prefix(output, "gl_")); i++) {
+        glGetProgramResourceName(plain, GL_PROGRAM_OUTPUT, i, sizeof output, NULL, output);
+        glGetProgramResourceiv(plain, GL_PROGRAM_OUTPUT, i, 1, &(GLenum){GL_TYPE}, 1, NULL, &type);
+    }
+    glDeleteProgram(plain);
+    if (type != GL_FLOAT_VEC4) {
+        complaint->stage = GL_FRAGMENT_SHADER;
+        g_string_assign(complaint->log, "it must write one output, a vec4: declare 'out vec4 color;'");
+        return 0;
+    }
+    g_autofree char *defines = g_strdup_printf(
+        "#define %s\n#define USER_COLOR %s\n#define main diorama_user_main\n", VIEW_MACROS[view], output);
+    return link_with(source, defines, USER_OUTPUT_GLSL, complaint);
+}
+
+static void read_initial_values(GLuint program, struct user_input *input)
+{
+    size_t width = (size_t)input->type->rows * input->type->columns;
+    input->initial = g_new0(double, width * input->count);
+    for (GLint i = 0; i < input->count && input->type->base != GL_SAMPLER_2D; i++)
+        glGetUniformdv(program, input->location + i, input->initial + width * i);
+}
+
+static bool list_inputs(GLuint program, GLenum interface, GArray *inputs, GString *log)
+{
+    GLint total, samplers = 0;
+    glGetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &total);
+    for (GLuint i = 0; i < (GLuint)total; i++) {
+        struct user_input input = {0};
+        GLint facts[3];
+        glGetProgramResourceName(program, interface, i, sizeof input.name, NULL, input.name);
+        glGetProgramResourceiv(program, interface, i, 3, (GLenum[]){GL_TYPE, GL_LOCATION, GL_ARRAY_SIZE}, 3,
+                               NULL, facts);
+        if (g_str_has_prefix(input.name, "gl_"))
+            continue;
+        if (g_str_has_suffix(input.name, "[0]"))
+            input.name[strlen(input.name) - 3] = '\0';
+        input.location = facts[1];
+        input.count = facts[2];
+        for (size_t t = 0; t < G_N_ELEMENTS(TYPES); t++)
+            input.type = TYPES[t].type == (GLenum)facts[0] ? &TYPES[t] : input.type;
+        bool sampler = input.type && input.type->base == GL_SAMPLER_2D;
+        if (!input.type || input.location < 0 ||
+            (sampler && (input.count > 1 || ++samplers > MAX_SHADER_TEXTURES)) ||
+            (interface == GL_PROGRAM_INPUT &&
+             (input.type->base != GL_FLOAT || input.type->columns * input.count > 1))) {
+            g_string_printf(
+                log,
+                "'%s' cannot be given a value. An attribute is a float or a vec. A uniform is a float, "
+                "vec, square mat, int, ivec, uint or bool, or an array of one, outside any block; or one of "
+                "up to %d sampler2D",
+                input.name, MAX_SHADER_TEXTURES);
+            return false;
+        }
+        if (interface == GL_UNIFORM)
+            read_initial_values(program, &input);
+        g_array_append_val(inputs, input);
+    }
+    return true;
+}
+
+static void free_program(void *data)
+{
+    struct user_program *program = data;
+    for (guint i = 0; i < program->uniforms->len; i++)
+        g_free(g_array_index(program->uniforms, struct user_input, i).initial);
+    g_array_unref(program->uniforms);
+    g_array_unref(program->attributes);
+    glDeleteProgram(program->name);
+    g_free(program);
+}
+
+static const struct user_program *find_or_link(const char *source, enum view view,
+                                               struct complaint *complaint)
+{
+    if (!programs[view])
+        programs[view] =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_program);
+    const char *fragment = fragment_of(source);
+    g_autoptr(GBytes) key = g_bytes_new(source, (size_t)(fragment - source) + strlen(fragment));
+    struct user_program *program = g_hash_table_lookup(programs[view], key);
+    GLuint name = program ? 0 : link_for_view(source, view, complaint);
+    if (!name)
+        return program;
+
+    program = g_new(struct user_program, 1);
+    *program = (struct user_program){name, g_array_new(false, false, sizeof(struct user_input)),
+                                     g_array_new(false, false, sizeof(struct user_input))};
+    if (!list_inputs(name, GL_PROGRAM_INPUT, program->attributes, complaint->log) ||
+        !list_inputs(name, GL_UNIFORM, program->uniforms, complaint->log)) {
+        free_program(program);
+        return NULL;
+    }
+    if (g_hash_table_size(programs[view]) == MAX_PROGRAMS)
+        g_hash_table_remove_all(programs[view]);
+    g_hash_table_insert(programs[view], g_steal_pointer(&key), program);
+    return program;
+}
+
+const struct user_program *user_program_for(const char *source, enum view view, struct error *err)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+    const struct user_program *program = find_or_link(source, view, &(struct complaint){log});
+    if (!program)
+        error_format(err, ERROR_BAD_SHADER, "a shader cannot be used in this pass: %s", log->str);
+    return program;
+}
+
+static int compare_inputs(const void *a, const void *b)
+{
+    return strcmp(a, b); /* the name comes first */
+}
+
+static cJSON *describe_inputs(GArray *inputs, bool uniforms)
+{
+    cJSON *list = cJSON_CreateArray();
+    g_array_sort(inputs, compare_inputs);
+    for (guint i = 0; i < inputs->len; i++) {
+        const struct user_input *input = &g_array_index(inputs, struct user_input, i);
+        if (g_str_has_prefix(input->name, "diorama_"))
+            continue;
+        cJSON *entry = json_append(list, cJSON_CreateObject());
+        cJSON_AddStringToObject(entry, "name", input->name);
+        cJSON_AddStringToObject(entry, "type", input->type->name);
+        if (!uniforms)
+            continue;
+        int numbers = input->type->base == GL_SAMPLER_2D ? 0 : input->type->rows * input->type->columns;
+        cJSON_AddNumberToObject(entry, "components", numbers);
+        cJSON_AddNumberToObject(entry, "count", input->count);
+        cJSON_AddBoolToObject(entry, "supplied", user_uniform_is_supplied(input->name));
+    }
+    return list;
+}
+
+cJSON *user_program_describe(const char *source)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+    struct complaint complaint = {log};
+    const struct user_program *program = find_or_link(source, VIEW_COLOR, &complaint);
+    cJSON *description = cJSON_CreateObject();
+    if (program) {
+        json_add(description, "attributes", describe_inputs(program->attributes, false));
+        json_add(description, "uniforms", describe_inputs(program->uniforms, true));
+    } else {
+        g_autofree char *text = g_strchomp(g_utf8_make_valid(log->str, -1));
+        cJSON_AddStringToObject(description, "log", text);
+        cJSON_AddStringToObject(description, "stage",
+                                complaint.stage == GL_VERTEX_SHADER ? "vertex"
+                                : complaint.stage                   ? "fragment"
+                                                                    : "link");
+    }
+    return description;
+}

@@ -1,0 +1,133 @@
+#include "render/vertices.h"
+
+#define MAX_LOCATIONS 16 /* GL promises no more */
+#define INSTANCE_BINDING (MAX_LOCATIONS - 1)
+
+static GLuint built_in_array, user_array, instance_buffer, moved_buffer;
+
+static void describe_instance_member(GLuint location, int width, size_t offset)
+{
+    glEnableVertexAttribArray(location);
+    if (width == 1)
+        glVertexAttribIFormat(location, width, GL_UNSIGNED_INT, (GLuint)offset);
+    else
+        glVertexAttribFormat(location, width, GL_FLOAT, GL_FALSE, (GLuint)offset);
+    glVertexAttribBinding(location, INSTANCE_BINDING);
+}
+
+void vertices_init(void)
+{
+    glCreateBuffers(1, &instance_buffer);
+    glCreateBuffers(1, &moved_buffer);
+    glCreateVertexArrays(1, &user_array);
+    glCreateVertexArrays(1, &built_in_array);
+    glBindVertexArray(built_in_array);
+    GLuint location = SHADED_ATTRIBUTES;
+    for (size_t i = 0; i < 3; i++)
+        describe_instance_member(location++, 4,
+                                 offsetof(struct draw_instance, to_view) + i * sizeof(float[4]));
+    for (size_t i = 0; i < 3; i++)
+        describe_instance_member(location++, 3,
+                                 offsetof(struct draw_instance, normal_matrix) + i * sizeof(float[3]));
+    describe_instance_member(location++, 4, offsetof(struct draw_instance, color));
+    describe_instance_member(location, 1, offsetof(struct draw_instance, id));
+    glVertexBindingDivisor(INSTANCE_BINDING, 1);
+    glBindVertexBuffer(INSTANCE_BINDING, instance_buffer, 0, sizeof(struct draw_instance));
+}
+
+void vertices_upload(const struct draw_list *list)
+{
+    glNamedBufferData(instance_buffer,
+                      (GLsizeiptr)(list->sections[SECTION_INSTANCES].count * sizeof(struct draw_instance)),
+                      draw_list_section(list, SECTION_INSTANCES), GL_STREAM_DRAW);
+    glNamedBufferData(moved_buffer, (GLsizeiptr)list->sections[SECTION_BYTES].count,
+                      draw_list_section(list, SECTION_BYTES), GL_STREAM_DRAW);
+}
+
+static const struct block_mesh *mesh_of(const struct resident *resident, const struct draw_batch *batch)
+{
+    return &resident->block.meshes[resident->block.parts[batch->part].mesh];
+}
+
+static void bind_attribute(GLuint location, enum attribute attribute, struct resident *resident,
+                           const struct draw_batch *batch)
+{
+    const struct block_mesh *mesh = mesh_of(resident, batch);
+    if (attribute == ATTRIBUTE_COUNT || !mesh->attributes[attribute]) {
+        float rest = attribute == ATTRIBUTE_COLOR ? 1 : 0;
+        glDisableVertexAttribArray(location);
+        glVertexAttrib4f(location, rest, rest, rest, 1);
+        return;
+    }
+    /* Moved vertices are laid out as the start of the mesh's own buffer is. */
+    bool moved = batch->moved.size && attribute < MOVING_ATTRIBUTES;
+    GLuint buffer = moved ? moved_buffer : resident_mesh(resident, resident->block.parts[batch->part].mesh);
+    size_t offset = (moved ? batch->moved.offset : 0) + resident_offset(mesh, attribute);
+    glEnableVertexAttribArray(location);
+    glVertexAttribFormat(location, ATTRIBUTE_WIDTHS[attribute], GL_FLOAT, GL_FALSE, 0);
+    glBindVertexBuffer(location, buffer, (GLintptr)offset,
+                       ATTRIBUTE_WIDTHS[attribute] * (GLsizei)sizeof(float));
+}
+
+/* ATTRIBUTE_COUNT if the mesh has none of that name. */
+static enum attribute attribute_named(const char *name, const struct block *block,
+                                      const struct block_mesh *mesh)
+{
+    static const char *const NAMES[SHADED_ATTRIBUTES] = {"position", "normal", "tangent",
+                                                         "uv",       "uv1",    "color"};
+    for (int i = 0; i < MAX_CUSTOM_ATTRIBUTES; i++)
+        if (g_str_equal(name, block->names + mesh->custom_names[i]))
+            return ATTRIBUTE_CUSTOM + i;
+    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
+        if (g_str_equal(name, NAMES[attribute]))
+            return attribute;
+    return ATTRIBUTE_COUNT;
+}
+
+static void start_user_array(void)
+{
+    glBindVertexArray(user_array);
+    for (GLuint location = 0; location < MAX_LOCATIONS; location++)
+        glDisableVertexAttribArray(location);
+}
+
+void vertices_bind(const struct draw_batch *batch, const struct user_program *program)
+{
+    struct resident *resident = residents_use(batch->block_id);
+    if (program)
+        start_user_array();
+    else
+        glBindVertexArray(built_in_array);
+    for (enum attribute attribute = 0; !program && attribute < SHADED_ATTRIBUTES; attribute++)
+        bind_attribute(attribute, attribute, resident, batch);
+    for (guint i = 0; program && i < program->attributes->len; i++) {
+        const struct user_input *input = &g_array_index(program->attributes, struct user_input, i);
+        bind_attribute((GLuint)input->location,
+                       attribute_named(input->name, &resident->block, mesh_of(resident, batch)), resident,
+                       batch);
+    }
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resident_mesh(resident, resident->block.parts[batch->part].mesh));
+}
+
+void vertices_draw(const struct draw_batch *batch, uint32_t first_instance, uint32_t instance_count)
+{
+    const struct resident *resident = residents_use(batch->block_id);
+    const struct block_part *part = &resident->block.parts[batch->part];
+    const struct block_mesh *mesh = mesh_of(resident, batch);
+    GLenum mode = part->mode; /* glTF's numbers are GL's */
+    size_t first_index = resident_offset(mesh, ATTRIBUTE_COUNT) + sizeof(uint32_t) * part->first;
+    if (mesh->indices)
+        glDrawElementsInstancedBaseInstance(mode, (GLsizei)part->count, GL_UNSIGNED_INT,
+                                            GSIZE_TO_POINTER(first_index), (GLsizei)instance_count,
+                                            first_instance);
+    else
+        glDrawArraysInstancedBaseInstance(mode, (GLint)part->first, (GLsizei)part->count,
+                                          (GLsizei)instance_count, first_instance);
+}
+
+void vertices_draw_trial(void)
+{
+    start_user_array();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glFinish();
+}

@@ -1,0 +1,171 @@
+/* Turns a part and its look into what the renderer binds for it. */
+#include "scene/planner.h"
+
+static guint hash_key(const void *key)
+{
+    uint64_t words[sizeof(struct batch_key) / sizeof(uint64_t)], hash = 0;
+    memcpy(words, key, sizeof words);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        hash = (hash << 23 | hash >> 41) * 0x9e3779b97f4a7c15u ^ words[i];
+    return (guint)(hash ^ hash >> 32);
+}
+
+static gboolean keys_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct batch_key)) == 0;
+}
+
+GHashTable *batch_numbers_create(void)
+{
+    return g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
+}
+
+static uint64_t use_block(struct planner *planner, struct model *model)
+{
+    if (g_hash_table_add(planner->models, model))
+        g_ptr_array_add(planner->frame->models, model_ref(model));
+    return model->id;
+}
+
+static struct list_range store_once(struct planner *planner, const void *data, size_t size)
+{
+    GArray *bytes = planner->sections[SECTION_BYTES];
+    void *offset;
+    if (!g_hash_table_lookup_extended(planner->stored, data, NULL, &offset)) {
+        g_array_set_size(bytes, bytes->len + -bytes->len % sizeof(double));
+        g_hash_table_insert(planner->stored, (void *)data, offset = GUINT_TO_POINTER(bytes->len));
+        g_array_append_vals(bytes, data, (guint)size);
+    }
+    return (struct list_range){GPOINTER_TO_UINT(offset), size};
+}
+
+/* Large enough that a scanned surface looks solid, taking its points to be spread evenly over its outline. */
+static float point_size(const struct planner *planner, const struct view_box *box, uint32_t points)
+{
+    double height = planner->list.format.height;
+    double diagonal = 2 * vec_length(vec_add(vec_add(box->half[0], box->half[1]), box->half[2]));
+    double pixels = height * frustum_apparent_size(&planner->frame->frustum, diagonal, -box->center.z);
+    double size = 0.7 * pixels / sqrt(points), largest = MAX(3, height / 100);
+    return (float)(size > 1.5 ? MIN(size, largest) : size > 0 ? 1.5 : largest);
+}
+
+static void use_texture(struct planner *planner, struct draw_batch *batch, enum texture_slot slot,
+                        const char *name)
+{
+    const struct asset *asset = name ? snapshot_find(planner->stage->snapshot, ITEM_TEXTURE, name) : NULL;
+    if (!asset)
+        return;
+    struct texture *texture = &batch->material.textures[slot];
+    *texture = material_default().textures[slot];
+    texture->image = 0;
+    texture->sampler = asset->sampler;
+    batch->texture_blocks[slot] = use_block(planner, asset->model);
+    if (slot == TEXTURE_BASE_COLOR && batch->material.alpha_mode == ALPHA_OPAQUE)
+        batch->material.alpha_mode = asset->model->block.materials->alpha_mode;
+}
+
+static void invert_v(struct material *material)
+{
+    for (struct texture *texture = material->textures; texture < material->textures + TEXTURE_SLOT_COUNT;
+         texture++) {
+        for (int i = 0; i < 2; i++) {
+            texture->transform[2][i] += texture->transform[1][i];
+            texture->transform[1][i] = -texture->transform[1][i];
+        }
+    }
+}
+
+static gboolean add_uniform(void *name, void *value, void *context)
+{
+    struct planner *planner = context;
+    const struct uniform *uniform = value;
+    struct draw_uniform row = {.values =
+                                   store_once(planner, uniform->values, uniform->count * sizeof(double))};
+    g_strlcpy(row.name, name, sizeof row.name);
+    const struct asset *texture =
+        uniform->texture ? snapshot_find(planner->stage->snapshot, ITEM_TEXTURE, uniform->texture) : NULL;
+    if (texture) {
+        row.texture_block = use_block(planner, texture->model);
+        row.sampler = texture->sampler;
+    }
+    g_array_append_val(planner->sections[SECTION_UNIFORMS], row);
+    return false;
+}
+
+static void use_shader(struct planner *planner, struct draw_batch *batch, const struct look *look)
+{
+    const struct asset *shader =
+        look->shader ? snapshot_find(planner->stage->snapshot, ITEM_SHADER, look->shader) : NULL;
+    if (!shader)
+        return;
+    batch->shader =
+        store_once(planner, g_bytes_get_data(shader->source, NULL), g_bytes_get_size(shader->source));
+    batch->blended = shader->blends;
+    batch->first_uniform = planner->sections[SECTION_UNIFORMS]->len;
+    if (look->uniforms)
+        g_tree_foreach(look->uniforms, add_uniform, planner);
+    batch->uniform_count = planner->sections[SECTION_UNIFORMS]->len - batch->first_uniform;
+}
+
+static enum draw_style style_of(const struct batch_key *key, enum draw_mode mode)
+{
+    if (!mode_has_faces(mode))
+        return STYLE_SOLID;
+    if (key->look.wireframe)
+        return STYLE_WIRE;
+    return key->is_edges ? STYLE_EDGES : look_has(&key->look, LOOK_EDGES) ? STYLE_UNDER_EDGES : STYLE_SOLID;
+}
+
+static struct draw_batch make_batch(struct planner *planner, const struct batch_key *key,
+                                    const struct view_box *box)
+{
+    const struct look *look = &key->look;
+    const struct block *block = &key->model->block;
+    const struct block_part *part = &block->parts[key->part];
+    struct draw_batch batch = {
+        .block_id = use_block(planner, key->model),
+        .part = key->part,
+        .mirrored = key->mirrored,
+        .style = style_of(key, part->mode),
+        .point_size = part->mode != MODE_POINTS ? 1
+                      : look->point_size > 0    ? look->point_size
+                                                : point_size(planner, box, part->count),
+        .line_width = look->line_width > 0 ? look->line_width : 1,
+        .material = look_apply(look, &block->materials[part->material]),
+    };
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        batch.texture_blocks[slot] = batch.block_id;
+    if (key->is_edges) {
+        bool double_sided = batch.material.double_sided;
+        batch.material = look_apply(&(struct look){.replace = true}, NULL);
+        batch.material.double_sided = double_sided;
+    } else {
+        use_texture(planner, &batch, TEXTURE_BASE_COLOR, look->texture);
+        use_texture(planner, &batch, TEXTURE_NORMAL, look->normal_texture);
+    }
+    use_shader(planner, &batch, look);
+    if (key->inverts_v)
+        invert_v(&batch.material);
+    if (key->deformed)
+        batch.moved = store_once(planner, key->deformed->floats, key->deformed->size);
+    batch.blended |= key->translucent || batch.material.alpha_mode == ALPHA_BLEND;
+    batch.material.unlit |= batch.style == STYLE_WIRE || batch.style == STYLE_EDGES;
+    planner->widest_stroke = MAX(planner->widest_stroke, MAX(batch.point_size, batch.line_width));
+    return batch;
+}
+
+uint32_t planner_batch(struct planner *planner, const struct batch_key *key, const struct view_box *box)
+{
+    if (keys_equal(key, &planner->last_key))
+        return planner->last_batch;
+    GArray *batches = planner->sections[SECTION_BATCHES];
+    void *number;
+    if (!g_hash_table_lookup_extended(planner->batch_numbers, key, NULL, &number)) {
+        struct draw_batch batch = make_batch(planner, key, box);
+        g_hash_table_insert(planner->batch_numbers, g_memdup2(key, sizeof *key),
+                            number = GUINT_TO_POINTER(batches->len));
+        g_array_append_val(batches, batch);
+    }
+    planner->last_key = *key;
+    return planner->last_batch = GPOINTER_TO_UINT(number);
+}

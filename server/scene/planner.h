@@ -1,0 +1,39 @@
+/* The state that frame.c, batches.c and lighting.c share while they fill a draw list. */
+#pragma once
+
+#include "scene/frame.h"
+
+/* Parts with equal keys share a draw. It has no padding, so it compares as bytes. */
+struct batch_key {
+    struct model *model;
+    const struct deformed *deformed;
+    uint32_t part;
+    uint8_t mirrored, translucent, inverts_v, is_edges;
+    struct look look;
+};
+
+struct planner {
+    struct frame *frame;
+    const struct stage *stage;
+    struct draw_list list;
+    GArray *sections[SECTION_COUNT];
+
+    GHashTable *batch_numbers; /* struct batch_key to its index */
+    struct batch_key last_key; /* the next is most often the same */
+    uint32_t last_batch;
+    GHashTable *models; /* those in frame->models */
+    GHashTable *stored; /* memory to its offset in SECTION_BYTES */
+    float widest_stroke;
+
+    struct view_window shadow_windows[MAX_SHADOWS]; /* across each light's rays */
+    struct affine to_light[MAX_SHADOWS];
+};
+
+/* batches.c */
+GHashTable *batch_numbers_create(void);
+uint32_t planner_batch(struct planner *planner, const struct batch_key *key, const struct view_box *box);
+
+/* lighting.c. Lights come first; shadows are aimed once it is known what is in view. */
+bool planner_add_lights(struct planner *planner, double studio, struct error *err);
+void planner_aim_shadows(struct planner *planner, const GArray *boxes_in_view, const GArray *all_boxes);
+bool planner_may_shade(const struct planner *planner, const struct view_box *box);

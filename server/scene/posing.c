@@ -1,0 +1,75 @@
+#include "scene/posing.h"
+
+const void *override_for(GTree *overrides, const struct block *block, enum block_table table, uint32_t row)
+{
+    if (!overrides)
+        return NULL;
+    const void *by_name = g_tree_lookup(overrides, block_name(block, table, row));
+    char number[16];
+    g_snprintf(number, sizeof number, "%u", row);
+    return by_name ? by_name : g_tree_lookup(overrides, number);
+}
+
+static GArray *play(const struct node *node, const struct block *block, struct moment moment, bool *animating)
+{
+    GArray *layers = g_array_new(false, false, sizeof(struct pose_layer));
+    for (guint i = 0; node->playbacks && i < node->playbacks->len; i++) {
+        const struct playback *playback = &g_array_index(node->playbacks, struct playback, i);
+        uint32_t clip = block_find(block, TABLE_CLIPS, playback->clip);
+        if (clip == NO_INDEX) /* its model has been replaced */
+            continue;
+        double elapsed =
+            moment.clock ? (double)(moment.clock - playback->started) / G_USEC_PER_SEC : moment.seconds;
+        double time = playback->time + playback->speed * elapsed, duration = block->clips[clip].duration;
+        *animating |= playback->speed != 0 && duration > 0 &&
+                      (playback->loop || (playback->speed > 0 ? time < duration : time > 0));
+        if (playback->loop && duration > 0 && time != duration) /* so that seeking to the end shows the end */
+            time -= duration * floor(time / duration);
+        g_array_append_vals(layers, &(struct pose_layer){clip, time, playback->weight}, 1);
+    }
+    return layers;
+}
+
+static bool apply_override(const struct inner_override *override, struct trs *local)
+{
+    if (override && override->has_translation)
+        local->translation = override->transform.translation;
+    if (override && override->has_rotation)
+        local->rotation = override->transform.rotation;
+    if (override && override->has_scale) {
+        local->scale = override->transform.scale;
+        local->shear = override->transform.shear;
+    }
+    return override;
+}
+
+struct posing posing_create(const struct node *node, const struct model *model, struct moment moment)
+{
+    const struct block *block = &model->block;
+    struct posing posing = {{model->node_transforms, block->weights}};
+    if (!node->playbacks && !node->inner)
+        return posing;
+
+    uint32_t count = block->counts[TABLE_NODES];
+    struct affine *transforms = posing.memory[0] = g_new(struct affine, count);
+    float *weights = posing.memory[1] = g_new(float, block->counts[TABLE_WEIGHTS] + 1);
+    g_autofree struct trs *locals = g_new(struct trs, count);
+    g_autofree bool *moved = g_new(bool, count);
+    g_autoptr(GArray) layers = play(node, block, moment, &posing.animating);
+    pose_blend(block, (const struct pose_layer *)layers->data, layers->len, locals, weights, moved);
+    for (uint32_t n = 0; n < count; n++) {
+        const struct block_node *inner = &block->nodes[n];
+        bool overridden = apply_override(override_for(node->inner, block, TABLE_NODES, n), &locals[n]);
+        struct affine local = moved[n] || overridden ? affine_from_trs(&locals[n]) : inner->transform;
+        transforms[n] =
+            inner->parent == NO_INDEX ? local : affine_multiply(&transforms[inner->parent], &local);
+    }
+    posing.pose = (struct pose){transforms, weights};
+    return posing;
+}
+
+void posing_clear(struct posing *posing)
+{
+    g_free(posing->memory[0]);
+    g_free(posing->memory[1]);
+}

@@ -1,0 +1,16 @@
+/* A model as one node has it: with its clips played and its inner nodes overridden. */
+#pragma once
+
+#include "scene/stage.h"
+
+struct posing {
+    struct pose pose;
+    bool animating;
+    void *memory[2];
+};
+
+struct posing posing_create(const struct node *node, const struct model *model, struct moment moment);
+void posing_clear(struct posing *posing);
+
+/* The override for a node or a part of the model, by its name or else its number. `overrides` may be NULL. */
+const void *override_for(GTree *overrides, const struct block *block, enum block_table table, uint32_t row);

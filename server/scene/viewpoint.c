@@ -1,0 +1,52 @@
+#include "scene/viewpoint.h"
+
+#include "scene/fit.h"
+#include "scene/posing.h"
+
+static bool take_model_camera(struct camera *camera, const struct placed_node *placed, struct moment moment,
+                              struct affine *space, struct error *err)
+{
+    const struct model *model = placed->asset ? placed->asset->model : NULL;
+    uint32_t index = model ? block_find(&model->block, TABLE_CAMERAS, camera->model_camera) : NO_INDEX;
+    if (index == NO_INDEX)
+        return error_set(err, ERROR_NOT_FOUND, "the model of node '%s' has no camera '%s'", camera->node,
+                         camera->model_camera);
+    const struct block_camera *own = &model->block.cameras[index];
+    struct posing posing = posing_create(placed->node, model, moment);
+    struct affine placement = asset_placement(placed->asset);
+    struct affine inner = affine_multiply(&placement, &posing.pose.transforms[own->node]);
+    posing_clear(&posing);
+    *space = affine_multiply(space, &inner);
+
+    double scale = vec_length(affine_direction(&placed->world, placement.axis[0]));
+    camera->lens = LENS_PLAIN;
+    camera->projection = own->fov > 0 ? PROJECTION_PERSPECTIVE : PROJECTION_ORTHOGRAPHIC;
+    camera->fov = own->fov > 0 ? own->fov : camera->fov;
+    camera->height = scale * own->height;
+    camera->near = scale * own->near;
+    camera->far = scale * own->far;
+    return true;
+}
+
+bool viewpoint_resolve(struct camera *resolved, const struct camera *camera, const struct stage *stage,
+                       double aspect, struct error *err)
+{
+    *resolved =
+        camera ? *camera : *(const struct camera *)snapshot_find(stage->snapshot, ITEM_CAMERA, SOLE_ITEM);
+    if (resolved->automatic)
+        camera_fit(resolved, stage, aspect, FIT_PICTURE);
+    if (!resolved->node)
+        return true;
+
+    const struct placed_node *placed = stage_find(stage, resolved->node);
+    if (!placed)
+        return error_set(err, ERROR_NOT_FOUND,
+                         "the camera is attached to '%s', which is not a node of the scene", resolved->node);
+    struct affine space = placed->world;
+    if (resolved->model_camera && !take_model_camera(resolved, placed, stage->moment, &space, err))
+        return false;
+    resolved->eye = affine_point(&space, resolved->eye);
+    resolved->target = affine_point(&space, resolved->target);
+    resolved->up = affine_direction(&space, resolved->up);
+    return camera_check(resolved, err) || error_prefix(err, "the camera on node '%s'", resolved->node);
+}
