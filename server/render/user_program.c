@@ -39,7 +39,7 @@ static const char *fragment_of(const char *source)
 static GLuint link_with(const char *source, const char *defines, const char *ending,
                         struct complaint *complaint)
 {
-    g_autofree char *vertex = user_source_adapt(source, false, "#pragma STDGL invariant(all)\n");
+    g_autofree char *vertex = user_source_adapt(source, false, "");
     g_autofree char *fragment = user_source_adapt(fragment_of(source), true, defines);
     const struct shader_stage stages[] = {
         {GL_VERTEX_SHADER, (const char *const[]){vertex, NULL}},
