@@ -9,7 +9,7 @@ static bool read_source(struct call *call, struct error *err)
 {
     if (!config.allow_shaders)
         return error_set(err, ERROR_FORBIDDEN, "shaders are off: start the daemon with --allow-shaders");
-    struct asset *shader = asset_begin(call, ITEM_SHADER, NULL, err);
+    struct asset *shader = asset_begin(call, ITEM_SHADER, CHOICES("vertex", "fragment"), err);
     if (!shader)
         return false;
     g_autoptr(GByteArray) source = g_byte_array_new();
@@ -21,8 +21,9 @@ static bool read_source(struct call *call, struct error *err)
         if (size > MAX_SOURCE_BYTES || memchr(text, '\0', size))
             return error_set(err, ERROR_INVALID_PARAMS, "%s must be UTF-8 text within %d bytes",
                              given->string, MAX_SOURCE_BYTES);
-        g_byte_array_append(g_byte_array_append(source, (const uint8_t *)text, (guint)size),
-                            (const uint8_t *)"", 1);
+        g_autofree char *valid = g_utf8_make_valid(text, (gssize)size); /* a comment may be in a code page */
+        cJSON_AddStringToObject(shader->recipe->params, given->string, valid);
+        g_byte_array_append(source, (const uint8_t *)valid, (guint)strlen(valid) + 1);
     }
     shader->source = g_byte_array_free_to_bytes(g_steal_pointer(&source));
     shader->blends = param_flag(call->params, "blend");

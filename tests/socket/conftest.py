@@ -24,7 +24,7 @@ def checked_daemon(log, *flags, **options):
 
 @pytest.fixture(scope="session")
 def daemon(tmp_path_factory):
-    with checked_daemon(tmp_path_factory.mktemp("daemon") / "log") as running:
+    with checked_daemon(tmp_path_factory.mktemp("daemon") / "log", "--allow-shaders") as running:
         yield running
     assert running.log.read_text() == ""
 

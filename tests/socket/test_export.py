@@ -1,0 +1,83 @@
+import json
+
+import numpy as np
+import pytest
+
+from gltf_support import Gltf, encode_image
+from support import CASES, ROOT, add_square, centre, draw, refusal
+from test_animation import add_clip
+from test_shaders import VERTEX, fragment
+
+
+def furnish(client):
+    """Some of everything that a scene can hold."""
+    chance = np.random.default_rng(2)
+    gltf = Gltf()
+    gltf.add("nodes", name="flag", mesh=gltf.square({}))
+    add_clip(gltf, "wave", 0, "translation", [0, 0, 0, 1, 2, 0])
+    gltf.show(client, animations=[{"time": 0.3, "speed": 0.7}], nodes={"flag": {"scale": 1 / 3}})
+    client.load("crate", CASES / "obj_mtl_subfolder/model.obj", scale=0.7, rotation={"euler": [1, 2, 3]}, invert_v=True)
+    client.call("texture.load", name="noise", file=encode_image(chance.integers(0, 255, (4, 4, 4))), wrap="mirror")
+    client.call("shader.create", name="s", vertex=VERTEX.encode(),
+                fragment=fragment("uniform vec3 tint;", "vec4(tint, 1)"))
+    client.call("model.create", name="shards", positions=chance.normal(size=90).tolist(), material={"edges": "#102030"})
+    client.call("model.update", name="shards", colors={"data": chance.bytes(90), "type": "u8"})
+    client.call("model.create", name="ball", shape="sphere", parts=[{"name": "skin", "material": {"texture": "noise"}}])
+    add_square(client, "sign", "#ffffff", translation=[-3, 0, 0],
+               material={"shader": "s", "uniforms": {"tint": "#abcdef"}})
+    client.call("node.add", name="z", model="crate", matrix=[1, 0.1, 0, 0, 0.3, -1, 0, 0, 0, 0.2, 1, 0, 2, 0, 0, 1])
+    client.call("node.add", name="a", model="shards", parent="z", material={"color": [0.1, 0.2, 0.3, 0.7]})
+    client.call("node.add", name="balls", model="ball", parts={"skin": {"material": {"metallic": 0.1}}}, instances={
+        "translations": chance.normal(size=30).tolist(), "colors": chance.random(30).tolist()})
+    client.call("node.add", name="sun", light={"shadow": True, "color": "#ffeedd"}, rotation={"euler": [-50, 20, 0]})
+    client.call("scene.set", background="#20304080", exposure=1.1, tone_mapping="aces", studio=0.3)
+    client.call("camera.orbit", azimuth=10, elevation=-7)
+
+
+def frames(client):
+    frame = client.call("frame.render", width=160, height=120, time=0.4, passes=["color", "depth", "normal", "id"])
+    return {**frame, "stats": frame["stats"]["drawn"]}
+
+
+@pytest.mark.parametrize("camera", [{}, {"node": "z", "eye": [1, 2, 9],
+                         "intrinsics": {"fx": 99, "fy": 98, "cx": 80, "cy": 60}}])
+def test_an_imported_scene_gives_the_same_bytes_and_the_same_document(daemon, client, camera):
+    furnish(client)
+    client.call("camera.set", **camera)
+    document = client.call("scene.export", binary=True)["document"]
+    with daemon.connect() as other:
+        other.call("node.add", name="leftover")
+        assert other.call("scene.import", document=document) == {}
+        assert frames(other) == frames(client) and frames(client)["stats"] >= 13
+        assert other.call("scene.get") == client.call("scene.get")
+        assert other.call("scene.export", binary=True)["document"] == document
+
+
+def test_what_a_replaced_model_left_behind_does_not_stop_an_import(client):
+    furnish(client)
+    for name in ("model", "ball"):
+        client.call("model.create", name=name, shape="cone")
+    before = frames(client)
+    client.call("scene.import", document=client.call("scene.export", binary=True)["document"])
+    assert frames(client) == before
+
+
+@pytest.mark.parametrize("document, kind, words", [
+    (b'{"format": "diorama-scene", "vers', "bad_file", "invalid JSON"), (b"[]", "bad_file", "scene.export"),
+    ({"version": 99, "commands": [], "novelty": 1}, "unsupported", "version 99"),
+    ({"version": 1, "commands": [{"method": "node.add", "params": {"name": "a", "model": "m"}}]}, "not_found",
+     "commands[0]")])
+def test_a_bad_document_changes_nothing(client, document, kind, words):
+    add_square(client, "kept", "#ff0000")
+    if isinstance(document, dict):
+        document = json.dumps({"format": "diorama-scene", **document}).encode()
+    error = refusal(client, "scene.import", document=document)
+    assert error.kind == kind and words in error.message and centre(draw(client)) == (255, 0, 0, 255)
+
+
+def test_a_document_of_the_first_version_still_opens_whole(client):
+    client.call("scene.import", document=(ROOT / "tests/documents/version-1.json").read_bytes())
+    stored = frames(client)
+    client.call("scene.clear")
+    furnish(client)
+    assert stored == frames(client)

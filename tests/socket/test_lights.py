@@ -1,0 +1,80 @@
+"""A rough white wall shows what falls on it, to within the few per cent that it reflects as a gloss."""
+
+import numpy as np
+import pytest
+
+from support import add_square, draw, look_flat, pixels, refusal
+
+MATTE = {"color": "#ffffff", "roughness": 1}
+
+
+@pytest.fixture
+def wall(client):
+    look_flat(client)
+    client.call("scene.set", tone_mapping="none")
+    add_square(client, "wall", "#ffffff", scale=5, material=MATTE)
+    return client
+
+
+def light_at(client, x, y):
+    value = pixels(draw(client))[int(50 - 10 * y), int(50 + 10 * x), :3] / 255
+    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
+def close(expected):
+    return pytest.approx(expected, rel=0.06, abs=0.005)
+
+
+def test_ambient_light_replaces_the_studio_and_lights_add_up(wall):
+    wall.call("node.add", name="a", light={"type": "ambient", "color": [1, 0.5, 0], "intensity": 0.4})
+    assert light_at(wall, 0, 0) == close([0.4, 0.2, 0])
+    wall.call("node.add", name="b", light={"color": "#0000ff", "intensity": 0.5})
+    assert light_at(wall, 0, 0) == close([0.4, 0.2, 0.5])
+    wall.call("node.set", name="a", visible=False)
+    assert light_at(wall, 0, 0) == close([0, 0, 0.5])
+    wall.call("scene.set", studio=0.5)
+    assert light_at(wall, 0, 0)[0] > 0.2
+
+
+@pytest.mark.parametrize("angle", [0, 60, 120])
+def test_a_directional_light_follows_the_cosine(wall, angle):
+    wall.call("node.add", name="sun", light={"intensity": 0.8}, rotation={"euler": [0, angle, 0]})
+    assert light_at(wall, 3, 3)[0] == close(max(0, 0.8 * np.cos(np.radians(angle))))
+
+
+def test_a_point_light_falls_with_the_square_and_ends_at_its_range(wall):
+    wall.call("node.add", name="bulb", light={"type": "point", "intensity": 8}, translation=[0, 0, 4])
+    assert [light_at(wall, x, 0)[0] for x in (0, 3)] == close([8 / 16, 8 / 25 * 0.8])
+    wall.call("node.set", name="bulb", light={"range": 4.9})
+    assert light_at(wall, 3, 0)[0] == 0 < light_at(wall, 0, 0)[0]
+
+
+def test_a_spot_lights_only_its_cone(wall):
+    wall.call("node.add", name="spot", translation=[0, 0, 4],
+              light={"type": "spot", "intensity": 8, "inner_angle": 20, "outer_angle": 30})
+    assert light_at(wall, 0, 0)[0] == close(0.5) and light_at(wall, 2.4, 0)[0] == 0 < light_at(wall, 2, 0)[0] < 0.3
+
+
+def test_a_shadow_falls_where_geometry_says_even_from_something_out_of_view(wall):
+    add_square(wall, "blind", "#ffffff", translation=[9, 0, 7], material=MATTE)
+    wall.call("node.add", name="sun", light={"shadow": True}, rotation={"euler": [0, 45, 0]})
+    dark = pixels(draw(wall))[..., 0] < 100
+    assert dark[41:59, 61:79].all() and 19 * 19 <= dark.sum() <= 21 * 21
+    wall.call("node.set", name="sun", light={"shadow": False})
+    assert pixels(draw(wall))[..., 0].min() > 200
+
+
+def test_a_lit_curve_does_not_shade_itself(client):
+    look_flat(client)
+    client.call("model.create", name="ball", shape="sphere", radius=4)
+    client.call("node.add", name="ball", model="ball")
+    client.call("node.add", name="sun", light={}, rotation={"euler": [-30, 40, 0]})
+    plain = pixels(draw(client))
+    client.call("node.set", name="sun", light={"shadow": True})
+    assert (np.abs(pixels(draw(client)) - plain)[plain[..., 0] > 70] <= 2).all()
+
+
+def test_too_many_lights_are_refused(wall):
+    for i in range(65):
+        wall.call("node.add", name=str(i), light={})
+    assert "64 lights" in refusal(wall, "frame.render").message

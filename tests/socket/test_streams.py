@@ -1,0 +1,137 @@
+import time
+
+import numpy as np
+import pytest
+
+from gltf_support import Gltf, encode_image, flat
+from support import RED, add_square, box_of, centre, look_flat, read_picture, refusal
+from test_animation import add_clip
+
+SMALL = {"width": 100, "height": 100, "antialias": False, "binary": True, "max_fps": 1000}
+
+
+def next_frame(client):
+    notice = client.notification(60)
+    assert notice.method == "frame", notice
+    return notice.params
+
+
+def frame_where(client, condition):
+    while not condition(frame := next_frame(client)):
+        pass
+    return frame
+
+
+def assert_silent(client):
+    with pytest.raises(TimeoutError):
+        client.notification(0.3)
+
+
+@pytest.fixture
+def join(daemon, request):
+    clients = []
+
+    def connect():
+        clients.append(daemon.connect())
+        clients[-1].call("scene.open", name=request.node.name)
+        return clients[-1]
+
+    yield connect
+    for each in clients:
+        each.close()
+
+
+def test_a_frame_comes_for_each_change_and_none_while_the_scene_is_still(client):
+    look_flat(client)
+    client.call("stream.start", name="view", **SMALL)
+    first = next_frame(client)
+    assert (first["stream"], first["sequence"]) == ("view", 1)
+    client.call("scene.get")
+    refusal(client, "node.remove", name="nothing")
+    assert_silent(client)
+    client.call("scene.set", background="#ff0000")
+    second = next_frame(client)
+    assert (second["sequence"], centre(second["png"])) == (2, RED)
+
+    client.call("stream.set", name="view", width=30)
+    assert read_picture(next_frame(client)["png"]).size == (30, 100)
+    assert [stream["width"] for stream in client.call("stream.list")["streams"]] == [30]
+    client.call("stream.stop", name="view")
+    client.call("scene.set", background="#00ff00")
+    assert_silent(client)
+
+
+def test_watchers_have_their_own_size_and_camera_and_identical_views_are_drawn_once(join):
+    editor, early, late, other = join(), join(), join(), join()
+    look_flat(editor)
+    early.call("stream.start", **SMALL)
+    next_frame(early)
+    add_square(editor, "a", "#ff0000")
+    seen = frame_where(early, lambda frame: centre(frame["png"]) == RED)
+    late.call("stream.start", **SMALL)
+    shared = next_frame(late)
+    assert (shared["sequence"], shared["rendered"], shared["stats"]) == (1, seen["rendered"], seen["stats"])
+    assert shared["rendered"] > 1
+    other.call("stream.start", **{**SMALL, "width": 200, "camera": {"eye": [0, 0, 2.5], "fov": 90}})
+    assert box_of(next_frame(other)["png"], RED) == (80, 30, 120, 70)
+
+
+def test_no_frame_shows_half_of_a_batch(join):
+    editor, watcher = join(), join()
+    look_flat(editor)
+    for name in "ab":
+        add_square(editor, name, "#ff0000")
+    watcher.call("stream.start", **SMALL)
+    filler = [{"method": "node.set", "params": {"name": "a"}}] * 100
+    for step in range(1, 41):
+        a, b = ({"method": "node.set", "params": {"name": name, "translation": [step / 10, 0, 0]}} for name in "ab")
+        editor.call("batch", commands=[a, *filler[:step % 2 * 100], b])
+    left = 0
+    while left != 80:
+        left, _, right, _ = box_of(next_frame(watcher)["png"], RED)
+        assert right - left == 20
+
+
+def test_a_slow_reader_skips_to_the_newest_frame_and_loses_no_reply(join):
+    editor, slow, quick = join(), join(), join()
+    look_flat(editor)
+    editor.call("texture.load", name="noise", file=encode_image(
+        np.random.default_rng(1).integers(0, 255, (600, 600, 3))))
+    add_square(editor, "a", "#ffffff", scale=4.9, material={"texture": "noise", "unlit": True})
+    for watcher in (slow, quick):
+        watcher.call("stream.start", **{**SMALL, "width": 600, "height": 600})
+    for shade in range(1, 41):
+        editor.call("scene.set", background=f"#{shade:02x}0000")
+        slow.send("stream.list")
+        frame_where(quick, lambda frame: read_picture(frame["png"]).getpixel((0, 0))[0] == shade)
+    assert all(slow.result()["streams"] for _ in range(40))
+    assert frame_where(slow, lambda frame: read_picture(frame["png"]).getpixel((0, 0))[0] == 40)["sequence"] < 20
+
+
+def test_a_clip_runs_by_the_clock_within_max_fps_and_the_stream_rests_when_it_ends(client):
+    gltf = Gltf()
+    gltf.add("nodes", mesh=gltf.square(flat(baseColorFactor=[1, 0, 0, 1])))
+    add_clip(gltf, "go", 0, "translation", [0, 0, 0, 4, 0, 0], times=(0, 1))
+    gltf.show(client)
+    look_flat(client)
+    start = time.monotonic()
+    client.call("stream.start", **{**SMALL, "max_fps": 10})
+    next_frame(client)
+    client.call("animation.play", node="model", loop=False)
+    last = frame_where(client, lambda frame: box_of(frame["png"], RED)[0] == 80)
+    assert 0.98 <= (elapsed := time.monotonic() - start) and last["sequence"] <= 10 * elapsed + 2
+    with pytest.raises(TimeoutError):
+        for _ in range(2):
+            client.notification(0.5)
+
+
+def test_a_failed_frame_is_reported_and_the_stream_goes_on_into_another_scene(client):
+    client.call("stream.start", **{**SMALL, "camera": {"node": "drone"}})
+    notice = client.notification(60)
+    assert (notice.method, notice.params["data"]["stream"]) == ("error", "main") and "drone" in notice.params["message"]
+    client.call("scene.open", name="hangar")
+    client.call("batch", commands=[{"method": "node.add", "params": {"name": "drone"}},
+                                   {"method": "scene.set", "params": {"background": "#ff0000"}}])
+    while (notice := client.notification(60)).method != "frame":
+        pass
+    assert centre(notice.params["png"]) == RED
