@@ -33,13 +33,13 @@ all: $(PROGRAMS) $(BUILD)/libdiorama.so
 
 # Programs take what they need from archives, so each links only the libraries that it uses.
 $(BUILD)/core.a: $(call objects,protocol server/base server/model server/scene)
-$(BUILD)/import.a: $(call objects,server/import server/import/gltf)
+$(BUILD)/import.a: $(call objects,server/import server/import/gltf) $(BUILD)/obj/server/import/gltf/draco.o
 $(BUILD)/libdiorama.a: $(call objects,client/lib protocol)
 $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg libwebp stb libseccomp) -lmeshoptimizer
+IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg libwebp stb libseccomp) -lmeshoptimizer -ldraco -lstdc++
 
 $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/commands server/pool) \
 		$(BUILD)/core.a
@@ -59,6 +59,9 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/import.a $(BUILD)/core.a
 $(BUILD)/obj/%.o: %.c Makefile | have-packages
 	@mkdir -p $(@D)
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+$(BUILD)/obj/%.o: %.cc Makefile | have-packages
+	@mkdir -p $(@D)
+	@$(CXX) -std=c++17 -Iserver -Wall -Wextra $(if $(WERROR),-Werror) $(LIBRARY_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 $(BUILD)/obj/server/render/shader_sources.o: $(wildcard shaders/*)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
@@ -87,7 +90,7 @@ lint:
 	@scripts/lint $(PROJECT_FLAGS)
 
 format:
-	@clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]')
+	@clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]' '*.cc')
 
 docs: all
 	$(PYTHON) scripts/protocol_reference.py $(BUILD)/dioramad docs/protocol.md

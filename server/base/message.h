@@ -30,10 +30,11 @@ enum message_type {
     MESSAGE_FAILED,  /* error_kind; text: the message */
 };
 
-enum import_subject { SUBJECT_MODEL, SUBJECT_COLOR_IMAGE, SUBJECT_DATA_IMAGE };
+enum import_subject { SUBJECT_MODEL, SUBJECT_COLOR_IMAGE, SUBJECT_DATA_IMAGE, SUBJECT_ENVIRONMENT };
 
 struct import_options {
     uint32_t subject;
+    uint32_t skips_variants;   /* whose textures would be decoded for nothing */
     uint32_t max_texture_side; /* larger images lose their finest mip levels */
     /* Fail with ERROR_MISSING_FILES, before the costly work, if a side file is neither sent nor absent. */
     uint32_t stop_if_missing;

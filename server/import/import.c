@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "import/environment.h"
 #include "import/formats.h"
 #include "import/text.h"
 #include "import/textures.h"
@@ -45,6 +46,10 @@ static bool check_result(const struct builder *builder, struct error *err)
 
 static bool read_file(struct import *import, struct source file, struct error *err)
 {
+    if (import->options.subject == SUBJECT_ENVIRONMENT) {
+        import->format = "hdr";
+        return environment_read(import->builder, file.content, err);
+    }
     if (import->options.subject != SUBJECT_MODEL) {
         import->format = "image";
         return textures_add_alone(import->textures, &file, import->options.subject == SUBJECT_COLOR_IMAGE,

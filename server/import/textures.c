@@ -106,7 +106,8 @@ static struct loaded_texture store(struct textures *textures, const struct textu
         return loaded;
     }
     struct image kept = shrink_to(*image, largest_side(textures));
-    loaded.image = builder_add_image(textures->import->builder, kept.width, kept.height, srgb, kept.pixels);
+    loaded.image = builder_add_image(textures->import->builder, kept.width, kept.height,
+                                     srgb ? ENCODING_SRGB : ENCODING_LINEAR, kept.pixels);
     return loaded;
 }
 

@@ -109,10 +109,17 @@ static inline uint32_t track_width(enum track_path path, const struct block_node
     return path == PATH_WEIGHTS ? node->weight_count : path == PATH_ROTATION ? 4 : 3;
 }
 
-/* RGBA8 with straight alpha, top row first, followed by every smaller mip level down to 1x1. */
+enum texel_encoding { ENCODING_LINEAR, ENCODING_SRGB, ENCODING_RGB9_E5, ENCODING_COUNT };
+
+/* An environment is a block of images: the panorama, and then the faces of a cube in GL's order. The cube's
+ * first levels are reflections from smooth to rough, and the next is the diffuse light. */
+#define ENVIRONMENT_IMAGES 7
+#define REFLECTION_LEVELS 5
+
+/* Four bytes a texel, with straight alpha, top row first, followed by every smaller mip level down to 1x1. */
 struct block_image {
     uint32_t width, height;
-    uint32_t srgb;
+    uint32_t encoding;
     uint64_t pixels; /* offset */
 };
 

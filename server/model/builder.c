@@ -80,10 +80,10 @@ uint32_t builder_add_node(struct builder *builder, const struct block_node *node
     return builder_add_rows(builder, TABLE_NODES, &row, 1);
 }
 
-uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height, bool srgb,
-                           const uint8_t *mip_chain)
+uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height,
+                           enum texel_encoding encoding, const uint8_t *mip_chain)
 {
-    struct block_image row = {width, height, srgb,
+    struct block_image row = {width, height, encoding,
                               builder_add_bulk(builder, mip_chain, mip_chain_bytes(width, height))};
     return builder_add_rows(builder, TABLE_IMAGES, &row, 1);
 }

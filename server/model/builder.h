@@ -19,8 +19,8 @@ uint64_t builder_add_bulk(struct builder *builder, const void *data,
                           size_t size); /* its offset; 0 for NULL */
 
 /* `mip_chain` holds mip_chain_bytes(width, height). */
-uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height, bool srgb,
-                           const uint8_t *mip_chain);
+uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height,
+                           enum texel_encoding encoding, const uint8_t *mip_chain);
 
 /* Takes any bytes, or NULL, and keeps at most MAX_NAME_BYTES of valid UTF-8. */
 uint32_t builder_add_name(struct builder *builder, const char *name);

@@ -88,7 +88,8 @@ static bool mesh_is_valid(const struct blob *blob, const struct block *block, ui
 static bool image_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
 {
     const struct block_image *image = &block->images[index];
-    return image->width - 1 < MAX_IMAGE_SIDE && image->height - 1 < MAX_IMAGE_SIDE &&
+    return image->encoding < ENCODING_COUNT && image->width - 1 < MAX_IMAGE_SIDE &&
+           image->height - 1 < MAX_IMAGE_SIDE &&
            holds(blob, image->pixels, mip_chain_bytes(image->width, image->height), 1);
 }
 

@@ -103,8 +103,8 @@ GLuint resident_texture(struct resident *resident, uint32_t index)
     const uint8_t *pixels = resident->block.data + image->pixels;
     GLsizei levels = (GLsizei)mip_level_count(image->width, image->height);
     glCreateTextures(GL_TEXTURE_2D, 1, texture);
-    glTextureStorage2D(*texture, levels, image->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)image->width,
-                       (GLsizei)image->height);
+    glTextureStorage2D(*texture, levels, image->encoding == ENCODING_SRGB ? GL_SRGB8_ALPHA8 : GL_RGBA8,
+                       (GLsizei)image->width, (GLsizei)image->height);
     for (GLint level = 0; level < levels; level++) {
         GLsizei width = (GLsizei)mip_side(image->width, level),
                 height = (GLsizei)mip_side(image->height, level);

@@ -1,0 +1,64 @@
+#include "import/gltf/draco.h"
+
+#include <draco/compression/decode.h>
+#include <glib.h>
+
+struct draco_mesh {
+    std::unique_ptr<draco::PointCloud> points;
+    const draco::Mesh *faces; /* the same object, if it has any */
+};
+
+draco_mesh *draco_decode(const void *data, size_t size, char *message, size_t capacity)
+{
+    try {
+        draco::DecoderBuffer buffer;
+        buffer.Init(static_cast<const char *>(data), size);
+        auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
+        auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
+        if (!type.ok() || !decoded.ok()) {
+            g_strlcpy(message, decoded.status().error_msg(), capacity);
+            return nullptr;
+        }
+        auto *mesh = new draco_mesh{std::move(decoded).value(), nullptr};
+        if (type.value() == draco::TRIANGULAR_MESH)
+            mesh->faces = static_cast<const draco::Mesh *>(mesh->points.get());
+        return mesh;
+    } catch (const std::exception &failure) {
+        g_strlcpy(message, failure.what(), capacity);
+        return nullptr;
+    }
+}
+
+void draco_free(draco_mesh *mesh)
+{
+    delete mesh;
+}
+
+uint32_t draco_vertex_count(const draco_mesh *mesh)
+{
+    return mesh->points->num_points();
+}
+
+uint32_t draco_index_count(const draco_mesh *mesh)
+{
+    return mesh->faces ? 3 * mesh->faces->num_faces() : 0;
+}
+
+void draco_read_indices(const draco_mesh *mesh, uint32_t *indices)
+{
+    for (uint32_t i = 0; i < draco_index_count(mesh); i++)
+        indices[i] = mesh->faces->face(draco::FaceIndex(i / 3))[i % 3].value();
+}
+
+size_t draco_row_size(const draco_mesh *mesh, uint32_t id)
+{
+    const draco::PointAttribute *attribute = mesh->points->GetAttributeByUniqueId(id);
+    return attribute ? static_cast<size_t>(attribute->byte_stride()) : 0;
+}
+
+void draco_read_rows(const draco_mesh *mesh, uint32_t id, uint8_t *rows)
+{
+    const draco::PointAttribute *attribute = mesh->points->GetAttributeByUniqueId(id);
+    for (uint32_t i = 0; i < draco_vertex_count(mesh); i++)
+        attribute->GetMappedValue(draco::PointIndex(i), rows + i * attribute->byte_stride());
+}
