@@ -3,13 +3,20 @@
 #include "protocol/limits.h"
 
 const struct option_info OPTIONS[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", "PATH", "Where pictures go.", 'o'},
+    [OPTION_OUTPUT] = {"output", "PATH", "Where the output goes.", 'o'},
     [OPTION_SIZE] = {"size", "N|WxH", "The picture's size in pixels."},
     [OPTION_VIEW] = {"view", "SIDE|AZ,EL",
                      "front, back, left, right, top or bottom; or azimuth and elevation in degrees."},
     [OPTION_ORTHO] = {"ortho", NULL, "Draw without perspective."},
     [OPTION_BACKGROUND] = {"background", "COLOUR", "'#rrggbb', '#rrggbbaa', linear R,G,B, or transparent."},
     [OPTION_NO_ANTIALIAS] = {"no-antialias", NULL, "Leave edges jagged, which is faster."},
+    [OPTION_TIME] = {"time", "SECONDS", "How long the animations have played; by default 0."},
+    [OPTION_PASSES] = {"passes", "LIST", "Any of color,depth,normal,id; by default color."},
+    [OPTION_DEPTH_SCALE] = {"depth-scale", "UNITS",
+                            "The distance for each step of the 16-bit depth picture; by default the least "
+                            "power of ten that reaches all in view."},
+    [OPTION_FPS] = {"fps", "N", "The most frames a second; by default 30."},
+    [OPTION_FRAMES] = {"frames", "N", "Stop after this many frames."},
     [OPTION_NAME] = {"name", "NAME", "The name of the node and of its model."},
     [OPTION_PARENT] = {"parent", "NAME", "The node to hang it under."},
     [OPTION_AT] = {"at", "X,Y,Z", "Where it stands."},
@@ -18,8 +25,12 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_COLOR] = {"color", "COLOUR", "'#rrggbb', '#rrggbbaa' or linear R,G,B."},
     [OPTION_UNLIT] = {"unlit", NULL, "Show colours and textures as they are, with no lighting."},
     [OPTION_UP] = {"up", "y|z", "The file's up axis, where its format's default is wrong."},
+    [OPTION_SWAP_YZ] = {"swap-yz", NULL, "Exchange the file's Y and Z, which mirrors it."},
+    [OPTION_INVERT_V] = {"invert-v", NULL, "Turn its textures upside down."},
+    [OPTION_INVERT_WINDING] = {"invert-winding", NULL, "Take its back faces for the front ones."},
     [OPTION_ASSETS] = {"assets", "DIR", "Also look beneath this folder for side files. May be repeated."},
     [OPTION_JOBS] = {"jobs", "N", "Files in flight at once; by default two for each core.", 'j'},
+    [OPTION_ALLOW_SHADERS] = {"allow-shaders", NULL, "Let the private daemon run the script's GLSL."},
     [OPTION_JSON] = {"json", NULL, "Print JSON, one object a line."},
     [OPTION_SERVER] = {"server", "ADDRESS",
                        "The daemon, as HOST:PORT or unix:PATH; also DIORAMA_SERVER. Scene commands default "

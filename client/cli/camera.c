@@ -3,24 +3,37 @@
 #include "print.h"
 #include "values.h"
 
+/* The numbers that an action takes, and the parameters that they become. */
+struct operands {
+    const char *expected;
+    const char *keys[3];
+};
+
+static const struct operands ANGLES = {"azimuth and elevation in degrees", {"azimuth", "elevation"}};
+static const struct operands SHIFT = {"distances to the right and up", {"right", "up"}};
+static const struct operands FACTOR = {"a factor on the distance to the target", {"factor"}};
+
 /* "30 10" or "30,10". */
-static bool take_angles(char **words, cJSON *params, GError **error)
+static bool take_operands(const struct operands *operands, char **words, cJSON *params, GError **error)
 {
     g_autofree char *text = g_strjoinv(",", words);
-    double angles[2];
-    if (parse_numbers(text, angles, 2) != 2) {
+    double numbers[2];
+    unsigned count = parse_numbers(text, numbers, 2);
+    if (count != g_strv_length((char **)operands->keys)) {
         g_autofree char *typed = g_strjoinv(" ", words);
-        return fail_usage(error, "the angles are '%s', expected azimuth and elevation in degrees", typed);
+        return fail_usage(error, "the camera was given '%s', expected %s", typed, operands->expected);
     }
-    cJSON_AddNumberToObject(params, "azimuth", angles[0]);
-    cJSON_AddNumberToObject(params, "elevation", angles[1]);
+    for (unsigned i = 0; i < count; i++)
+        cJSON_AddNumberToObject(params, operands->keys[i], numbers[i]);
     return true;
 }
 
-static bool orbit(struct session *session, char **words, cJSON **camera, GError **error)
+static bool steer(struct session *session, const char *method, const struct operands *operands, char **words,
+                  cJSON **camera, GError **error)
 {
     g_autoptr(cJSON) params = cJSON_CreateObject();
-    return take_angles(words, params, error) && session_call(session, "camera.orbit", params, camera, error);
+    return take_operands(operands, words, params, error) &&
+           session_call(session, method, params, camera, error);
 }
 
 static bool fit(struct session *session, const struct arguments *arguments, cJSON **camera, GError **error)
@@ -31,13 +44,13 @@ static bool fit(struct session *session, const struct arguments *arguments, cJSO
         return false;
     cJSON_AddNumberToObject(params, "aspect", (double)width / height);
     char **angles = arguments->words + 2;
-    return (!*angles || take_angles(angles, params, error)) &&
+    return (!*angles || take_operands(&ANGLES, angles, params, error)) &&
            session_call(session, "camera.fit", params, camera, error);
 }
 
-static bool set(struct session *session, char **words, cJSON **camera, GError **error)
+static bool set(struct session *session, const char *method, char **words, cJSON **camera, GError **error)
 {
-    g_autofree char *result = call_with_words(session, "camera.set", words, NULL, error);
+    g_autofree char *result = call_with_words(session, method, words, NULL, error);
     *camera = cJSON_Parse(result);
     return result;
 }
@@ -51,10 +64,20 @@ static bool act(struct session *session, const struct arguments *arguments, cons
         return fail_usage(error, "only 'camera fit' takes --size");
     if (g_str_equal(action, "show") && arguments->count <= 2)
         return session_call(session, "camera.get", NULL, camera, error);
-    if (g_str_equal(action, "orbit") && arguments->count > 2)
-        return orbit(session, arguments->words + 2, camera, error);
-    if (g_str_equal(action, "set") && arguments->count > 2)
-        return set(session, arguments->words + 2, camera, error);
+    if (arguments->count <= 2)
+        return command_misused(&CAMERA_COMMAND, error);
+
+    char **words = arguments->words + 2;
+    if (g_str_equal(action, "orbit"))
+        return steer(session, "camera.orbit", &ANGLES, words, camera, error);
+    if (g_str_equal(action, "pan"))
+        return steer(session, "camera.pan", &SHIFT, words, camera, error);
+    if (g_str_equal(action, "dolly"))
+        return steer(session, "camera.dolly", &FACTOR, words, camera, error);
+    if (g_str_equal(action, "move"))
+        return set(session, "camera.move", words, camera, error);
+    if (g_str_equal(action, "set"))
+        return set(session, "camera.set", words, camera, error);
     return command_misused(&CAMERA_COMMAND, error);
 }
 
@@ -73,13 +96,14 @@ static bool run_camera(struct session *session, const struct arguments *argument
 
 const struct command CAMERA_COMMAND = {
     .name = "camera",
-    .usage = "camera [show | orbit AZ EL | fit [AZ EL] | set KEY=VALUE...]",
+    .usage = "camera [orbit AZ EL | pan X Y | dolly FACTOR | fit [AZ EL] | move|set KEY=VALUE...]",
     .summary = "Show or move the camera.",
     .details = "Until it is placed, the camera frames the whole scene by itself. 'orbit' turns it about its "
                "target by so many degrees. 'fit' places it to frame the scene as it is now, for a picture of "
                "the shape of --size (square by default), from the given direction: azimuth 0 is the front, "
                "90 the right, and elevation 90 the top. 'set' takes the parameters of camera.set: "
-               "eye=0,2,5 target=0,0,0 fov=40.",
+               "eye=0,2,5 target=0,0,0 fov=40. 'pan' slides it right and up, 'dolly 0.5' halves its distance "
+               "to the target, and 'move' flies it: forward=2 right=0 up=1 yaw=30 pitch=-10.",
     .options = TAKES(SIZE) | TAKES(JSON),
     .max_operands = ANY_NUMBER,
     .run = run_camera,

@@ -187,7 +187,8 @@ const struct command ADD_COMMAND = {
     .details =
         "The node and its model are named after the file: Duck.glb gives Duck, and a second one Duck-2.",
     .options = TAKES(NAME) | TAKES(PARENT) | TAKES(AT) | TAKES(TURN) | TAKES(SCALE) | TAKES(COLOR) |
-               TAKES(UNLIT) | TAKES(UP) | TAKES(ASSETS) | TAKES(JSON),
+               TAKES(UNLIT) | TAKES(UP) | TAKES(SWAP_YZ) | TAKES(INVERT_V) | TAKES(INVERT_WINDING) |
+               TAKES(ASSETS) | TAKES(JSON),
     .min_operands = 1,
     .max_operands = 1,
     .run = run_add,

@@ -71,14 +71,25 @@ static bool write_atomically(const char *path, const void *data, size_t size)
     return false;
 }
 
-bool picture_save(const struct diorama_reply *reply, const char *path, GError **error)
+bool bytes_save(const void *data, size_t size, const char *path, GError **error)
 {
-    size_t size;
-    const void *png = diorama_reply_blob(reply, "png", &size);
-    if (!png)
-        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no picture", path);
     g_autofree char *target = picture_is_streamed(path) ? NULL : realpath(path, NULL); /* a link stays one */
-    if (!(picture_is_streamed(path) ? write_in_place : write_atomically)(target ? target : path, png, size))
+    if (!(picture_is_streamed(path) ? write_in_place : write_atomically)(target ? target : path, data, size))
         return fail(error, STATUS_FAILED, "cannot write %s: %s", path, g_strerror(errno));
     return true;
+}
+
+bool blob_save(const struct diorama_reply *reply, const char *name, const char *path, GError **error)
+{
+    size_t size;
+    const void *data = diorama_reply_blob(reply, name, &size);
+    if (!data)
+        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no %s", path,
+                    g_str_equal(name, "png") ? "picture" : name);
+    return bytes_save(data, size, path, error);
+}
+
+bool picture_save(const struct diorama_reply *reply, const char *path, GError **error)
+{
+    return blob_save(reply, "png", path, error);
 }

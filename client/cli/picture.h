@@ -1,4 +1,4 @@
-/* Saving the pictures that the daemon sends. */
+/* Saving the pictures and documents that the daemon sends. */
 #pragma once
 
 #include "status.h"
@@ -10,6 +10,10 @@ bool picture_check_name(const char *path, GError **error);
 
 /* Writes the reply's `png` to `path`, whole or not at all, making its folders. Any thread. */
 bool picture_save(const struct diorama_reply *reply, const char *path, GError **error);
+
+/* The same for the reply's blob `name`, and for any bytes. */
+bool blob_save(const struct diorama_reply *reply, const char *name, const char *path, GError **error);
+bool bytes_save(const void *data, size_t size, const char *path, GError **error);
 
 bool picture_is_standard_output(const char *path);
 

@@ -51,6 +51,8 @@ static bool check_same_session(const struct arguments *arguments, GError **error
 {
     if (option_given(arguments, OPTION_SERVER) || option_given(arguments, OPTION_SCENE))
         return fail_usage(error, "--server and --scene belong on 'diorama run', not in its script");
+    if (option_given(arguments, OPTION_ALLOW_SHADERS))
+        return fail_usage(error, "--allow-shaders belongs on 'diorama run', not in its script");
     return true;
 }
 
@@ -83,6 +85,13 @@ static bool run_script(struct session *session, const struct arguments *argument
     struct origin outer = session->origin;
     if (outer.script_depth == MAX_SCRIPT_DEPTH)
         return fail(error, STATUS_FAILED, "scripts run each other more than %d deep", MAX_SCRIPT_DEPTH);
+    if (option_given(arguments, OPTION_ALLOW_SHADERS)) {
+        if (session->address)
+            return fail_usage(
+                error, "--allow-shaders is for a private daemon; give it to the dioramad at %s instead",
+                session->address);
+        session->daemon_options.allow_shaders = true;
+    }
     const char *output = option_value(arguments, OPTION_OUTPUT);
     g_autofree char *path = session_input_path(session, arguments->words[1]);
     g_autofree char *input_folder = g_path_get_dirname(path);
@@ -107,7 +116,7 @@ const struct command RUN_COMMAND = {
         "request. # starts a comment, and a backslash continues a line. Inputs are found from the "
         "script's folder, and pictures go to the current folder or to -o. The first error ends the run. "
         "The scene is private unless there is a --scene.",
-    .options = TAKES(OUTPUT),
+    .options = TAKES(OUTPUT) | TAKES(ALLOW_SHADERS),
     .min_operands = 1,
     .max_operands = 1,
     .standalone = true,

@@ -1,6 +1,7 @@
 /* list, scene and clear. */
 #include "commands.h"
 #include "params.h"
+#include "picture.h"
 #include "print.h"
 
 static void print_row(int width, const char *name, const char *model, const char *parent, const char *place)
@@ -36,10 +37,37 @@ static bool run_list(struct session *session, const struct arguments *arguments,
     return true;
 }
 
+static bool export_scene(struct session *session, const char *output, GError **error)
+{
+    g_autofree char *path = session_output_path(session, output);
+    struct diorama_request request = {.method = "scene.export", .params = "{\"binary\":true}"};
+    struct diorama_reply reply;
+    bool done =
+        session_request(session, &request, &reply, error) && blob_save(&reply, "document", path, error);
+    if (done && !picture_is_streamed(path))
+        print_line(stdout, "%s", path);
+    diorama_reply_clear(&reply);
+    return done;
+}
+
+static bool import_scene(struct session *session, const char *path, GError **error)
+{
+    g_autofree char *word = g_strconcat("document=@", path, NULL);
+    g_autofree char *result = call_with_words(session, "scene.import", (char *[]){word, NULL}, NULL, error);
+    return result;
+}
+
 static bool run_scene(struct session *session, const struct arguments *arguments, GError **error)
 {
+    const char *output = option_value(arguments, OPTION_OUTPUT);
+    if (output && arguments->count == 2 && g_str_equal(arguments->words[1], "export"))
+        return export_scene(session, output, error);
+    if (output)
+        return command_misused(&SCENE_COMMAND, error);
     if (arguments->count == 1)
         return run_list(session, arguments, error);
+    if (arguments->count == 3 && g_str_equal(arguments->words[1], "import"))
+        return import_scene(session, arguments->words[2], error);
     if (!g_str_equal(arguments->words[1], "set") || arguments->count == 2)
         return command_misused(&SCENE_COMMAND, error);
     g_autofree char *result = call_with_words(session, "scene.set", arguments->words + 2, NULL, error);
@@ -63,10 +91,11 @@ const struct command LIST_COMMAND = {
 
 const struct command SCENE_COMMAND = {
     .name = "scene",
-    .usage = "scene [set KEY=VALUE...]",
-    .summary = "List the scene, or change its background and exposure.",
-    .details = "'set' takes the parameters of scene.set: background='#336699' exposure=1.5.",
-    .options = TAKES(JSON),
+    .usage = "scene [set KEY=VALUE... | export -o FILE | import FILE]",
+    .summary = "List the scene, change its background and exposure, or save and restore it.",
+    .details = "'set' takes the parameters of scene.set: background='#336699' exposure=1.5. 'export' writes "
+               "one JSON document with every file in it, and 'import' replaces the scene with one.",
+    .options = TAKES(OUTPUT) | TAKES(JSON),
     .max_operands = ANY_NUMBER,
     .run = run_scene,
 };

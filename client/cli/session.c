@@ -32,7 +32,7 @@ struct diorama *session_connect(struct session *session, GError **error)
 
     struct diorama_error err;
     if (!session->daemon)
-        session->daemon = diorama_daemon_start(NULL, &err);
+        session->daemon = diorama_daemon_start(&session->daemon_options, &err);
     struct diorama *connection = session->daemon ? diorama_daemon_connect(session->daemon, &err) : NULL;
     if (!connection)
         fail_from(error, &err);
@@ -88,7 +88,7 @@ cJSON *session_load(const struct session *session, struct diorama *connection,
     g_autoptr(cJSON) params = cJSON_CreateObject();
     cJSON_AddStringToObject(params, "name", name);
     g_auto(GStrv) asset_folders = session_asset_folders(session, arguments, error);
-    if (!asset_folders || !take_up_axis(arguments, params, error))
+    if (!asset_folders || !take_load_options(arguments, params, error))
         return NULL;
 
     g_autofree char *text = format_json(params);

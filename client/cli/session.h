@@ -14,6 +14,7 @@ struct session {
     const char *address; /* NULL: a private daemon */
     const char *scene;   /* NULL: a private scene */
     struct origin origin;
+    struct diorama_daemon_options daemon_options;
     struct diorama_daemon *daemon; /* both made on first use */
     struct diorama *connection;
 };
@@ -34,7 +35,7 @@ bool session_call(struct session *session, const char *method, const cJSON *para
 bool session_request(struct session *session, const struct diorama_request *request,
                      struct diorama_reply *reply, GError **error);
 
-/* Loads a file as the model `name`, by --up and --assets, and returns its report. */
+/* Loads a file as the model `name`, by the load options and --assets, and returns its report. */
 cJSON *session_load(const struct session *session, struct diorama *connection,
                     const struct arguments *arguments, const char *path, const char *name, GError **error);
 

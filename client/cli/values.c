@@ -94,6 +94,29 @@ bool take_up_axis(const struct arguments *arguments, cJSON *params, GError **err
     return true;
 }
 
+bool take_load_options(const struct arguments *arguments, cJSON *params, GError **error)
+{
+    if (option_given(arguments, OPTION_SWAP_YZ))
+        cJSON_AddTrueToObject(params, "swap_yz");
+    if (option_given(arguments, OPTION_INVERT_V))
+        cJSON_AddTrueToObject(params, "invert_v");
+    if (option_given(arguments, OPTION_INVERT_WINDING))
+        cJSON_AddTrueToObject(params, "invert_winding");
+    return take_up_axis(arguments, params, error);
+}
+
+bool take_number(const struct arguments *arguments, enum option option, const char *key, cJSON *params,
+                 GError **error)
+{
+    if (!option_given(arguments, option))
+        return true;
+    double number;
+    if (parse_numbers(option_value(arguments, option), &number, 1) != 1)
+        return refuse_option(arguments, option, "a number", error);
+    cJSON_AddNumberToObject(params, key, number);
+    return true;
+}
+
 static bool is_hex_color(const char *text)
 {
     size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;

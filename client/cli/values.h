@@ -21,5 +21,12 @@ bool take_frame(const struct arguments *arguments, unsigned width, unsigned heig
 bool take_view(const struct arguments *arguments, cJSON *params, GError **error);
 bool take_up_axis(const struct arguments *arguments, cJSON *params, GError **error);
 
+/* --up, --swap-yz, --invert-v and --invert-winding. */
+bool take_load_options(const struct arguments *arguments, cJSON *params, GError **error);
+
+/* One number, as the parameter `key`. Its range is the daemon's to check. */
+bool take_number(const struct arguments *arguments, enum option option, const char *key, cJSON *params,
+                 GError **error);
+
 /* The parameter has the option's name. */
 bool take_color(const struct arguments *arguments, enum option option, cJSON *params, GError **error);

@@ -62,6 +62,13 @@ static int wait_for(struct channel *channel, short events)
     return watch.revents;
 }
 
+bool channel_has_input(struct channel *channel, int milliseconds)
+{
+    struct pollfd watch = {.fd = channel->fd, .events = POLLIN};
+    return channel->taken < channel->input->len || has_failed(channel) ||
+           TEMP_FAILURE_RETRY(poll(&watch, 1, milliseconds)) != 0;
+}
+
 /* At least one byte, or 0 on failure. */
 static size_t receive(struct channel *channel, char *into, size_t capacity)
 {

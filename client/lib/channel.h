@@ -22,6 +22,9 @@ void channel_close(struct channel *channel);
 /* `more` holds a short write back until the rest of its request follows. */
 void channel_write(struct channel *channel, const struct diorama_attachment *part, bool more);
 
+/* False if a read would still wait after `milliseconds`, which may be negative for no limit. */
+bool channel_has_input(struct channel *channel, int milliseconds);
+
 /* These return memory for g_free. A line comes with a NUL in place of its newline. */
 char *channel_read_line(struct channel *channel, size_t *size, struct diorama_error *err);
 void *channel_read_bytes(struct channel *channel, size_t size, struct diorama_error *err);

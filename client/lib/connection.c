@@ -66,5 +66,6 @@ void diorama_close(struct diorama *connection)
     if (!connection)
         return;
     channel_close(&connection->channel);
+    notifications_clear(&connection->notifications);
     g_free(connection);
 }

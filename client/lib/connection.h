@@ -2,10 +2,12 @@
 #pragma once
 
 #include "channel.h"
+#include "notifications.h"
 
 struct diorama {
     struct channel channel;
-    unsigned long sent; /* also the last request's id */
+    unsigned long sent;   /* also the last request's id */
+    GQueue notifications; /* of struct notification, oldest first */
 };
 
 /* Takes `fd`, a connected stream socket. */

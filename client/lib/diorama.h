@@ -42,6 +42,7 @@ extern "C" {
 /* The library's own kinds of error. The others are the daemon's, such as "invalid_params" or "bad_file". */
 #define DIORAMA_NO_DAEMON "no_daemon"       /* none answers at the address, or none could be started */
 #define DIORAMA_DISCONNECTED "disconnected" /* the connection is lost, and can only be closed */
+#define DIORAMA_QUIET "quiet"               /* no notification came in the time given */
 
 struct diorama_error {
     char kind[32];      /* stable, for programs */
@@ -68,6 +69,7 @@ struct diorama_daemon;
 struct diorama_daemon_options {
     const char *program; /* default: the dioramad beside this executable, else the one on PATH */
     unsigned workers;    /* default: one for each core */
+    bool allow_shaders;  /* lets shader.create run GLSL */
 };
 
 /* Returns at once: requests can be sent while the daemon starts. `options` may be NULL. The daemon shares
@@ -117,6 +119,15 @@ DIORAMA_API bool diorama_receive(struct diorama *connection, struct diorama_repl
 DIORAMA_API const void *diorama_reply_blob(const struct diorama_reply *reply, const char *name, size_t *size);
 
 DIORAMA_API void diorama_reply_clear(struct diorama_reply *reply);
+
+/* ---- Notifications: the frames of a stream ---- */
+
+/* Takes the oldest notification, waiting up to `milliseconds` for one to begin, or for ever if that is
+ * negative. A frame's parameters go in `frame`, which reads like the reply of frame.render. An "error"
+ * notification is a failure of its own kind, after which the stream goes on. Of the frames that come while a
+ * reply is awaited, each stream's newest is kept. No diorama_send may be unanswered. */
+DIORAMA_API bool diorama_next_frame(struct diorama *connection, int milliseconds, struct diorama_reply *frame,
+                                    struct diorama_error *err);
 
 /* ---- Model files ---- */
 

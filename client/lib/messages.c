@@ -93,36 +93,83 @@ static bool take_error(const cJSON *error, struct diorama_reply *reply, struct d
     return failure_set(err, kind ? kind : KIND(ERROR_INTERNAL), "%s", json_get_string(error, "message"));
 }
 
-static bool receive_reply(struct channel *channel, struct diorama_reply *reply, struct diorama_error *err)
+/* Takes the bytes in `content`. Other notifications than these two are a later daemon's, and are skipped. */
+static void keep_notification(struct diorama *connection, const char *method, struct line line,
+                              struct diorama_reply *content)
 {
-    for (;; diorama_reply_clear(reply)) {
-        size_t size;
-        g_autofree char *text = read_message(channel, &size, reply, err);
-        if (!text)
-            return false;
-        struct line line = {text, size};
-
-        g_autoptr(cJSON) result = parse_member(line, "result", &reply->json);
-        if (result)
-            return true;
-        g_autoptr(cJSON) error = parse_member(line, "error", NULL);
-        if (json_get_string(error, "message"))
-            return take_error(error, reply, err);
-        g_autoptr(cJSON) notification = parse_member(line, "method", NULL);
-        if (!notification)
-            return channel_abandon(channel, NOT_DIORAMA, err);
+    bool is_frame = g_str_equal(method, "frame");
+    g_autoptr(cJSON) params = parse_member(line, "params", is_frame ? &content->json : NULL);
+    bool is_error = g_str_equal(method, "error") && json_get_string(params, "message");
+    if (!is_frame && !is_error) {
+        diorama_reply_clear(content);
+        return;
     }
+    struct notification notification = {
+        .stream = g_strdup(json_get_string(is_frame ? params : json_get(params, "data"), "stream")),
+        .content = *content,
+    };
+    *content = (struct diorama_reply){0};
+    if (is_error)
+        take_error(params, &notification.content, &notification.error);
+    notifications_keep(&connection->notifications, &notification);
+}
+
+enum arrival { ARRIVED_RESULT, ARRIVED_FAILURE, ARRIVED_NOTIFICATION };
+
+static enum arrival receive_message(struct diorama *connection, struct diorama_reply *reply,
+                                    struct diorama_error *err)
+{
+    size_t size;
+    g_autofree char *text = read_message(&connection->channel, &size, reply, err);
+    if (!text)
+        return ARRIVED_FAILURE;
+    struct line line = {text, size};
+
+    g_autoptr(cJSON) result = parse_member(line, "result", &reply->json);
+    if (result)
+        return ARRIVED_RESULT;
+    g_autoptr(cJSON) error = parse_member(line, "error", NULL);
+    if (json_get_string(error, "message")) {
+        take_error(error, reply, err);
+        return ARRIVED_FAILURE;
+    }
+    g_autoptr(cJSON) method = parse_member(line, "method", NULL);
+    if (!cJSON_IsString(method)) {
+        channel_abandon(&connection->channel, NOT_DIORAMA, err);
+        return ARRIVED_FAILURE;
+    }
+    keep_notification(connection, method->valuestring, line, reply);
+    return ARRIVED_NOTIFICATION;
+}
+
+bool diorama_next_frame(struct diorama *connection, int milliseconds, struct diorama_reply *frame,
+                        struct diorama_error *err)
+{
+    *frame = (struct diorama_reply){0};
+    while (g_queue_is_empty(&connection->notifications)) {
+        if (!channel_has_input(&connection->channel, milliseconds))
+            return failure_set(err, DIORAMA_QUIET, "no frame came in %d ms", milliseconds);
+        enum arrival arrival = receive_message(connection, frame, err);
+        if (arrival == ARRIVED_RESULT)
+            return channel_abandon(&connection->channel, "a reply came where a frame was awaited", err);
+        if (arrival == ARRIVED_FAILURE)
+            return false;
+    }
+    return notifications_take(&connection->notifications, frame, err);
 }
 
 bool diorama_receive(struct diorama *connection, struct diorama_reply *reply, struct diorama_error *err)
 {
     struct diorama_reply received = {0};
-    bool done = receive_reply(&connection->channel, &received, err);
+    enum arrival arrival;
+    do
+        arrival = receive_message(connection, &received, err);
+    while (arrival == ARRIVED_NOTIFICATION);
     if (reply)
         *reply = received;
     else
         diorama_reply_clear(&received);
-    return done;
+    return arrival == ARRIVED_RESULT;
 }
 
 bool diorama_call(struct diorama *connection, const struct diorama_request *request,

@@ -71,7 +71,13 @@ struct diorama_daemon *diorama_daemon_start(const struct diorama_daemon_options 
     struct diorama_daemon_options chosen = options ? *options : (struct diorama_daemon_options){0};
     g_autofree char *program = chosen.program ? g_strdup(chosen.program) : default_program();
     g_autofree char *workers = g_strdup_printf("%u", chosen.workers);
-    const char *const argv[] = {program, "--private", chosen.workers ? "--workers" : NULL, workers, NULL};
+    const char *argv[6] = {program, "--private"}, **flag = argv + 2;
+    if (chosen.allow_shaders)
+        *flag++ = "--allow-shaders";
+    if (chosen.workers) {
+        *flag++ = "--workers";
+        *flag = workers;
+    }
 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {

@@ -9,6 +9,7 @@
 
 from __future__ import annotations
 
+import array
 import contextlib
 import io
 import json
@@ -21,7 +22,7 @@ import stat
 import subprocess
 import unicodedata
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -88,8 +89,8 @@ class Client:
     def call(self, method: str, /, **params: Any) -> Object:
         """Returns the method's result, or raises Error.
 
-        Bytes and open binary files, anywhere in `params`, travel as attachments. With binary=True the
-        result's blobs come back as bytes. Replies owed to `send` are kept for `result`.
+        Bytes, arrays and open binary files, anywhere in `params`, travel as attachments. With binary=True
+        the result's blobs come back as bytes. Replies owed to `send` are kept for `result`.
         """
         self.send(method, **params)
         while self._answered < self._sent:
@@ -136,8 +137,39 @@ class Client:
 
     def render(self, **params: Any) -> bytes:
         """Returns a PNG of the scene."""
-        png: bytes = self.call("frame.render", **{**params, "binary": True})["png"]
+        png: bytes = self.frame(**params)["png"]
         return png
+
+    def frame(self, **params: Any) -> Object:
+        """Returns all that frame.render gives, with each of its `passes` as bytes."""
+        return self.call("frame.render", **{**params, "binary": True})
+
+    @contextlib.contextmanager
+    def stream(self, name: str = "main", **params: Any) -> Iterator[Iterator[Object]]:
+        """Runs a stream for the length of a `with`, and gives an iterator over its frames.
+
+        They are like those of `frame`, with a `sequence`. Of the frames that have come, only the newest is
+        given. A frame that failed raises Error, and a scene that is still for `timeout` TimeoutError; the
+        iterator can be used again after either.
+        """
+        self.call("stream.start", **{**params, "name": name, "binary": True})
+        try:
+            yield iter(lambda: self._next_frame(name), None)
+        finally:
+            with contextlib.suppress(ConnectionError):  # the stream went with the connection
+                self.call("stream.stop", name=name)
+            self._take_notifications(name)
+
+    def _next_frame(self, stream: str) -> Object:
+        while not (arrived := self._take_notifications(stream)):
+            self._receive(self.timeout)
+        method, params = arrived[-1]
+        return _unwrap({"error" if method == "error" else "result": params})
+
+    def _take_notifications(self, stream: str) -> list[Notification]:
+        taken = [each for each in self.notifications if _stream_of(each) == stream]
+        self.notifications = deque(each for each in self.notifications if _stream_of(each) != stream)
+        return taken
 
     def _call_with_model(self, method: str, path: Path, assets: Sequence[FilePath], params: Object) -> Object:
         """Clients parse no model: the daemon says what it lacks, and each file is sent once."""
@@ -314,7 +346,7 @@ def _encode(head: Object, params: Object) -> list[memoryview | _FileBlob]:
 
     def attach(value: object) -> Object:
         nonlocal total
-        if isinstance(value, (bytes, bytearray, memoryview)):
+        if isinstance(value, (bytes, bytearray, memoryview, array.array)):
             attachments.append(memoryview(value).cast("B"))
         elif isinstance(value, (io.BufferedReader, io.FileIO)):
             status = os.fstat(value.fileno())
@@ -339,6 +371,10 @@ def _with_blobs(value: Any, raw: bytes) -> Any:
     if value.keys() == {"offset", "length"}:
         return raw[value["offset"]:value["offset"] + value["length"]]
     return {key: _with_blobs(item, raw) for key, item in value.items()}
+
+
+def _stream_of(notification: Notification) -> object:
+    return notification.params.get("data", notification.params).get("stream")
 
 
 def _unwrap(reply: Object) -> Object:

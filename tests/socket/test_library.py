@@ -47,6 +47,45 @@ int main(int argc, char **argv)
 }
 """
 
+STREAM = r"""
+#include <diorama.h>
+#include <stdio.h>
+
+static struct diorama *connection;
+static struct diorama_error err;
+
+static void call(const char *method, const char *params)
+{
+    if (!diorama_call(connection, &(struct diorama_request){.method = method, .params = params}, NULL, &err))
+        puts(err.message);
+}
+
+static void next(int milliseconds)
+{
+    struct diorama_reply frame;
+    size_t size;
+    if (diorama_next_frame(connection, milliseconds, &frame, &err))
+        printf("%.3s\n", (const char *)diorama_reply_blob(&frame, "png", &size) + 1);
+    else
+        puts(err.kind);
+    diorama_reply_clear(&frame);
+}
+
+int main(int argc, char **argv)
+{
+    connection = diorama_connect(argv[argc - 1], &err);
+    next(0);
+    call("stream.start", "{\"width\": 8, \"height\": 8, \"binary\": true}");
+    next(-1);
+    next(10);
+    call("scene.set", "{\"background\": \"#ff0000\"}");
+    for (int i = 0; i < 20; i++) /* the frame is likely to come among these replies */
+        call("frame.render", "{\"width\": 8, \"height\": 8}");
+    next(-1);
+    diorama_close(connection);
+}
+"""
+
 
 def output_of(*command, **options):
     return subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=300, **options).stdout
@@ -111,3 +150,8 @@ def test_an_absent_daemon_and_a_silent_one_are_told_apart(pipeline, tmp_path):
     assert pipeline(f"unix:{tmp_path}/nobody") == ["no_daemon"]
     with socket.create_server(("127.0.0.1", 0)) as silent:
         assert pipeline("%s:%d" % silent.getsockname(), timeout_ms=10) == ["disconnected"] * 3
+
+
+def test_a_stream_gives_frames_between_calls_and_is_quiet_while_still(daemon, tmp_path):
+    lines = output_of(compile_program(tmp_path, STREAM), daemon.address, text=True).split()
+    assert lines == ["quiet", "PNG", "quiet", "PNG"]

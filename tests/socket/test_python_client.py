@@ -1,5 +1,6 @@
 """client/python/diorama.py."""
 
+import array
 import os
 import re
 import socket
@@ -10,8 +11,8 @@ import sys
 import pytest
 
 import diorama
-from support import (BLUE, BUILD, GREEN, RED, ROOT, centre, read_picture, write, write_brick,
-                     write_texture, write_textured_panel)
+from support import (BLUE, BUILD, GREEN, RED, ROOT, SQUARE, centre, look_flat, read_picture, unlit, write,
+                     write_brick, write_texture, write_textured_panel)
 
 
 def unlit_color(client, model, **options):
@@ -130,3 +131,36 @@ def test_notifications_are_kept_apart_from_replies_and_silence_times_out():
             assert client.notification() == ("frame", {"png": b"{}"})
             with pytest.raises(TimeoutError):
                 client.notification(timeout=0.01)
+
+
+def test_a_frame_has_every_pass_as_bytes(client):
+    look_flat(client)
+    client.call("model.create", name="square", mode="triangle_fan",
+                positions={"type": "f32", "data": array.array("f", SQUARE)})
+    client.call("node.add", name="square", model="square", material=unlit("#ff0000"))
+    frame = client.frame(width=10, height=10, passes=["color", "depth", "normal", "id"], depth_format="f32")
+    assert centre(frame["png"]) == RED and centre(frame["normal"])[2] == 255
+    assert array.array("f", frame["depth"])[55] == pytest.approx(50)
+    assert frame["ids"][centre(frame["id"])[0]] == "square"
+
+
+def test_streams_give_their_own_frames_and_end_with_their_blocks(client):
+    client.call("scene.set", background="#ff0000")
+    with client.stream(width=8, height=8) as small, client.stream("large", width=16, height=16) as large:
+        assert read_picture(next(large)["png"]).size == (16, 16)
+        assert centre(next(small)["png"]) == RED
+        client.call("scene.set", background="#0000ff")
+        frame = next(small)
+        assert centre(frame["png"]) == BLUE and read_picture(frame["png"]).size == (8, 8)
+    assert client.call("stream.list")["streams"] == [] and not client.notifications
+
+
+def test_a_stream_goes_on_after_a_still_spell(client):
+    with client.stream(width=8, height=8) as frames:
+        next(frames)
+        patience, client.timeout = client.timeout, 0.01
+        with pytest.raises(TimeoutError):
+            next(frames)
+        client.timeout = patience
+        client.call("scene.set", background="#0000ff")
+        assert centre(next(frames)["png"]) == BLUE

@@ -1,0 +1,116 @@
+#include "frame.h"
+
+#include <string.h>
+
+#include "picture.h"
+#include "print.h"
+#include "values.h"
+
+#define DEFAULT_WIDTH 1280
+#define DEFAULT_HEIGHT 720
+
+static const char *const PASSES[] = {"color", "depth", "normal", "id", NULL};
+static const char *const BLOBS[] = {"png", "depth", "normal", "id", NULL};
+
+static bool take_passes(const struct arguments *arguments, cJSON *params, GError **error)
+{
+    if (!option_given(arguments, OPTION_PASSES))
+        return true;
+    g_auto(GStrv) names = g_strsplit(option_value(arguments, OPTION_PASSES), ",", -1);
+    cJSON *passes = cJSON_AddArrayToObject(params, "passes");
+    for (char **name = names; *name; name++) {
+        if (!g_strv_contains(PASSES, *name))
+            return refuse_option(arguments, OPTION_PASSES, "any of color,depth,normal,id", error);
+        json_append(passes, cJSON_CreateString(*name));
+    }
+    return true;
+}
+
+bool frame_describe(const struct arguments *arguments, cJSON *params, GError **error)
+{
+    return take_frame(arguments, DEFAULT_WIDTH, DEFAULT_HEIGHT, params, error) &&
+           take_passes(arguments, params, error) &&
+           take_number(arguments, OPTION_DEPTH_SCALE, "depth_scale", params, error);
+}
+
+bool frame_has_side_files(const cJSON *params)
+{
+    const cJSON *passes = json_get(params, "passes");
+    const char *first = cJSON_GetStringValue(cJSON_GetArrayItem(passes, 0));
+    return cJSON_GetArraySize(passes) > 1 || g_strcmp0(first, "depth") == 0 || g_strcmp0(first, "id") == 0;
+}
+
+static char *path_beside(const char *path, const char *part, const char *extension)
+{
+    size_t size = strlen(path);
+    bool is_png = size > 4 && g_ascii_strcasecmp(path + size - 4, ".png") == 0;
+    return g_strdup_printf("%.*s.%s.%s", (int)(is_png ? size - 4 : size), path, part, extension);
+}
+
+static unsigned count_passes(const cJSON *result)
+{
+    unsigned count = 0;
+    for (const char *const *blob = BLOBS; *blob; blob++)
+        count += json_get(result, *blob) != NULL;
+    return count;
+}
+
+/* What the depth and id pictures cannot be read without. */
+static bool save_legend(const cJSON *result, const char *beside, cJSON *files, GError **error)
+{
+    g_autoptr(cJSON) legend = cJSON_CreateObject();
+    cJSON_AddItemReferenceToObject(legend, "depth_scale", json_get(result, "depth_scale"));
+    cJSON_AddItemReferenceToObject(legend, "ids", json_get(result, "ids"));
+    if (!legend->child)
+        return true;
+    g_autofree char *path = path_beside(beside, "passes", "json");
+    g_autofree char *json = format_json(legend);
+    g_autofree char *line = g_strconcat(json, "\n", NULL);
+    cJSON_AddStringToObject(files, "passes", path);
+    return bytes_save(line, strlen(line), path, error);
+}
+
+/* The colour comes last, so that whoever waits for it finds the rest. */
+static bool save_passes(const struct diorama_reply *frame, const cJSON *result, const char *path,
+                        cJSON *files, GError **error)
+{
+    for (size_t i = G_N_ELEMENTS(BLOBS) - 1; i-- > 0;) {
+        if (!json_get(result, BLOBS[i]))
+            continue;
+        g_autofree char *file =
+            i == 0 || count_passes(result) == 1 ? g_strdup(path) : path_beside(path, PASSES[i], "png");
+        if (!blob_save(frame, BLOBS[i], file, error))
+            return false;
+        cJSON_AddStringToObject(files, PASSES[i], file);
+    }
+    return true;
+}
+
+static void print_saved(const struct arguments *arguments, cJSON *result, cJSON *files)
+{
+    const cJSON *file, *last = cJSON_GetArrayItem(files, cJSON_GetArraySize(files) - 1);
+    if (!option_given(arguments, OPTION_JSON)) {
+        cJSON_ArrayForEach(file, files)
+            print_line(stdout, "%s", file->valuestring);
+        return;
+    }
+    for (const char *const *blob = BLOBS; *blob; blob++)
+        cJSON_DeleteItemFromObjectCaseSensitive(result, *blob);
+    cJSON_AddStringToObject(result, "output", cJSON_GetStringValue(last));
+    cJSON_AddItemReferenceToObject(result, "files", files);
+    print_json(result);
+}
+
+bool frame_save(const struct arguments *arguments, const struct diorama_reply *frame, const char *path,
+                GError **error)
+{
+    g_autoptr(cJSON) result = cJSON_Parse(frame->json);
+    g_autoptr(cJSON) files = cJSON_CreateObject();
+    if (count_passes(result) == 0)
+        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no picture", path);
+    if (!save_legend(result, path, files, error) || !save_passes(frame, result, path, files, error))
+        return false;
+    if (!picture_is_streamed(path))
+        print_saved(arguments, result, files);
+    return true;
+}
