@@ -14,7 +14,7 @@ export DIORAMA_SERVER
 echo "A daemon is listening on $DIORAMA_SERVER."
 
 "$diorama" run "$examples/hamlet.diorama" --scene default -o "$out" >/dev/null
-"$diorama" call camera.fit aspect=1.78 sphere=true >/dev/null
+"$diorama" camera dolly 1.2
 for step in 1 2 3 4 5 6; do
     "$diorama" camera orbit 60 0 >/dev/null
     "$diorama" render -o "$out/orbit-$step.png"
