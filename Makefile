@@ -7,7 +7,7 @@ BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 PYTHON := /usr/bin/python3
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
-LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp
+LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
@@ -33,13 +33,13 @@ all: $(PROGRAMS) $(BUILD)/libdiorama.so
 
 # Programs take what they need from archives, so each links only the libraries that it uses.
 $(BUILD)/core.a: $(call objects,protocol server/base server/model server/scene)
-$(BUILD)/import.a: $(call objects,server/import server/import/gltf) $(BUILD)/obj/server/import/gltf/draco.o
+$(BUILD)/import.a: $(call objects,server/import server/import/3mf server/import/gltf) $(BUILD)/obj/server/import/gltf/draco.o
 $(BUILD)/libdiorama.a: $(call objects,client/lib protocol)
 $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg libwebp stb libseccomp) -lmeshoptimizer -ldraco -lstdc++
+IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg libwebp stb libseccomp libzip expat) -lmeshoptimizer -ldraco -lstdc++
 
 $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/commands server/pool) \
 		$(BUILD)/core.a

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/config.h"
+#include "model/block.h"
 #include "pool/pool.h"
 #include "protocol/limits.h"
 
@@ -18,6 +19,10 @@ struct config config = {
     .shader_timeout = 10,
     .import_memory = 8192,
     .render_memory = 8192,
+    .max_file_size = MAX_ATTACHMENT_BYTES / MIB,
+    .max_unpacked_size = 4096,
+    .max_triangles = MAX_MODEL_TRIANGLES,
+    .max_texture_megapixels = 2200, /* 32 images of 8192x8192 */
 };
 
 static gboolean show_version;
@@ -40,6 +45,14 @@ static const GOptionEntry OPTIONS[] = {
      "MIB"},
     {"render-memory", 0, 0, G_OPTION_ARG_INT, &config.render_memory, "Memory for each renderer (8192)",
      "MIB"},
+    {"max-file-size", 0, 0, G_OPTION_ARG_INT, &config.max_file_size, "One model's files together (2048)",
+     "MIB"},
+    {"max-unpacked-size", 0, 0, G_OPTION_ARG_INT, &config.max_unpacked_size,
+     "What a 3MF may unpack to (4096)", "MIB"},
+    {"max-triangles", 0, 0, G_OPTION_ARG_INT, &config.max_triangles,
+     "Triangles in one model file (100000000)", "N"},
+    {"max-texture-megapixels", 0, 0, G_OPTION_ARG_INT, &config.max_texture_megapixels,
+     "One model's textures together (2200)", "N"},
     {"allow-shaders", 0, 0, G_OPTION_ARG_NONE, &config.allow_shaders, "Let clients run their own GLSL", NULL},
     {"shader-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.shader_timeout,
      "Time to compile one, or to draw a frame of a scene that has one (10)", "SECONDS"},
@@ -97,8 +110,8 @@ static int usable_cores(void)
 static bool within(const char *flag, double value, double least, double most, struct error *err)
 {
     return (value >= least && value <= most) ||
-           error_set(err, ERROR_INVALID_PARAMS, "--%s is %g; it must be from %g to %g", flag, value, least,
-                     most);
+           error_set(err, ERROR_INVALID_PARAMS, "--%s is %.10g; it must be from %.10g to %.10g", flag, value,
+                     least, most);
 }
 
 static bool check_config(struct error *err)
@@ -115,6 +128,10 @@ static bool check_config(struct error *err)
            within("import-timeout", config.import_timeout, 0.001, 86400, err) &&
            within("render-timeout", config.render_timeout, 0.001, 86400, err) &&
            within("shader-timeout", config.shader_timeout, 0.001, 86400, err) &&
+           within("max-file-size", config.max_file_size, 1, (double)MAX_ATTACHMENT_BYTES / MIB, err) &&
+           within("max-unpacked-size", config.max_unpacked_size, 1, 1e6, err) &&
+           within("max-triangles", config.max_triangles, 1, MAX_MODEL_TRIANGLES, err) &&
+           within("max-texture-megapixels", config.max_texture_megapixels, 1, 1e6, err) &&
            within("import-memory", config.import_memory, 16, 1e6, err) &&
            within("render-memory", config.render_memory, 128, 1e6, err);
 }

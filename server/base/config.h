@@ -13,7 +13,9 @@ struct config {
     int max_connections;
     double import_timeout, render_timeout, shader_timeout; /* seconds */
     int import_memory, render_memory;                      /* MiB */
-    int cores;                                             /* that this process may use */
+    int max_file_size, max_unpacked_size;                  /* MiB */
+    int max_triangles, max_texture_megapixels;
+    int cores; /* that this process may use */
 };
 
 extern struct config config;

@@ -32,12 +32,19 @@ enum message_type {
 
 enum import_subject { SUBJECT_MODEL, SUBJECT_COLOR_IMAGE, SUBJECT_DATA_IMAGE, SUBJECT_ENVIRONMENT };
 
+/* The daemon's flags, for one model. */
+struct import_limits {
+    uint64_t file_bytes; /* with its side files */
+    uint64_t triangles, texture_pixels, unpacked_bytes;
+};
+
 struct import_options {
     uint32_t subject;
     uint32_t skips_variants;   /* whose textures would be decoded for nothing */
     uint32_t max_texture_side; /* larger images lose their finest mip levels */
     /* Fail with ERROR_MISSING_FILES, before the costly work, if a side file is neither sent nor absent. */
     uint32_t stop_if_missing;
+    struct import_limits limits; /* import_model fills these in */
 };
 
 struct message {

@@ -1,6 +1,7 @@
 #include "base/config.h"
 #include "commands/method.h"
 #include "commands/session.h"
+#include "pool/importing.h"
 #include "scene/draw_list.h"
 #include "scene/graph.h"
 #include "scene/stage.h"
@@ -14,6 +15,7 @@ static void add_worker(const char *role, pid_t pid, void *workers)
 
 static cJSON *describe_limits(void)
 {
+    struct import_limits model = importing_limits();
     const struct {
         const char *name;
         double value;
@@ -32,7 +34,10 @@ static cJSON *describe_limits(void)
         {"scene_parts", MAX_PLACED_PARTS},
         {"node_depth", MAX_NODE_DEPTH},
         {"model_files", MAX_MODEL_FILES},
-        {"model_triangles", MAX_MODEL_TRIANGLES},
+        {"model_bytes", (double)model.file_bytes},
+        {"model_unpacked_bytes", (double)model.unpacked_bytes},
+        {"model_triangles", (double)model.triangles},
+        {"model_texture_pixels", (double)model.texture_pixels},
         {"image_side", MAX_IMAGE_SIDE},
         {"frame_side", MAX_FRAME_SIDE},
         {"workers", config.workers},

@@ -5,11 +5,12 @@
 #define SNIFFED_BYTES 1024
 
 extern const struct format STL_FORMAT, GLB_FORMAT, GLTF_FORMAT, PLY_FORMAT, COB_FORMAT, OBJ_FORMAT,
-    PLG_FORMAT, PLX_FORMAT;
+    PLG_FORMAT, PLX_FORMAT, OFF_FORMAT, THREE_MF_FORMAT;
 
 /* STL is first because a binary one's header may look like anything. */
-static const struct format *const FORMATS[] = {&STL_FORMAT, &GLB_FORMAT, &GLTF_FORMAT, &PLY_FORMAT,
-                                               &COB_FORMAT, &OBJ_FORMAT, &PLG_FORMAT,  &PLX_FORMAT};
+static const struct format *const FORMATS[] = {&STL_FORMAT,      &GLB_FORMAT, &GLTF_FORMAT, &PLY_FORMAT,
+                                               &THREE_MF_FORMAT, &OFF_FORMAT, &COB_FORMAT,  &OBJ_FORMAT,
+                                               &PLG_FORMAT,      &PLX_FORMAT};
 
 enum placement { AT_START, NEAR_START /* in lower case, and matched in any */ };
 
@@ -24,7 +25,8 @@ static const struct stranger {
      "a Git LFS pointer, not the model itself: run 'git lfs pull'"},
     {BYTES_OF("<!doctype html"), NEAR_START, ERROR_BAD_FILE, "an HTML page, perhaps from a failed download"},
     {BYTES_OF("<html"), NEAR_START, ERROR_BAD_FILE, "an HTML page, perhaps from a failed download"},
-    {BYTES_OF("PK\3\4"), AT_START, ERROR_UNSUPPORTED, "a zip archive (3MF and USDZ are not read): unpack it"},
+    {BYTES_OF("PK\3\4"), AT_START, ERROR_UNSUPPORTED,
+     "a zip archive with no 3MF model in it (USDZ is not read): unpack it"},
     {BYTES_OF("\x1f\x8b"), AT_START, ERROR_UNSUPPORTED, "a gzip archive: unpack it"},
     {BYTES_OF("\x28\xb5\x2f\xfd"), AT_START, ERROR_UNSUPPORTED, "a Zstandard archive: unpack it"},
     {BYTES_OF("\xfd"
@@ -42,8 +44,6 @@ static const struct stranger {
     {BYTES_OF("Kaydara FBX"), AT_START, ERROR_UNSUPPORTED, "FBX, which is not read"},
     {BYTES_OF("; FBX"), AT_START, ERROR_UNSUPPORTED, "FBX, which is not read"},
     {BYTES_OF("<collada"), NEAR_START, ERROR_UNSUPPORTED, "COLLADA (DAE), which is not read"},
-    {BYTES_OF("OFF"), AT_START, ERROR_UNSUPPORTED, "OFF, which is not read"},
-    {BYTES_OF("COFF"), AT_START, ERROR_UNSUPPORTED, "OFF, which is not read"},
     {BYTES_OF("Caligari "), AT_START, ERROR_UNSUPPORTED, "binary trueSpace COB, which is not read"},
     {BYTES_OF("BLENDER"), AT_START, ERROR_UNSUPPORTED, "a Blender project: export it as glTF"},
     {BYTES_OF("ISO-10303-21"), AT_START, ERROR_UNSUPPORTED, "STEP, which is not read: export it as a mesh"},

@@ -11,9 +11,11 @@ bool image_check_size(uint32_t width, uint32_t height, struct image_limits limit
     if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE)
         return error_set(err, ERROR_LIMIT, "it is %ux%u pixels, and the limit is %u a side", width, height,
                          MAX_IMAGE_SIDE);
-    if ((uint64_t)width * height > limits.pixels)
-        return error_set(err, ERROR_LIMIT, "the model has reached the limit on its textures' pixels");
-    return true;
+    if ((uint64_t)width * height <= limits.pixels)
+        return true;
+    if (limits.passed)
+        *limits.passed = true;
+    return error_set(err, ERROR_LIMIT, "it has more pixels than the limit allows");
 }
 
 void image_allocate(struct image *image, uint32_t width, uint32_t height)

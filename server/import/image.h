@@ -12,6 +12,7 @@ struct image {
 struct image_limits {
     uint32_t useful_side; /* a decoder may halve an image as long as that leaves no less than a mip would */
     uint64_t pixels;      /* an image with more is refused */
+    bool *passed;         /* is set when that happens; may be NULL */
 };
 
 /* The content decides the format. `image` starts as {0}; its pixels are the caller's, also on failure. */

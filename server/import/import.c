@@ -33,15 +33,35 @@ bool import_check_side_files(const struct import *import, struct error *err)
     return true;
 }
 
-static bool check_result(const struct builder *builder, struct error *err)
+bool import_check_triangles(const struct import *import, uint64_t count, struct error *err)
 {
+    uint64_t limit = import->options.limits.triangles;
+    return count <= limit ||
+           error_set(err, ERROR_LIMIT, "the model has more than the limit of %lu triangles (--max-triangles)",
+                     limit);
+}
+
+static uint64_t count_triangles(struct builder *builder)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < builder_count(builder, TABLE_PARTS); i++) {
+        const struct block_part *part = builder_row(builder, TABLE_PARTS, i);
+        count += mode_triangle_count(part->mode, part->count);
+    }
+    return count;
+}
+
+static bool check_result(const struct import *import, struct error *err)
+{
+    struct builder *builder = import->builder;
     if (builder_count(builder, TABLE_PARTS) == 0)
         return error_set(err, ERROR_BAD_FILE, "the file has no geometry: no triangles, lines or points");
     for (enum block_table table = 0; table < TABLE_NAMES; table++)
         if (builder_count(builder, table) > MAX_MODEL_ITEMS)
             return error_set(err, ERROR_LIMIT, "the model has more parts or materials than the limit of %u",
                              MAX_MODEL_ITEMS);
-    return true;
+    return import_check_triangles(import, count_triangles(builder), err) &&
+           textures_check_limit(import->textures, err);
 }
 
 static bool read_file(struct import *import, struct source file, struct error *err)
@@ -60,7 +80,7 @@ static bool read_file(struct import *import, struct source file, struct error *e
     if (!format)
         return false;
     import->format = format->name;
-    return format->read(import, &file, err) && check_result(import->builder, err);
+    return format->read(import, &file, err) && check_result(import, err);
 }
 
 struct blob *import_run(struct import *import, const char *main_name, struct import_options options,

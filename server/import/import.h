@@ -26,3 +26,6 @@ struct blob *import_run(struct import *import, const char *main_name, struct imp
 /* A reader calls this when it has looked for every side file that it can know of, before its costly work.
  * It fails if the client asked for the chance to send those that are missing. */
 bool import_check_side_files(const struct import *import, struct error *err);
+
+/* A reader calls this with its total so far, as early as it can tell. The result is checked in any case. */
+bool import_check_triangles(const struct import *import, uint64_t count, struct error *err);

@@ -58,6 +58,7 @@ static int allow_calls(scmp_filter_ctx filter)
         /* The C library's housekeeping, and ending, also by abort. */
         {.call = SCMP_SYS(futex)},
         {.call = SCMP_SYS(clock_gettime)},
+        {.call = SCMP_SYS(getrandom)}, /* expat salts its hashes */
         {.call = SCMP_SYS(getpid)},
         {.call = SCMP_SYS(gettid)},
         {.call = SCMP_SYS(sigaltstack)},

@@ -88,12 +88,13 @@ static bool check_points(const struct soup *soup, const uint32_t *points, size_t
     return true;
 }
 
-static bool check_soup(const struct soup *soup, struct error *err)
+static bool check_soup(const struct soup *soup, const struct import *import, struct error *err)
 {
-    if (soup->ended_corners - 2 * soup->faces.count > MAX_MODEL_TRIANGLES ||
-        soup->points.count > MAX_MODEL_ELEMENTS)
-        return error_set(err, ERROR_LIMIT, "the model has more than the limit of %u triangles",
-                         MAX_MODEL_TRIANGLES);
+    if (!import_check_triangles(import, soup->ended_corners - 2 * soup->faces.count, err))
+        return false;
+    if (soup->points.count > MAX_MODEL_ELEMENTS)
+        return error_set(err, ERROR_LIMIT, "the model has more than the limit of %lu vertices",
+                         MAX_MODEL_ELEMENTS);
     size_t ends = soup->segments.count;
     return check_points(soup, soup->corners[ATTRIBUTE_POSITION].items, soup->ended_corners, 1, err) &&
            check_points(soup, soup->segments.items, ends, 3, err) &&
@@ -332,7 +333,7 @@ static void check_rows(const struct soup *soup, enum attribute attribute, const 
 
 bool soup_build(struct soup *soup, struct import *import, struct error *err)
 {
-    if (!check_soup(soup, err))
+    if (!check_soup(soup, import, err))
         return false;
     if (soup->groups.count == 0) {
         struct material clay = material_clay();

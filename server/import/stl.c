@@ -103,9 +103,8 @@ static bool read_binary(struct import *import, struct bytes content, struct erro
     if (count > present)
         return error_set(err, ERROR_BAD_FILE,
                          "the file is truncated: it declares %lu triangles and holds %lu", count, present);
-    if (count > MAX_MODEL_TRIANGLES)
-        return error_set(err, ERROR_LIMIT, "the model has %lu triangles; the limit is %u", count,
-                         MAX_MODEL_TRIANGLES);
+    if (!import_check_triangles(import, count, err))
+        return false;
     struct mesh mesh = weld_facets(content, (uint32_t)count, &import->notes);
     struct material material = material_clay();
     if (mesh.attributes[ATTRIBUTE_COLOR])

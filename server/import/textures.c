@@ -5,14 +5,14 @@
 struct textures {
     struct import *import;
     GHashTable *loaded; /* a recipe's key to its struct loaded_texture */
-    uint64_t pixels_left;
+    uint64_t pixels;    /* decoded so far */
+    bool passed_limit;
 };
 
 struct textures *textures_create(struct import *import)
 {
     struct textures *textures = g_new(struct textures, 1);
-    *textures = (struct textures){import, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                                  MAX_TEXTURE_PIXELS};
+    *textures = (struct textures){import, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return textures;
 }
 
@@ -33,17 +33,34 @@ static size_t pixel_count(const struct image *image)
     return (size_t)image->width * image->height;
 }
 
+bool textures_check_limit(const struct textures *textures, struct error *err)
+{
+    return !textures->passed_limit ||
+           error_set(err, ERROR_LIMIT,
+                     "the textures come to more than the limit of %lu megapixels (--max-texture-megapixels)",
+                     textures->import->options.limits.texture_pixels / 1000000);
+}
+
+static bool decode_within_limit(struct textures *textures, const struct source *source, uint32_t useful_side,
+                                struct image *image, struct error *err)
+{
+    struct image_limits limits = {useful_side,
+                                  textures->import->options.limits.texture_pixels - textures->pixels,
+                                  &textures->passed_limit};
+    bool decoded = !textures->passed_limit && image_decode(source->content, limits, image, err);
+    textures->pixels += pixel_count(image);
+    return textures_check_limit(textures, err) && decoded;
+}
+
 /* The result has no pixels if `source` is NULL or cannot be decoded. */
 static struct image decode(struct textures *textures, const struct source *source)
 {
     struct image image = {0};
-    struct image_limits limits = {largest_side(textures), textures->pixels_left};
     struct error err;
-    if (source && !image_decode(source->content, limits, &image, &err)) {
+    if (source && !decode_within_limit(textures, source, largest_side(textures), &image, &err)) {
         notes_warn(&textures->import->notes, "the texture '%s' is left out: %s", source->name, err.message);
         g_clear_pointer(&image.pixels, g_free);
     }
-    textures->pixels_left -= pixel_count(&image);
     return image;
 }
 
@@ -155,6 +172,52 @@ struct loaded_texture textures_load(struct textures *textures, struct texture_re
     return loaded;
 }
 
+/* The result is as large as the larger of the two. */
+static void lay_over(struct image *stack, const struct image *layer, bool multiplies)
+{
+    struct image result;
+    image_allocate(&result, MAX(stack->width, layer->width), MAX(stack->height, layer->height));
+    uint8_t *texel = result.pixels;
+    for (size_t y = 0; y < result.height; y++) {
+        const uint8_t *lower = stack->pixels + 4 * (y * stack->height / result.height) * stack->width;
+        const uint8_t *upper = layer->pixels + 4 * (y * layer->height / result.height) * layer->width;
+        for (size_t x = 0; x < result.width; x++, texel += 4) {
+            memcpy(texel, lower + 4 * (x * stack->width / result.width), 4);
+            texel_lay_over(texel, upper + 4 * (x * layer->width / result.width), multiplies);
+        }
+    }
+    g_free(stack->pixels);
+    *stack = result;
+}
+
+uint32_t textures_load_layers(struct textures *textures, const uint8_t beneath[3],
+                              const struct texture_layer *layers, size_t count)
+{
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_string_printf(key, "over %d %d %d", beneath[0], beneath[1], beneath[2]);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(key, " %p %d", layers[i].image->content.data, layers[i].multiplies);
+    const struct loaded_texture *known = g_hash_table_lookup(textures->loaded, key->str);
+    if (known)
+        return known->image;
+
+    struct image stack = {1, 1, g_memdup2((uint8_t[]){beneath[0], beneath[1], beneath[2], UINT8_MAX}, 4)};
+    bool laid = false;
+    for (size_t i = 0; i < count; i++) {
+        struct image layer = decode(textures, layers[i].image);
+        if (layer.pixels)
+            lay_over(&stack, &layer, layers[i].multiplies);
+        laid |= layer.pixels != NULL;
+        g_free(layer.pixels);
+    }
+    struct loaded_texture loaded = {NO_INDEX, TRANSPARENCY_NONE};
+    if (laid)
+        loaded = store(textures, &(struct texture_recipe){USE_COLOR}, &stack);
+    g_free(stack.pixels);
+    g_hash_table_insert(textures->loaded, g_strdup(key->str), g_memdup2(&loaded, sizeof loaded));
+    return loaded.image;
+}
+
 void texture_place_from_below(struct texture *texture, const double offset[2], const double scale[2])
 {
     for (int i = 0; i < 2; i++) {
@@ -168,8 +231,7 @@ void texture_place_from_below(struct texture *texture, const double offset[2], c
 bool textures_add_alone(struct textures *textures, const struct source *file, bool srgb, struct error *err)
 {
     struct image image = {0};
-    bool decoded =
-        image_decode(file->content, (struct image_limits){MAX_IMAGE_SIDE, MAX_TEXTURE_PIXELS}, &image, err);
+    bool decoded = decode_within_limit(textures, file, MAX_IMAGE_SIDE, &image, err);
     if (decoded) {
         struct texture_recipe recipe = {srgb ? USE_COLOR_AND_ALPHA : USE_DATA};
         struct material material = material_default();

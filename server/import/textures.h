@@ -3,7 +3,7 @@
 
 #include "import/import.h"
 
-#define MAX_TEXTURE_PIXELS ((uint64_t)1 << 31) /* decoded for one model: 32 images of 8192x8192 */
+#define MAX_TEXTURE_LAYERS 8
 
 enum texture_use {
     USE_DATA,
@@ -40,6 +40,27 @@ void textures_destroy(struct textures *textures);
 /* An image that cannot be decoded is left out, with a warning. Sources are told apart by the address of
  * their content, which must therefore stay allocated until the last call. */
 struct loaded_texture textures_load(struct textures *textures, struct texture_recipe recipe);
+
+struct texture_layer {
+    const struct source *image;
+    bool multiplies; /* what is beneath it, instead of covering that as far as its alpha says */
+};
+
+/* One opaque image of the layers over an sRGB colour, or NO_INDEX if none of them can be decoded. */
+uint32_t textures_load_layers(struct textures *textures, const uint8_t beneath[3],
+                              const struct texture_layer *layers, size_t count);
+
+/* Changes the colour of `beneath`, and not its alpha. */
+static inline void texel_lay_over(uint8_t *beneath, const uint8_t *texel, bool multiplies)
+{
+    for (int c = 0; c < 3; c++) {
+        int sum = multiplies ? texel[c] * beneath[c] : texel[c] * texel[3] + beneath[c] * (255 - texel[3]);
+        beneath[c] = (uint8_t)((sum + 127) / 255);
+    }
+}
+
+/* Fails if an image was left out for the limit on pixels. None is decoded after that. */
+bool textures_check_limit(const struct textures *textures, struct error *err);
 
 /* Sets the transform from an offset and a scale whose v grows upwards, for UVs that have been turned over. */
 void texture_place_from_below(struct texture *texture, const double offset[2], const double scale[2]);

@@ -2,6 +2,8 @@
 
 #include <nettle/sha2.h>
 
+#include "base/config.h"
+
 /* The models in memory, by the key of their sources. It holds no references. */
 static struct {
     GMutex lock;
@@ -62,6 +64,24 @@ void importing_forget(const struct model *model)
     }
 }
 
+struct import_limits importing_limits(void)
+{
+    return (struct import_limits){(uint64_t)config.max_file_size * MIB, (uint64_t)config.max_triangles,
+                                  (uint64_t)config.max_texture_megapixels * 1000000,
+                                  (uint64_t)config.max_unpacked_size * MIB};
+}
+
+/* Here rather than in the importer, so that files which are too large are not even hashed. */
+static bool check_size(const struct import_job *job, struct error *err)
+{
+    uint64_t size = 0, limit = importing_limits().file_bytes;
+    for (guint i = 0; i < job->files->len; i++)
+        size += g_array_index(job->files, struct source_file, i).bytes.size;
+    return size <= limit ||
+           error_set(err, ERROR_LIMIT, "the %s %.1f MiB; the limit is %lu MiB (--max-file-size)",
+                     job->files->len > 1 ? "files come to" : "file is", (double)size / MIB, limit / MIB);
+}
+
 static bool send_named(struct process *importer, struct message message, const char *name,
                        const struct blob *blob)
 {
@@ -81,8 +101,9 @@ static bool send_job(struct process *importer, const void *data)
     for (guint i = 0; i < job->absent->len; i++)
         if (!send_named(importer, (struct message){.type = MESSAGE_ABSENT}, job->absent->pdata[i], NULL))
             return false;
-    return send_named(importer, (struct message){.type = MESSAGE_IMPORT, .import = job->options},
-                      files[0].name, NULL);
+    struct message order = {.type = MESSAGE_IMPORT, .import = job->options};
+    order.import.limits = importing_limits();
+    return send_named(importer, order, files[0].name, NULL);
 }
 
 static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
@@ -93,6 +114,10 @@ static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
 struct model *import_model(struct process *importer, const struct import_job *job, GPtrArray **missing,
                            struct error *err)
 {
+    if (!check_size(job, err)) {
+        *missing = g_ptr_array_new();
+        return NULL;
+    }
     g_autoptr(GBytes) key = job->share ? job_key(job) : NULL;
     struct model *model = key ? find_shared(key) : NULL;
     if (model) {

@@ -19,6 +19,8 @@ struct import_job {
     bool share; /* with a model that is in memory and came from the same bytes */
 };
 
+struct import_limits importing_limits(void);
+
 /* Sets *missing, which the caller owns, to the side files that the model names and the job lacks. */
 struct model *import_model(struct process *importer, const struct import_job *job, GPtrArray **missing,
                            struct error *err);

@@ -8,8 +8,7 @@ import pytest
 from diorama import Error
 from support import CASES, pixels
 
-ALL = [case for case in json.loads((CASES / "cases.json").read_text())
-       if not case["file"].endswith((".off", ".3mf"))]
+ALL = json.loads((CASES / "cases.json").read_text())
 
 
 def shows(picture, color):

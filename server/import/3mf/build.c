@@ -1,0 +1,172 @@
+/* 3MF: finds the root model, and makes a node of each item and component that its build places. */
+#include "import/3mf/object.h"
+#include "import/formats.h"
+
+#define MAX_COMPONENT_DEPTH 256
+
+struct build {
+    struct import *import;
+    struct package *package;
+    GHashTable *documents; /* by part number */
+    GHashTable *built;     /* an object and the paint that it inherits, to its struct part_range */
+    uint64_t triangles_read, triangles_built;
+    bool skipped_beams;
+};
+
+struct part_range {
+    uint32_t first, count;
+};
+
+/* What an object hands down to its components. */
+struct holder {
+    const struct document *document;
+    uint32_t node, depth;
+    struct paint paint;
+};
+
+static bool recognize_3mf(struct bytes content)
+{
+    return bytes_start_with(content, (struct bytes)BYTES_OF("PK\3\4")) && bytes_find(content, ".model");
+}
+
+static struct document *open_document(struct build *build, const char *path, struct error *err)
+{
+    int64_t part = package_find(build->package, path);
+    if (part < 0) {
+        error_format(err, ERROR_BAD_FILE, "the zip archive lacks the 3MF model '%s'", path);
+        return NULL;
+    }
+    struct document *document = g_hash_table_lookup(build->documents, GSIZE_TO_POINTER(part));
+    if (!document &&
+        (document = document_read(build->import, build->package, part, &build->triangles_read, err)))
+        g_hash_table_insert(build->documents, GSIZE_TO_POINTER(part), document);
+    return document;
+}
+
+static bool find_parts(struct build *build, const struct holder *holder, const struct resource *object,
+                       struct part_range *parts, struct error *err)
+{
+    g_autofree char *key = g_strdup_printf("%p %d %x", (const void *)object, holder->paint.stated,
+                                           load_u32(holder->paint.colors[0].at));
+    const struct part_range *known = g_hash_table_lookup(build->built, key);
+    if (known) {
+        *parts = *known;
+        return true;
+    }
+    parts->first = builder_count(build->import->builder, TABLE_PARTS);
+    if (!import_check_triangles(build->import, build->triangles_built += object->triangles.count, err) ||
+        !object_build(build->import, build->package, holder->document, object, &holder->paint, err))
+        return false;
+    parts->count = builder_count(build->import->builder, TABLE_PARTS) - parts->first;
+    g_hash_table_insert(build->built, g_steal_pointer(&key), g_memdup2(parts, sizeof *parts));
+    return true;
+}
+
+static bool place(struct build *build, const struct holder *parent, const struct placement *placement,
+                  struct error *err);
+
+static bool place_components(struct build *build, const struct holder *holder, struct resource *object,
+                             struct error *err)
+{
+    object->is_being_placed = true;
+    for (size_t i = 0; i < object->components.count; i++)
+        if (!place(build, holder, &object->components.items[i], err))
+            return false;
+    object->is_being_placed = false;
+    return true;
+}
+
+static bool check_object(const struct build *build, const struct holder *holder,
+                         const struct resource *object, uint32_t id, struct error *err)
+{
+    if (!object || object->kind != RESOURCE_OBJECT)
+        return error_set(err, ERROR_BAD_FILE, "the object %u is placed, but the file does not define it", id);
+    if (object->is_being_placed)
+        return error_set(err, ERROR_BAD_FILE, "the components form a cycle: the object %u contains itself",
+                         id);
+    if (holder->depth > MAX_COMPONENT_DEPTH)
+        return error_set(err, ERROR_LIMIT, "the components nest deeper than the limit of %d",
+                         MAX_COMPONENT_DEPTH);
+    if (builder_count(build->import->builder, TABLE_NODES) == MAX_MODEL_ITEMS)
+        return error_set(err, ERROR_LIMIT, "the components place more objects than the limit of %u",
+                         MAX_MODEL_ITEMS);
+    return true;
+}
+
+static bool place(struct build *build, const struct holder *parent, const struct placement *placement,
+                  struct error *err)
+{
+    struct holder holder = {placement->path ? open_document(build, placement->path, err) : parent->document,
+                            .depth = parent->depth + 1, .paint = parent->paint};
+    if (!holder.document)
+        return false;
+    struct resource *object = document_resource(holder.document, placement->object);
+    if (!check_object(build, &holder, object, placement->object, err))
+        return false;
+    /* CAD programs colour an assembly's components this way, although the specification does not. */
+    struct paint own = paint_resolve(holder.document, &object->property, &build->import->notes);
+    if (own.stated && own.texture_count == 0)
+        holder.paint = own;
+    struct part_range parts = {0};
+    bool shown = object->triangles.count > 0 && !(object->is_aid && holder.depth > 1);
+    if (shown && !find_parts(build, &holder, object, &parts, err))
+        return false;
+    build->skipped_beams |= object->has_beams;
+
+    struct block_node node = {placement->transform, builder_add_name(build->import->builder, object->name),
+                              parent->node, parts.first, parts.count};
+    for (int i = 0; i < 3; i++)
+        node.transform.axis[i] =
+            vec_scale(node.transform.axis[i], holder.document->unit / parent->document->unit);
+    holder.node = builder_add_node(build->import->builder, &node);
+    return place_components(build, &holder, object, err);
+}
+
+static bool note_root(void *root, G_GNUC_UNUSED const char *name, const char **attributes,
+                      G_GNUC_UNUSED struct error *err)
+{
+    const char *type = xml_attribute(attributes, "Type");
+    char **path = root;
+    if (!*path && type && g_str_has_suffix(type, "/3dmodel"))
+        *path = g_strdup(xml_attribute(attributes, "Target"));
+    return true;
+}
+
+static bool place_items(struct build *build, struct error *err)
+{
+    g_autofree char *path = NULL;
+    int64_t relations = package_find(build->package, "_rels/.rels");
+    if (relations >= 0 &&
+        !package_parse(build->package, relations, (struct xml_handlers){note_root}, &path, err))
+        return false;
+    struct document *root = open_document(build, path ? path : "3D/3dmodel.model", err);
+    if (!root)
+        return false;
+    if (root->build.components.count == 0)
+        return error_set(
+            err, ERROR_BAD_FILE,
+            "the file has no geometry: its build is empty, as in a sliced plate that holds only G-code");
+    struct holder top = {root, NO_INDEX, 0, paint_resolve(root, &root->build.property, NULL)};
+    if (!place_components(build, &top, &root->build, err))
+        return false;
+    if (build->skipped_beams && build->triangles_built == 0)
+        return error_set(err, ERROR_UNSUPPORTED, "the file holds only a beam lattice, which is not read");
+    if (build->skipped_beams)
+        notes_warn(&build->import->notes, "beam lattices are left out");
+    return true;
+}
+
+static bool read_3mf(struct import *import, const struct source *file, struct error *err)
+{
+    g_autoptr(GHashTable) documents = g_hash_table_new_full(NULL, NULL, NULL, document_free);
+    g_autoptr(GHashTable) built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct build build = {import, package_open(import, file->content, err), documents, built};
+    if (!build.package)
+        return false;
+    builder_set_up_axis(import->builder, UP_Z);
+    bool done = place_items(&build, err);
+    package_close(build.package);
+    return done;
+}
+
+const struct format THREE_MF_FORMAT = {"3mf", recognize_3mf, read_3mf};
