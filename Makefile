@@ -7,7 +7,7 @@ BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 PYTHON := /usr/bin/python3
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
-LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat
+LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat assimp
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
@@ -22,7 +22,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(add
 libraries = $(shell pkg-config --libs glib-2.0 libcjson $(1)) -lm
 LINK = @echo LINK $@; $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
 
-PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-render)
+PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-import-assimp diorama-render)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: all demo test unit-tests socket-tests lint format docs clean have-packages
@@ -46,6 +46,9 @@ $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net s
 	$(LINK) $(call libraries,libuv nettle)
 $(BUILD)/diorama-import: $(BUILD)/obj/server/import/main.o $(BUILD)/import.a $(BUILD)/core.a
 	$(LINK) $(IMPORT_LIBRARIES)
+$(BUILD)/diorama-import-assimp: $(BUILD)/obj/server/import/assimp/main.o $(call objects,server/import/assimp) \
+		$(BUILD)/import.a $(BUILD)/core.a
+	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,assimp)
 $(BUILD)/diorama-render: $(BUILD)/obj/server/render/main.o $(call objects,server/render) $(BUILD)/core.a
 	$(LINK) $(call libraries,epoxy libisal libseccomp)
 $(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BUILD)/libdiorama.a

@@ -22,12 +22,13 @@ enum message_type {
     MESSAGE_TRY,    /* blob: a user's shader */
 
     /* From a worker: READY once; then for each job STARTED, any number of notes, and DONE or FAILED. */
-    MESSAGE_READY,   /* text: the renderer's name, or the sandbox in force */
-    MESSAGE_STARTED, /* so that a job is not blamed for a worker that was already dying */
-    MESSAGE_WARNING, /* text */
-    MESSAGE_MISSING, /* text: a side file that the model names and that was not sent */
-    MESSAGE_DONE,    /* blob: the model block or the frame; text: an importer's format name */
-    MESSAGE_FAILED,  /* error_kind; text: the message */
+    MESSAGE_READY,    /* text: the renderer's name, or the sandbox in force */
+    MESSAGE_STARTED,  /* so that a job is not blamed for a worker that was already dying */
+    MESSAGE_WARNING,  /* text */
+    MESSAGE_MISSING,  /* text: a side file that the model names and that was not sent */
+    MESSAGE_REFERRED, /* the job will fail, but the second importer can do it */
+    MESSAGE_DONE,     /* blob: the model block or the frame; text: an importer's format name */
+    MESSAGE_FAILED,   /* error_kind; text: the message */
 };
 
 enum import_subject { SUBJECT_MODEL, SUBJECT_COLOR_IMAGE, SUBJECT_DATA_IMAGE, SUBJECT_ENVIRONMENT };

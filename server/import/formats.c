@@ -5,11 +5,13 @@
 #define SNIFFED_BYTES 1024
 
 extern const struct format STL_FORMAT, GLB_FORMAT, GLTF_FORMAT, PLY_FORMAT, COB_FORMAT, OBJ_FORMAT,
-    PLG_FORMAT, PLX_FORMAT, OFF_FORMAT, THREE_MF_FORMAT;
+    PLG_FORMAT, PLX_FORMAT, OFF_FORMAT, THREE_MF_FORMAT, FBX_FORMAT, DAE_FORMAT, THREE_DS_FORMAT,
+    BINARY_COB_FORMAT;
 
 /* STL is first because a binary one's header may look like anything. */
-static const struct format *const FORMATS[] = {&STL_FORMAT,      &GLB_FORMAT, &GLTF_FORMAT, &PLY_FORMAT,
-                                               &THREE_MF_FORMAT, &OFF_FORMAT, &COB_FORMAT,  &OBJ_FORMAT,
+static const struct format *const FORMATS[] = {&STL_FORMAT,      &GLB_FORMAT, &GLTF_FORMAT,       &PLY_FORMAT,
+                                               &THREE_MF_FORMAT, &OFF_FORMAT, &FBX_FORMAT,        &DAE_FORMAT,
+                                               &THREE_DS_FORMAT, &COB_FORMAT, &BINARY_COB_FORMAT, &OBJ_FORMAT,
                                                &PLG_FORMAT,      &PLX_FORMAT};
 
 enum placement { AT_START, NEAR_START /* in lower case, and matched in any */ };
@@ -41,10 +43,6 @@ static const struct stranger {
     {BYTES_OF("%PDF"), AT_START, ERROR_BAD_FILE, "a PDF document, not a model"},
     {BYTES_OF("\0\5\x16\7"), AT_START, ERROR_BAD_FILE, "macOS metadata about another file, not a model"},
     {BYTES_OF("newmtl "), NEAR_START, ERROR_BAD_FILE, "an MTL material library: load the OBJ that names it"},
-    {BYTES_OF("Kaydara FBX"), AT_START, ERROR_UNSUPPORTED, "FBX, which is not read"},
-    {BYTES_OF("; FBX"), AT_START, ERROR_UNSUPPORTED, "FBX, which is not read"},
-    {BYTES_OF("<collada"), NEAR_START, ERROR_UNSUPPORTED, "COLLADA (DAE), which is not read"},
-    {BYTES_OF("Caligari "), AT_START, ERROR_UNSUPPORTED, "binary trueSpace COB, which is not read"},
     {BYTES_OF("BLENDER"), AT_START, ERROR_UNSUPPORTED, "a Blender project: export it as glTF"},
     {BYTES_OF("ISO-10303-21"), AT_START, ERROR_UNSUPPORTED, "STEP, which is not read: export it as a mesh"},
     {BYTES_OF("PXR-USDC"), AT_START, ERROR_UNSUPPORTED, "USD, which is not read"},
@@ -110,7 +108,8 @@ const struct format *format_identify(const struct source *file, struct error *er
 
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", FORMATS[i]->name);
+        if (FORMATS[i] != &BINARY_COB_FORMAT)
+            g_string_append_printf(names, "%s%s", i ? ", " : "", FORMATS[i]->name);
     error_format(err, ERROR_UNSUPPORTED, "the file is in none of the formats that are read (%s)", names->str);
     return NULL;
 }

@@ -7,8 +7,7 @@ struct format {
     const char *name; /* in reports; also the extension */
     /* Whether the content alone shows the format. A file that none recognizes is read by its extension. */
     bool (*recognizes)(struct bytes content);
-    /* Adds the model to import->builder. The content may be anything. */
-    bool (*read)(struct import *import, const struct source *file, struct error *err);
+    model_reader *read;
 };
 
 /* NULL with an error that says what the file is instead. */

@@ -5,10 +5,17 @@
 #include "import/sources.h"
 #include "model/builder.h"
 
+struct import;
+
+/* Adds the model to import->builder. The content may be anything. */
+typedef bool model_reader(struct import *import, const struct source *file, struct error *err);
+
 struct import {
-    struct sources *sources; /* fill it before import_run */
-    struct notes notes;      /* read them afterwards, also on failure */
-    const char *format;      /* the format's name, once it is known */
+    struct sources *sources;    /* fill it before import_run */
+    struct notes notes;         /* read them afterwards, also on failure */
+    const char *format;         /* the format's name, once it is known */
+    model_reader *read_foreign; /* for the formats in foreign.c; may be NULL */
+    bool referred;              /* it failed for want of that */
 
     /* For the readers, while it runs. */
     struct import_options options;

@@ -1,11 +1,10 @@
 #include "import/soup.h"
 
 #include "base/color.h"
+#include "import/mending.h"
 #include "import/polygon.h"
 #include "model/normals.h"
 #include "model/weld.h"
-
-#define EAR_CLIPPING_BUDGET 2000000000 /* tests of a corner: a few seconds */
 
 uint32_t soup_add_row(struct soup *soup, enum attribute attribute, const double *values)
 {
@@ -119,25 +118,6 @@ static bool is_per_point(const struct soup *soup, enum attribute attribute)
     return soup->corners[attribute].count == 0 && soup_row_count(soup, attribute) == soup->points.count;
 }
 
-/* Vertex colours replace a flat one, unless they are a filler of white, or lie beside a texture. */
-static void settle_colors(const struct mesh *mesh, const struct block_part *part, struct material *material)
-{
-    const float *colors = mesh->attributes[ATTRIBUTE_COLOR];
-    bool tinted = false, translucent = false;
-    for (size_t i = part->first; colors && i < part->first + part->count; i++) {
-        const float *color = colors + (size_t)4 * mesh->indices[i];
-        tinted |= color[0] + color[1] + color[2] < 3;
-        translucent |= color[3] < 1;
-    }
-    bool textured =
-        mesh->attributes[ATTRIBUTE_UV0] && material->textures[TEXTURE_BASE_COLOR].image != NO_INDEX;
-    material->ignores_vertex_colors = textured || !(tinted || translucent);
-    for (int i = 0; !material->ignores_vertex_colors && i < 3; i++)
-        material->color[i] = 1;
-    if (translucent && !textured)
-        material->alpha_mode = ALPHA_BLEND;
-}
-
 /* A part for each group that has anything; `ends` says where each stops. */
 static void add_parts(const struct soup *soup, struct builder *builder, const struct mesh *mesh,
                       enum draw_mode mode, const uint32_t *ends)
@@ -148,7 +128,7 @@ static void add_parts(const struct soup *soup, struct builder *builder, const st
             continue;
         struct block_part part = {soup->groups.items[g].name, index, first, ends[g] - first, mode};
         struct material material = soup->groups.items[g].material;
-        settle_colors(mesh, &part, &material);
+        mend_colors(mesh, &part, &material);
         part.material = builder_add_material(builder, &material);
         builder_add_part(builder, &part);
     }
@@ -221,25 +201,6 @@ static void copy_point_rows(const struct soup *soup, struct mesh *mesh)
                 g_memdup2(soup->rows[attribute].items, soup->rows[attribute].count * sizeof(float));
 }
 
-/* Files often wind faces against their own normals, and the shader takes the winding to tell the back. */
-static void wind_as_normals_say(struct mesh *mesh)
-{
-    const float *positions = mesh->attributes[ATTRIBUTE_POSITION],
-                *normals = mesh->attributes[ATTRIBUTE_NORMAL];
-    for (uint32_t *t = mesh->indices; t < mesh->indices + mesh->index_count; t += 3) {
-        struct vec p[3], sum = {0};
-        for (int i = 0; i < 3; i++) {
-            p[i] = vec_from_floats(positions + (size_t)3 * t[i]);
-            sum = vec_add(sum, vec_from_floats(normals + (size_t)3 * t[i]));
-        }
-        if (vec_dot(sum, vec_cross(vec_sub(p[1], p[0]), vec_sub(p[2], p[0]))) < 0) {
-            uint32_t second = t[1];
-            t[1] = t[2];
-            t[2] = second;
-        }
-    }
-}
-
 static void build_faces(struct soup *soup, struct import *import)
 {
     struct triangles triangles = triangulate(soup, &import->notes);
@@ -257,7 +218,7 @@ static void build_faces(struct soup *soup, struct import *import)
     g_free(triangles.corners);
     if (triangles.count > 0) {
         if (mesh.attributes[ATTRIBUTE_NORMAL])
-            wind_as_normals_say(&mesh);
+            mend_winding(&mesh);
         mesh_generate_normals(&mesh, &(struct normal_hints){.smoothing_groups = triangles.smoothing});
         add_parts(soup, import->builder, &mesh, MODE_TRIANGLES, triangles.ends);
     }

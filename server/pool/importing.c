@@ -106,6 +106,22 @@ static bool send_job(struct process *importer, const void *data)
     return send_named(importer, order, files[0].name, NULL);
 }
 
+/* The second importer takes the place of the first, which has exited, so it is listed, cancelled and
+ * dismissed like any other worker. */
+static bool run_importers(struct process *importer, const struct import_job *job, struct answer *answer,
+                          struct error *err)
+{
+    bool done = process_run(importer, send_job, job, answer, err);
+    if (done || !answer->referred)
+        return done;
+    struct process_kind *first = importer->kind, second = *first;
+    second.program = "diorama-import-assimp";
+    importer->kind = &second;
+    done = process_run(importer, send_job, job, answer, err);
+    importer->kind = first;
+    return done;
+}
+
 static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
 {
     return g_strdup(text);
@@ -125,7 +141,7 @@ struct model *import_model(struct process *importer, const struct import_job *jo
         return model;
     }
     struct answer answer = {0};
-    if (process_run(importer, send_job, job, &answer, err))
+    if (run_importers(importer, job, &answer, err))
         model = (job->options.subject == SUBJECT_MODEL ? model_open : model_open_images)(
             answer.blob, answer.done.text, err);
     if (model) {

@@ -31,6 +31,7 @@ struct answer {
     struct message done;
     struct blob *blob;
     GPtrArray *warnings, *missing; /* of strings */
+    bool referred;
 };
 
 /* Does nothing if it is running. */

@@ -1,0 +1,188 @@
+/* The node tree, with its skins. */
+#include "import/assimp/scene.h"
+
+#include <assimp/cimport.h>
+
+#include "import/polygon.h"
+
+struct waiting_node {
+    const struct aiNode *node;
+    uint32_t parent;
+};
+
+static struct affine affine_of(const struct aiMatrix4x4 *m)
+{
+    return (struct affine){{vec(m->a1, m->b1, m->c1), vec(m->a2, m->b2, m->c2), vec(m->a3, m->b3, m->c3)},
+                           vec(m->a4, m->b4, m->c4)};
+}
+
+static int32_t setting_of(const struct aiMetadata *settings, const char *key, int32_t otherwise)
+{
+    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
+        if (settings->mValues[i].mType == AI_INT32 && g_str_equal(settings->mKeys[i].data, key))
+            return *(const int32_t *)settings->mValues[i].mData;
+    return otherwise;
+}
+
+/* In the file's axes. assimp leaves an FBX as it is, and turns the root of a DAE to make Y up. */
+static struct vec find_up(const struct conversion *conversion)
+{
+    const struct aiMetadata *settings = conversion->scene->mMetaData;
+    const struct aiMatrix4x4 *root = &conversion->scene->mRootNode->mTransformation;
+    if (assimp_is(conversion, "dae"))
+        return vec(root->b1, root->b2, root->b3);
+    if (!assimp_is(conversion, "fbx"))
+        return vec(0, 0, 1);
+    struct vec up = {0};
+    up.at[(uint32_t)setting_of(settings, "UpAxis", 1) % 3] =
+        setting_of(settings, "UpAxisSign", 1) < 0 ? -1 : 1;
+    return up;
+}
+
+/* It replaces assimp's, to keep the file's own axes and units. Only an up that a block cannot name is turned.
+ */
+static struct affine settle_root(const struct conversion *conversion)
+{
+    struct vec up = find_up(conversion);
+    if (up.z > 0)
+        builder_set_up_axis(conversion->import->builder, UP_Z);
+    if (up.y > 0 || up.z > 0 || !(vec_length(up) > 0))
+        return AFFINE_IDENTITY;
+    struct trs turn = TRS_IDENTITY;
+    turn.rotation = up.y < 0 ? quat_from_axis_angle(vec(0, 0, 1), 180)
+                             : quat_from_axis_angle(vec_normalize(vec_cross(up, vec(0, 1, 0))), 90);
+    return affine_from_trs(&turn);
+}
+
+static bool is_deformed(const struct aiMesh *mesh)
+{
+    return mesh->mNumBones > 0 || mesh->mNumAnimMeshes > 0;
+}
+
+/* A node has one run of parts, one skin and one set of weights, so a mesh that does not fit goes in a child.
+ */
+static void show_mesh(struct conversion *conversion, const struct aiNode *owner, uint32_t node,
+                      uint32_t index)
+{
+    struct builder *builder = conversion->import->builder;
+    const struct made_mesh *made = &conversion->meshes[index];
+    const struct aiMesh *mesh = conversion->scene->mMeshes[index];
+    struct block_node *row = builder_row(builder, TABLE_NODES, node);
+    if (row->part_count == 0)
+        row->first_part = made->first_part;
+    if (row->first_part + row->part_count == made->first_part &&
+        (owner->mNumMeshes == 1 || !is_deformed(mesh)))
+        row->part_count += made->part_count;
+    else
+        node = builder_add_node(
+            builder, &(struct block_node){AFFINE_IDENTITY, 0, node, made->first_part, made->part_count});
+    if (is_deformed(mesh))
+        g_array_append_vals(conversion->holders, &(struct holder){node, mesh, owner}, 1);
+}
+
+static bool add_node(struct conversion *conversion, struct waiting_node next, GArray *waiting,
+                     struct error *err)
+{
+    struct builder *builder = conversion->import->builder;
+    const struct aiNode *from = next.node;
+    struct block_node row = {next.parent == NO_INDEX ? settle_root(conversion)
+                                                     : affine_of(&from->mTransformation),
+                             builder_add_name(builder, from->mName.data), next.parent};
+    if (!affine_is_finite(&row.transform)) {
+        notes_warn(&conversion->import->notes, "transforms that are not finite are left out");
+        row.transform = AFFINE_IDENTITY;
+    }
+    uint32_t node = builder_add_node(builder, &row);
+    if (assimp_find_node(conversion, from->mName.data) == NO_INDEX)
+        g_hash_table_insert(conversion->nodes, (void *)from->mName.data, GUINT_TO_POINTER(node + 1));
+    for (unsigned i = 0; i < from->mNumMeshes; i++) {
+        if (from->mMeshes[i] >= conversion->scene->mNumMeshes)
+            continue;
+        if (!assimp_add_mesh(conversion, from->mMeshes[i], err))
+            return false;
+        show_mesh(conversion, from, node, from->mMeshes[i]);
+    }
+    for (unsigned i = 0; i < from->mNumChildren; i++)
+        g_array_append_vals(waiting, &(struct waiting_node){from->mChildren[i], node}, 1);
+    return true;
+}
+
+static bool add_nodes(struct conversion *conversion, struct error *err)
+{
+    g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(struct waiting_node));
+    if (conversion->scene->mRootNode)
+        g_array_append_vals(waiting, &(struct waiting_node){conversion->scene->mRootNode, NO_INDEX}, 1);
+    for (guint i = 0; i < waiting->len; i++)
+        if (!add_node(conversion, g_array_index(waiting, struct waiting_node, i), waiting, err))
+            return false;
+    return true;
+}
+
+static void add_skin(struct conversion *conversion, const struct holder *holder)
+{
+    struct builder *builder = conversion->import->builder;
+    const struct block_joint unmoved = {AFFINE_IDENTITY, holder->node};
+    struct block_node *row = builder_row(builder, TABLE_NODES, holder->node);
+    row->first_joint = builder_add_rows(builder, TABLE_JOINTS, &unmoved, 1);
+    row->joint_count = 1 + holder->mesh->mNumBones;
+    for (unsigned i = 0; i < holder->mesh->mNumBones; i++) {
+        const struct aiBone *bone = holder->mesh->mBones[i];
+        struct block_joint joint = {affine_of(&bone->mOffsetMatrix),
+                                    assimp_find_node(conversion, bone->mName.data)};
+        bool usable = joint.node != NO_INDEX && affine_is_finite(&joint.inverse_bind);
+        builder_add_rows(builder, TABLE_JOINTS, usable ? &joint : &unmoved, 1);
+    }
+}
+
+/* assimp gives every blend shape of an FBX a weight of 1, whatever the file says. */
+static void add_resting_weights(struct conversion *conversion, const struct holder *holder)
+{
+    struct builder *builder = conversion->import->builder;
+    struct block_node *row = builder_row(builder, TABLE_NODES, holder->node);
+    row->first_weight = builder_count(builder, TABLE_WEIGHTS);
+    row->weight_count = MIN(holder->mesh->mNumAnimMeshes, MAX_MORPH_TARGETS);
+    for (uint32_t i = 0; i < row->weight_count; i++) {
+        float weight = holder->mesh->mAnimMeshes[i]->mWeight;
+        weight = assimp_is(conversion, "fbx") || !isfinite(weight) ? 0 : weight;
+        builder_add_rows(builder, TABLE_WEIGHTS, &weight, 1);
+    }
+}
+
+static bool convert(struct conversion *conversion, struct error *err)
+{
+    const struct aiScene *scene = conversion->scene;
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        const struct aiTexture *texture = scene->mTextures[i]; /* with no height, it is a file's bytes */
+        conversion->embedded[i] =
+            (struct source){texture->mFilename.data,
+                            {(const uint8_t *)texture->pcData, texture->mHeight ? 0 : texture->mWidth}};
+    }
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        assimp_find_textures(conversion, scene->mMeshes[i]);
+    if (!import_check_side_files(conversion->import, err) || !add_nodes(conversion, err))
+        return false;
+    for (guint i = 0; i < conversion->holders->len; i++) {
+        const struct holder *holder = &g_array_index(conversion->holders, struct holder, i);
+        if (holder->mesh->mNumBones > 0)
+            add_skin(conversion, holder);
+        add_resting_weights(conversion, holder);
+    }
+    assimp_add_clips(conversion);
+    return true;
+}
+
+bool assimp_read(struct import *import, const struct source *file, struct error *err)
+{
+    const struct aiScene *scene = assimp_load(import, file, err);
+    if (!scene)
+        return false;
+    g_autofree struct source *embedded = g_new(struct source, scene->mNumTextures + 1);
+    g_autofree struct made_mesh *meshes = g_new0(struct made_mesh, scene->mNumMeshes);
+    g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) holders = g_array_new(false, false, sizeof(struct holder));
+    struct conversion conversion = {import, file,    scene, embedded,           meshes,
+                                    nodes,  holders, 0,     EAR_CLIPPING_BUDGET};
+    bool done = convert(&conversion, err);
+    aiReleaseImport(scene);
+    return done;
+}

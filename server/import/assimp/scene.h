@@ -1,0 +1,69 @@
+/* What assimp read, on its way into a block. It has read a stranger's bytes, so its indices are checked. */
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "import/import.h"
+
+/* What became of one of assimp's meshes. */
+struct made_mesh {
+    bool made;
+    uint32_t first_part, part_count;
+};
+
+/* A block node that shows a mesh with a skin or morphs. */
+struct holder {
+    uint32_t node;
+    const struct aiMesh *mesh;
+    const struct aiNode *owner;
+};
+
+struct conversion {
+    struct import *import;
+    const struct source *file;
+    const struct aiScene *scene;
+    struct source *embedded; /* for each of the scene's textures */
+    struct made_mesh *meshes;
+    GHashTable *nodes; /* a name to its block node plus one */
+    GArray *holders;
+    uint64_t triangles;
+    int64_t polygon_budget;
+};
+
+model_reader assimp_read;
+
+/* load.c: NULL with `err` set. */
+const struct aiScene *assimp_load(const struct import *import, const struct source *file, struct error *err);
+
+/* material.c: the first looks for the material's textures, so that missing ones are known before any is
+ * decoded. */
+void assimp_find_textures(struct conversion *conversion, const struct aiMesh *mesh);
+struct material assimp_material(struct conversion *conversion, const struct aiMesh *mesh);
+
+/* mesh.c: joint 0 is the node that shows the mesh, and the bones follow. */
+bool assimp_add_mesh(struct conversion *conversion, uint32_t index, struct error *err);
+
+/* vertices.c: these fill a mesh that has a vertex for each of assimp's, then keep one of each distinct vertex
+ * that the indices use, and last add the morph targets. */
+void assimp_copy_vertices(const struct aiMesh *from, struct mesh *mesh);
+struct mesh assimp_weld(const struct aiMesh *from, const struct mesh *all, const GArray *indices);
+void assimp_add_targets(const struct aiMesh *from, struct mesh *mesh);
+
+/* clips.c */
+void assimp_add_clips(struct conversion *conversion);
+
+/* NO_INDEX if there is none. */
+static inline uint32_t assimp_find_node(const struct conversion *conversion, const char *name)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(conversion->nodes, name)) - 1;
+}
+
+static inline bool assimp_is(const struct conversion *conversion, const char *format)
+{
+    return g_str_equal(conversion->import->format, format);
+}
+
+static inline struct vec assimp_vec(struct aiVector3D v)
+{
+    return vec(v.x, v.y, v.z);
+}

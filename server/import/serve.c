@@ -1,0 +1,99 @@
+#include "import/serve.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/worker.h"
+#include "import/sandbox.h"
+#include "protocol/json.h"
+
+/* Written in advance, since nothing can be allocated when it is needed. */
+static struct error out_of_memory;
+
+/* Nothing is freed: the kernel does that faster, and LeakSanitizer could not run in the sandbox. */
+static _Noreturn void fail(const struct error *err)
+{
+    worker_send_error(err);
+    _exit(0);
+}
+
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *context)
+{
+    if (strstr(message, "alloc") || strstr(message, "overflow"))
+        fail(&out_of_memory);
+    g_log_default_handler(domain, level, message, context);
+}
+
+/* GLib aborts without logging when even its small allocations fail. */
+static void on_abort(G_GNUC_UNUSED int signal_number)
+{
+    if (errno == ENOMEM)
+        fail(&out_of_memory); /* which only calls sendmsg and _exit */
+}
+
+/* Every allocator in the process ends in g_error when it fails. */
+static void catch_out_of_memory(uint64_t limit)
+{
+    error_format(&out_of_memory, ERROR_LIMIT,
+                 "reading this model needs more than the importer's memory limit of %" PRIu64 " MiB",
+                 limit / MIB);
+    g_log_set_default_handler(on_glib_error, NULL);
+    signal(SIGABRT, on_abort);
+    json_enable_budgets();
+}
+
+static void add_file(struct import *import, const struct message *message, const struct blob *blob)
+{
+    struct bytes content;
+    if (!blob || !bytes_slice((struct bytes){blob->data, blob->size}, message->range.offset,
+                              message->range.size, &content))
+        fail(&(struct error){ERROR_INTERNAL, "a file reached the importer without its bytes"});
+    sources_add(import->sources, message->text, content);
+}
+
+/* Takes in files until the order to import them, which it leaves in `message`. */
+static bool receive_job(struct import *import, struct message *message)
+{
+    for (struct blob *blob; worker_receive(message, &blob);) {
+        message->text[MAX_FILE_NAME_BYTES] = '\0';
+        if (message->type == MESSAGE_IMPORT)
+            return true;
+        if (message->type == MESSAGE_FILE)
+            add_file(import, message, blob);
+        else if (message->type == MESSAGE_ABSENT)
+            sources_add_absent(import->sources, message->text);
+    }
+    return false;
+}
+
+static void send_all(enum message_type type, const GPtrArray *texts)
+{
+    for (guint i = 0; i < texts->len; i++)
+        worker_send(type, texts->pdata[i], NULL);
+}
+
+void importer_serve(int argc, char **argv, model_reader *read_foreign)
+{
+    catch_out_of_memory(worker_init(argc, argv));
+    struct error err;
+    const char *sandbox = sandbox_enter(&err);
+    if (!sandbox)
+        fail(&err);
+    worker_send(MESSAGE_READY, sandbox, NULL);
+
+    struct import *import = import_create();
+    import->read_foreign = read_foreign;
+    struct message order;
+    if (!receive_job(import, &order))
+        _exit(0);
+    struct blob *block = import_run(import, order.text, order.import, &err);
+    if (import->referred)
+        worker_send(MESSAGE_REFERRED, "", NULL);
+    send_all(MESSAGE_WARNING, import->notes.warnings);
+    send_all(MESSAGE_MISSING, import->notes.missing);
+    if (!block)
+        fail(&err);
+    worker_send(MESSAGE_DONE, import->format, block);
+    _exit(0);
+}
