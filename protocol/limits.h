@@ -18,3 +18,4 @@
 #define MAX_FILE_NAME_BYTES 1023
 #define MAX_MODEL_FILES 2048
 #define MAX_FRAME_SIDE 8192
+#define MAX_MAGNITUDE 1e15 /* of a number with no range of its own */

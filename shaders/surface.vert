@@ -16,10 +16,16 @@ invariant gl_Position; // so that every pass covers the same pixels
 void main()
 {
     v.position = vec4(position, 1.0) * instance_to_view;
-    gl_Position = frame.projection * vec4(v.position, 1.0);
+    vec3 place = v.position;
+#ifdef EDGES // they come a few pixels' length towards the eye, to lie over their own faces
+    vec3 ray = frame.perspective > 0.0 ? place : vec3(0.0, 0.0, -1.0);
+    place -= ray * (2.0 + 2.0 * material.line_width) / (frame.projection[1].y * frame.size.y);
+#endif
+    gl_Position = frame.projection * vec4(place, 1.0);
     v.uv0 = uv0;
     v.uv1 = uv1;
     v.id = instance_id;
+    v.scale = pow(abs(determinant(mat3(instance_to_view))), 1.0 / 3.0);
     v.color = instance_color;
 #ifdef HAS_COLOR
     v.color *= color;

@@ -33,3 +33,22 @@ vec3 encode_srgb(vec3 color)
     color = clamp(color, 0.0, 1.0);
     return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
 }
+
+// A backdrop stays linear, to be shaded once more by the glass before it.
+vec3 pixel_of_light(vec3 light)
+{
+#ifdef BACKDROP_PASS
+    return min(light, 60000.0);
+#else
+    return encode_srgb(tone_map(light * frame.exposure));
+#endif
+}
+
+vec3 pixel_of_color(vec3 color)
+{
+#ifdef BACKDROP_PASS
+    return color;
+#else
+    return encode_srgb(color);
+#endif
+}

@@ -6,13 +6,14 @@ struct Light {
     vec3 color;
     float inverse_range;
     vec3 direction;
-    float shadow;
-    vec4 cone;
+    float first_shadow;
+    vec2 cone;
+    float shadow_count;
 };
 
 struct ShadowMap {
     mat4 projection;
-    vec4 texel;
+    float texel, bias;
 };
 
 layout(std140) uniform Frame {
@@ -22,18 +23,27 @@ layout(std140) uniform Frame {
     float perspective; // 1, or 0 for an orthographic view
     vec3 ambient;
     float studio;
+    mat3 to_environment;
+    float environment_intensity;
     int light_count;
     ShadowMap shadows[MAX_SHADOWS];
     Light lights[MAX_LIGHTS];
 } frame;
 
 layout(std140) uniform Material {
+    vec4 color;
     vec3 emissive;
     float metallic;
-    float roughness;
-    float normal_scale;
-    float occlusion_strength;
-    float alpha_cutoff;
+    vec3 specular_color;
+    float specular;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 attenuation_color;
+    float attenuation_distance;
+    float roughness, normal_scale, occlusion_strength, alpha_cutoff;
+    float ior, transmission, thickness, clearcoat;
+    float clearcoat_roughness, clearcoat_normal_scale, anisotropy, anisotropy_rotation;
+    float iridescence, iridescence_ior, film_thinnest, film_thickest;
     float point_size;
     float line_width;
     float front; // the sign of a front face's area, or 0 if back faces are drawn too
@@ -47,4 +57,4 @@ layout(std140) uniform Material {
 #endif
 
 // Positions and directions are in view space.
-#define SURFACE Surface { vec3 position; vec3 normal; vec4 tangent; vec2 uv0; vec2 uv1; COLOR_INTERPOLATION vec4 color; flat uint id; }
+#define SURFACE Surface { vec3 position; vec3 normal; vec4 tangent; vec2 uv0; vec2 uv1; COLOR_INTERPOLATION vec4 color; flat uint id; flat float scale; }

@@ -21,7 +21,9 @@ void main()
     diorama_user_main();
     float alpha = diorama_opacity > 0.0 ? clamp(USER_COLOR.a * diorama_opacity, 0.0, 1.0) : 1.0;
     USER_COLOR = vec4(clamp(USER_COLOR.rgb, 0.0, 1.0), 1.0) * alpha;
-#ifndef COLOR_PASS
+#if defined(BACKDROP_PASS)
+    USER_COLOR.rgb = pow(USER_COLOR.rgb, vec3(2.2));
+#elif !defined(COLOR_PASS)
     if (alpha < 0.5)
         discard;
 #endif

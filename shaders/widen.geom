@@ -19,6 +19,7 @@ void emit(int a, int b, float along, vec4 clip, vec2 pixels)
     v.uv1 = mix(ends[a].uv1, ends[b].uv1, along);
     v.color = mix(ends[a].color, ends[b].color, along);
     v.id = ends[a].id;
+    v.scale = ends[a].scale;
     gl_Position = clip + vec4(2.0 * pixels / frame.size * clip.w, 0.0, 0.0);
     EmitVertex();
 }

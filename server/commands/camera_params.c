@@ -86,15 +86,15 @@ static bool update_place(struct camera *camera, const cJSON *params, struct erro
         return error_set(err, ERROR_INVALID_PARAMS,
                          "give one of: target and up; yaw, pitch and roll; or matrix");
     update_mount(camera, params);
-    struct vec before = camera->eye;
+    struct vec before = camera->eye, angles = camera->automatic ? vec(0, 0, 0) : camera_facing(camera);
     bool eye_given = update_vec(params, "eye", &camera->eye, DEFAULT_CAMERA.eye);
     if (update_vec(params, "target", &camera->target, DEFAULT_CAMERA.target) || eye_given || angled)
         camera->automatic = eye_given && !param(params, "eye") && !param(params, "target") && !angled;
     update_vec(params, "up", &camera->up, DEFAULT_CAMERA.up);
     if (angled) {
         camera->target = vec_add(camera->target, vec_sub(camera->eye, before));
-        camera_face(camera, param_number(params, "yaw", 0), param_number(params, "pitch", 0),
-                    param_number(params, "roll", 0));
+        camera_face(camera, param_number(params, "yaw", angles.x), param_number(params, "pitch", angles.y),
+                    param_number(params, "roll", angles.z));
     }
     struct affine pose;
     if (param(params, "matrix")) {

@@ -9,6 +9,7 @@ struct shot {
     struct picture picture;
     struct error err; /* ERROR_NONE unless it failed */
     size_t weight;
+    uint64_t version; /* of the room */
 };
 
 struct feed {
@@ -19,10 +20,9 @@ struct feed {
     char *key;
     struct frame_options options;
     GList *streams;
-    gint64 started;
 
     struct shot *latest, *drawing;
-    uint64_t serial, drawn_version;
+    uint64_t serial;
 };
 
 static void on_timer(uv_timer_t *timer);
@@ -71,7 +71,7 @@ static void draw(struct job *job, struct process *worker)
     struct feed *feed = (struct feed *)job;
     struct frame_options options = feed->options;
     options.moment.clock = g_get_monotonic_time();
-    options.moment.seconds = (double)(options.moment.clock - feed->started) / G_USEC_PER_SEC;
+    options.moment.seconds = (double)(options.moment.clock - feed->room->created) / G_USEC_PER_SEC;
     struct error err;
     if (!render_picture(worker, &feed->drawing->snapshot, &options, &feed->drawing->picture, &err))
         feed->drawing->err = err;
@@ -86,13 +86,20 @@ static void on_drawn(struct job *job)
 
 static bool is_stale(const struct feed *feed)
 {
-    return !feed->latest || feed->drawn_version != feed->room->version || feed->latest->picture.animating;
+    return !feed->latest || feed->latest->version != feed->room->version || feed->latest->picture.animating;
+}
+
+/* A stream starts with the scene as it was when it joined, or later. */
+static bool has_frame_for(const struct feed *feed, const struct stream *stream)
+{
+    return feed->latest && stream->seen_serial != feed->serial &&
+           feed->latest->version >= stream->first_version;
 }
 
 static void start_drawing(struct feed *feed)
 {
-    feed->drawn_version = feed->room->version;
     struct shot *shot = feed->drawing = g_new0(struct shot, 1);
+    shot->version = feed->room->version;
     shot->snapshot = scene_snapshot(feed->room->scene);
     shot->weight = (size_t)feed->room->node_count * BYTES_PER_NODE;
     feed->job = (struct job){draw, on_drawn, &feed->owner, .affinity = feed->room};
@@ -116,7 +123,7 @@ static void on_timer(uv_timer_t *timer)
     bool wanted = false;
     for (const GList *each = feed->streams; each; each = each->next) {
         const struct stream *stream = each->data;
-        bool has_frame = feed->latest && stream->seen_serial != feed->serial;
+        bool has_frame = has_frame_for(feed, stream);
         /* Drawing starts early by the time that it took last, so that the frame is ready when it is due. */
         gint64 lead =
             has_frame || !feed->latest ? 0 : MIN(feed->latest->picture.microseconds, interval_of(stream));
@@ -173,10 +180,7 @@ void stream_tune(struct stream *stream)
     if (found) {
         frame_options_clear(&options);
     } else {
-        *feed = (struct feed){.room = room_ref(room),
-                              .key = g_steal_pointer(&key),
-                              .options = options,
-                              .started = g_get_monotonic_time()};
+        *feed = (struct feed){.room = room_ref(room), .key = g_steal_pointer(&key), .options = options};
         uv_timer_init(uv_default_loop(), &feed->timer);
         feed->timer.data = feed;
         room->feeds = g_list_prepend(room->feeds, feed);
@@ -185,7 +189,8 @@ void stream_tune(struct stream *stream)
         return;
     leave(stream);
     stream->feed = feed;
-    stream->seen_serial = is_stale(feed) ? feed->serial : 0; /* it starts with the scene as it is now */
+    stream->seen_serial = 0;
+    stream->first_version = room->version;
     feed->streams = g_list_prepend(feed->streams, stream);
     wake_in(feed, 0);
 }
@@ -218,7 +223,7 @@ bool stream_take_frame(struct stream *stream, struct reply *reply)
 {
     struct feed *feed = stream->feed;
     gint64 now = g_get_monotonic_time();
-    if (!feed->latest || stream->seen_serial == feed->serial || now < stream->due) {
+    if (!has_frame_for(feed, stream) || now < stream->due) {
         if (!stream->hungry)
             wake_in(feed, 0);
         stream->hungry = true;

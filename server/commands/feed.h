@@ -12,7 +12,7 @@ struct stream {
     cJSON *params; /* as checked */
     struct feed *feed;
     uint64_t first_turn; /* it says nothing until the session has answered this many requests */
-    uint64_t sequence, seen_serial;
+    uint64_t sequence, seen_serial, first_version;
     gint64 due;  /* the earliest time for its next frame */
     bool hungry; /* its connection is waiting for one */
 };

@@ -211,7 +211,9 @@ static const struct field INNER_NODE_FIELDS[] = {
     {"name", VALUE_NAME, "", .required = true}, {"parent", VALUE_NAME, ""}, GROUP(TRANSFORM_FIELDS), {0}};
 
 static const struct field PARTS_FIELD[] = {
-    {"parts", VALUE_LIST, "Ranges with a mode and a material of their own; otherwise one for the whole mesh.",
+    {"parts", VALUE_LIST,
+     "Ranges with a mode and a material of their own; otherwise one for the whole mesh. They are numbered "
+     "node by node.",
      .length = MAX_CREATED_ITEMS, .fields = FIELDS({.type = VALUE_OBJECT, .fields = PART_FIELDS})},
     {0},
 };

@@ -47,7 +47,8 @@ static void add_table(cJSON *list, const struct block *block, enum block_table t
         cJSON *entry = json_append(list, cJSON_CreateObject());
         json_add(entry, "number", json_number(i));
         cJSON_AddStringToObject(entry, "name", block_name(block, table, i));
-        describe(entry, block, i);
+        if (describe)
+            describe(entry, block, i);
     }
 }
 
@@ -66,6 +67,7 @@ static bool describe_model(struct call *call, G_GNUC_UNUSED struct error *err)
     add_table(cJSON_AddArrayToObject(call->result, "parts"), block, TABLE_PARTS, describe_part);
     add_table(cJSON_AddArrayToObject(call->result, "clips"), block, TABLE_CLIPS, describe_clip);
     add_table(cJSON_AddArrayToObject(call->result, "cameras"), block, TABLE_CAMERAS, describe_camera);
+    add_table(cJSON_AddArrayToObject(call->result, "variants"), block, TABLE_VARIANTS, NULL);
     return true;
 }
 
@@ -82,6 +84,7 @@ const struct method MODEL_QUERY_METHODS[] = {
              .fields = ANY_OBJECT},
             {"parts", VALUE_LIST, "With the `mode`, `offset` and `count` of each.", .fields = ANY_OBJECT},
             {"clips", VALUE_LIST, "With the `duration` of each, in seconds.", .fields = ANY_OBJECT},
+            {"variants", VALUE_LIST, "Its sets of materials.", .fields = ANY_OBJECT},
             {"cameras", VALUE_LIST, "With the `node` and the `fov` or `height` of each.",
              .fields = ANY_OBJECT}),
         .example = "{\"name\": \"box\"}",

@@ -80,6 +80,12 @@ static bool update_node(struct node *node, struct call *call, struct error *err)
         g_clear_pointer(&node->instances, g_array_unref);
         node->instances = g_steal_pointer((GArray **)call->state);
     }
+    if (json_get(params, "variant")) {
+        g_free(node->variant);
+        node->variant = param_key(params, "variant");
+        if (node->variant && !require_in_model(call, node, TABLE_VARIANTS, node->variant, err))
+            return false;
+    }
     look_update(&node->look, material);
     return update_parent(node, call, err) && transform_update(&node->transform, params, err) &&
            (!material || look_check(&node->look, material, call, err)) && overrides_update(node, call, err) &&
@@ -137,7 +143,10 @@ static bool turn_towards(struct node *node, const struct call *call, struct erro
         return false;
     struct vec way = vec_sub(affine_point(&from_world, value_vec(param(call->params, "target"))),
                              node->transform.translation);
-    struct vec front = value_vec(param(call->params, "front"));
+    struct trs unturned = node->transform;
+    unturned.rotation = TRS_IDENTITY.rotation;
+    struct affine stretch = affine_from_trs(&unturned);
+    struct vec front = affine_direction(&stretch, value_vec(param(call->params, "front")));
     if (!(vec_length(way) > 0 && vec_length(front) > 0))
         return error_set(err, ERROR_INVALID_PARAMS, "the target is where the node is, or front is zero");
     struct affine facing =
@@ -182,6 +191,8 @@ cJSON *node_to_json(const struct node *node, bool whole)
     json_add(object, "model", text_or_null(node->model));
     write_transform(object, &node->transform);
     cJSON_AddBoolToObject(object, "visible", !node->hidden);
+    if (node->variant)
+        cJSON_AddStringToObject(object, "variant", node->variant);
     if (node->detached)
         cJSON_AddFalseToObject(object, "inherit");
     json_add(object, "material", look_to_json(&node->look));
@@ -206,6 +217,8 @@ static const struct field NODE_FIELDS[] = {
     GROUP(TRANSFORM_FIELDS),
     {"visible", VALUE_BOOLEAN, "False hides its descendants too."},
     {"material", VALUE_OBJECT, "Changes to every material of its model.", .fields = MATERIAL_FIELDS},
+    {"variant", VALUE_EITHER, "One of its model's sets of materials, by name or number.",
+     .fields = KEY_FORMS},
     GROUP(OVERRIDE_FIELDS),
     {"instances", VALUE_OBJECT, "Show the model once for each row of these arrays.",
      .fields = INSTANCE_FIELDS},

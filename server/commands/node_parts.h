@@ -10,7 +10,7 @@ extern const struct field OVERRIDE_FIELDS[], INSTANCE_FIELDS[], LIGHT_FIELDS[], 
 /* A copy of the node that the call's `key` names, to be edited and put back. */
 struct node *edit_node(const struct call *call, const char *key, struct error *err);
 
-/* Whether the node's model has that inner node, part or clip. */
+/* Whether the node's model has that inner node, part, clip or variant. */
 bool require_in_model(const struct call *call, const struct node *node, enum block_table table,
                       const char *key, struct error *err);
 

@@ -36,7 +36,8 @@ bool require_in_model(const struct call *call, const struct node *node, enum blo
                                node->model,
                                table == TABLE_NODES   ? "node"
                                : table == TABLE_PARTS ? "part"
-                                                      : "clip",
+                               : table == TABLE_CLIPS ? "clip"
+                                                      : "variant",
                                key));
 }
 
@@ -68,6 +69,7 @@ static bool change_inner(struct inner_override *inner, const cJSON *change, stru
     note_given(change, "translation", &inner->has_translation);
     note_given(change, "rotation", &inner->has_rotation);
     note_given(change, "scale", &inner->has_scale);
+    inner->has_scale |= param(change, "shear") != NULL;
     return transform_update(&inner->transform, change, err);
 }
 

@@ -13,7 +13,7 @@ static GTree *shared_rooms(void)
 
 struct room *room_create_private(void)
 {
-    struct room room = {.scene = scene_create(), .references = 1};
+    struct room room = {.scene = scene_create(), .references = 1, .created = g_get_monotonic_time()};
     return g_memdup2(&room, sizeof room);
 }
 

@@ -12,6 +12,7 @@ struct room {
     unsigned references, connections;
     _Atomic uint64_t version; /* counts its edits */
     GList *feeds;
+    gint64 created;              /* which is time 0 for the shaders in its streams */
     _Atomic unsigned node_count; /* as of the last edit, for those who may not touch the scene */
     bool locked;                 /* a thread is editing the scene */
     GQueue waiting;              /* the requests that need it meanwhile */

@@ -49,18 +49,26 @@ static bool remove_scene(struct call *call, struct error *err)
     return room_remove(name, err);
 }
 
-static bool set_scene(struct call *call, G_GNUC_UNUSED struct error *err)
+static bool set_scene(struct call *call, struct error *err)
 {
     const cJSON *params = call->params;
     struct settings *settings = settings_copy(scene_find(call->scene, ITEM_SETTINGS, SOLE_ITEM));
-    if (json_get(params, "background"))
+    if (json_get(params, "background")) {
         value_color(json_get(params, "background"), settings->background);
+        settings->shows_environment = g_strcmp0(json_get_string(params, "background"), "environment") == 0;
+    }
+    update_text(params, "environment", &settings->environment);
+    update_number(params, "environment_intensity", &settings->environment_intensity, 1);
+    update_number(params, "environment_rotation", &settings->environment_rotation, 0);
     settings->tone_mapping =
         updated_choice(params, "tone_mapping", settings->tone_mapping, DEFAULT_SETTINGS.tone_mapping);
     update_number(params, "exposure", &settings->exposure, DEFAULT_SETTINGS.exposure);
     update_number(params, "studio", &settings->studio, DEFAULT_SETTINGS.studio);
     scene_put(call->scene, settings);
-    return true;
+    if (settings->environment)
+        return scene_require(call->scene, ITEM_ENVIRONMENT, settings->environment, err);
+    return !settings->shows_environment ||
+           error_set(err, ERROR_INVALID_PARAMS, "the background is \"environment\", but the scene has none");
 }
 
 static bool clear_scene(struct call *call, G_GNUC_UNUSED struct error *err)
@@ -74,7 +82,10 @@ void write_settings(cJSON *object, const struct settings *settings)
     json_add(object, "background",
              memcmp(settings->background, DEFAULT_SETTINGS.background, sizeof settings->background) != 0
                  ? color_to_json(settings->background)
-                 : cJSON_CreateString("transparent"));
+                 : cJSON_CreateString(settings->shows_environment ? "environment" : "transparent"));
+    json_add(object, "environment", text_or_null(settings->environment));
+    json_add(object, "environment_intensity", json_number(settings->environment_intensity));
+    json_add(object, "environment_rotation", json_number(settings->environment_rotation));
     cJSON_AddStringToObject(object, "tone_mapping", TONE_MAPPINGS[settings->tone_mapping]);
     json_add(object, "exposure", json_number(settings->exposure));
     json_add(object, "studio", settings->studio >= 0 ? json_number(settings->studio) : cJSON_CreateNull());
@@ -112,13 +123,16 @@ static bool describe_scene(struct call *call, struct error *err)
 }
 
 static const struct field SETTINGS_FIELDS[] = {
-    {"background", VALUE_COLOR, "At first transparent.", .choices = CHOICES("transparent")},
+    {"background", VALUE_COLOR, "At first transparent.", .choices = CHOICES("transparent", "environment")},
+    {"environment", VALUE_NAME, "Light the scene with this, from `environment.load`."},
+    {"environment_intensity", VALUE_NUMBER, "A factor on its light; at first 1.", .most = 1e6},
+    {"environment_rotation", VALUE_NUMBER, "Degrees that it is turned about +Y."},
     {"tone_mapping", VALUE_CHOICE, "At first `neutral`, which is Khronos PBR Neutral.",
      .choices = TONE_MAPPINGS},
     {"exposure", VALUE_NUMBER, "A factor on all light; at first 1.", .most = 1e6},
     {"studio", VALUE_NUMBER,
-     "The strength of the default light. If null, as at first, it is 1 until the scene has a light of its "
-     "own.",
+     "The strength of the default light. If null, as at first, it is 1 until the scene has a light or an "
+     "environment.",
      .most = 1e6},
     {0},
 };

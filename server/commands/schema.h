@@ -4,8 +4,7 @@
 
 #include "base/blob.h"
 #include "protocol/json.h"
-
-#define MAX_MAGNITUDE 1e15 /* of a number with no range of its own */
+#include "protocol/limits.h"
 
 enum value_type {
     VALUE_END, /* ends a list of fields */

@@ -60,6 +60,9 @@ static bool compile(struct call *call, struct error *err)
                    : error_set(err, ERROR_BAD_SHADER, "the %s shader does not compile: %s", stage, log);
     }
     shader->uniforms = settable_uniforms(json_get(verdict, "uniforms"));
+    const cJSON *uniform;
+    cJSON_ArrayForEach(uniform, json_get(verdict, "uniforms"))
+        shader->reads_time |= g_strcmp0(json_get_string(uniform, "name"), "time") == 0;
     cJSON_Delete(call->result);
     call->result = g_steal_pointer(&verdict);
     return true;
@@ -92,7 +95,8 @@ const struct method SHADER_METHODS[] = {
         "`tangent`, "
         "`uv`, `uv1`, `color`, and a model's own `attributes`. These uniforms are supplied if declared: "
         "`model`, `view`, "
-        "`projection`, `model_view`, `normal_matrix` (to view space), `time` and `resolution`. A sampler "
+        "`projection`, `model_view`, `normal_matrix` (to view space), `time` and `resolution`; of the "
+        "matrices, only `model_view` stays exact far from the origin. A sampler "
         "that is given "
         "no texture has the part's own. Textures are read, and the output is written, as the bytes are: "
         "nothing is "

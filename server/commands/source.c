@@ -40,6 +40,9 @@ const struct field SOURCE_FIELDS[] = {
     {"path", VALUE_STRING, "Instead of `files`: a file beneath the daemon's `--asset-root`.",
      .length = MAX_FILE_NAME_BYTES},
     GROUP(ADJUSTMENT_FIELDS),
+    {"lights", VALUE_BOOLEAN,
+     "Whether the file's own lights shine. Unless this is given, they add to a scene's light, and a "
+     "thumbnail does without them."},
     {0},
 };
 
@@ -173,11 +176,14 @@ bool source_load(struct call *call, struct asset *asset, uint32_t max_texture_si
     g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) files = source_files_create();
     struct import_job job = {files, absent, {.max_texture_side = max_texture_side}, asset->recipe};
+    job.options.skips_variants = !asset->recipe && !param(call->params, "variant");
     if (!params_exclusive(call->params, "files", "path", err) ||
         !(path ? gather_from_disk(path, &job, err) : gather_sent(call, &job, err)) ||
         !(asset->model = import_until_settled(call, &job, err)))
         return false;
     if (asset->recipe)
         record_files(asset->recipe, &job);
+    asset->adjustment.lights =
+        param(call->params, "lights") ? param_flag(call->params, "lights") : asset->recipe != NULL;
     return adjustment_from(&asset->adjustment, call->params, asset->model->block.up_axis, err);
 }

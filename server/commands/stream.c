@@ -30,6 +30,8 @@ static void retune(const struct call *call, struct stream *stream, cJSON *params
 {
     cJSON_Delete(stream->params);
     stream->params = params;
+    stream->due = 0;
+    stream->hungry = false; /* so that its next asking wakes the feed */
     stream->first_turn = call->session->answered + call->session->requests.length;
     stream_tune(stream);
     cJSON_AddStringToObject(call->result, "stream", stream->name);

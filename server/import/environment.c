@@ -182,6 +182,8 @@ bool environment_read(struct builder *builder, struct bytes content, struct erro
         for (; pyramid.count < (int)mip_level_count(pyramid.levels->width, pyramid.levels->height);
              pyramid.count++)
             pyramid.levels[pyramid.count] = halve(&pyramid.levels[pyramid.count - 1]);
+        struct material plain = material_default(); /* as every block of images has */
+        builder_add_material(builder, &plain);
         add_panorama(builder, &pyramid);
         for (int face = 0; face < 6; face++)
             add_face(builder, &pyramid, face);

@@ -77,7 +77,10 @@ static bool read_polygon(struct plg *plg, uint32_t name, size_t first_vertex, st
     for (int64_t i = 0; i < corners; i++) {
         if (!text_seek_word(text) || !read_count(text, &index))
             return text_expected(text, "a vertex index", err);
-        soup_add_corner(&plg->soup, (uint32_t)MIN(first_vertex + (uint64_t)index, NO_INDEX - 1));
+        if ((uint64_t)index >= plg->soup.points.count - first_vertex)
+            return error_set(err, ERROR_BAD_FILE, "line %zu: the vertex index %ld is out of range",
+                             text_line_number(text), index);
+        soup_add_corner(&plg->soup, (uint32_t)(first_vertex + (uint64_t)index));
     }
     unsigned descriptor = (unsigned)number;
     uint32_t group = GPOINTER_TO_UINT(g_hash_table_lookup(plg->groups, GUINT_TO_POINTER(descriptor)));
@@ -130,6 +133,9 @@ static bool read_plg(struct import *import, const struct source *file, struct er
     do
         done = read_object(&plg, err);
     while (done && !one_only && has_another_object(plg.text));
+    if (done && !one_only && text_seek_word(&plg.text))
+        notes_warn(&import->notes, "there is more than the counts say; from line %zu it is left out",
+                   text_line_number(&plg.text));
     done = done && soup_build(&plg.soup, import, err);
     builder_add_root(import->builder);
     soup_clear(&plg.soup);

@@ -17,6 +17,9 @@ struct block block_view(const uint8_t *data)
         .tracks = (const void *)(data + header->tables[TABLE_TRACKS].offset),
         .clips = (const void *)(data + header->tables[TABLE_CLIPS].offset),
         .cameras = (const void *)(data + header->tables[TABLE_CAMERAS].offset),
+        .lights = (const void *)(data + header->tables[TABLE_LIGHTS].offset),
+        .variants = (const void *)(data + header->tables[TABLE_VARIANTS].offset),
+        .mappings = (const void *)(data + header->tables[TABLE_MAPPINGS].offset),
         .names = (const void *)(data + header->tables[TABLE_NAMES].offset),
         .up_axis = (enum up_axis)header->up_axis,
     };
@@ -27,10 +30,11 @@ struct block block_view(const uint8_t *data)
 
 const char *block_name(const struct block *block, enum block_table table, uint32_t row)
 {
-    return block->names + (table == TABLE_NODES   ? block->nodes[row].name
-                           : table == TABLE_PARTS ? block->parts[row].name
-                           : table == TABLE_CLIPS ? block->clips[row].name
-                                                  : block->cameras[row].name);
+    return block->names + (table == TABLE_NODES      ? block->nodes[row].name
+                           : table == TABLE_PARTS    ? block->parts[row].name
+                           : table == TABLE_VARIANTS ? block->variants[row]
+                           : table == TABLE_CLIPS    ? block->clips[row].name
+                                                     : block->cameras[row].name);
 }
 
 uint32_t block_find(const struct block *block, enum block_table table, const char *key)
@@ -42,6 +46,22 @@ uint32_t block_find(const struct block *block, enum block_table table, const cha
     bool is_number =
         g_ascii_string_to_unsigned(key, 10, 0, NO_INDEX, &number, NULL) && (*key != '0' || !key[1]);
     return is_number && number < block->counts[table] ? (uint32_t)number : NO_INDEX;
+}
+
+uint32_t block_part_material(const struct block *block, uint32_t part, uint32_t variant)
+{
+    uint32_t low = 0, count = variant == NO_INDEX ? 0 : block->counts[TABLE_MAPPINGS];
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (block->mappings[middle].part < part)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < count && block->mappings[low].part == part; low++)
+        if (block->mappings[low].variant == variant)
+            return block->mappings[low].material;
+    return block->parts[part].material;
 }
 
 uint32_t mip_level_count(uint32_t width, uint32_t height)

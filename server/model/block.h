@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "base/geometry.h"
+#include "model/light.h"
 #include "model/material.h"
 
 #define MAX_MODEL_TRIANGLES 100000000u /* stored; points and lines count as one each */
@@ -104,6 +105,16 @@ struct block_camera {
     float near, far;   /* 0 for automatic */
 };
 
+struct block_light {
+    struct light light;
+    uint32_t node;
+};
+
+/* The material that a part has in a variant. They are in order of part. */
+struct block_mapping {
+    uint32_t part, variant, material;
+};
+
 static inline uint32_t track_width(enum track_path path, const struct block_node *node)
 {
     return path == PATH_WEIGHTS ? node->weight_count : path == PATH_ROTATION ? 4 : 3;
@@ -134,6 +145,9 @@ enum block_table {
     TABLE_TRACKS,
     TABLE_CLIPS,
     TABLE_CAMERAS,
+    TABLE_LIGHTS,
+    TABLE_VARIANTS, /* their names */
+    TABLE_MAPPINGS,
     TABLE_NAMES, /* UTF-8 strings, each ended by NUL; a name is an index here, and 0 is the empty one */
     TABLE_COUNT,
 };
@@ -149,6 +163,9 @@ static const size_t BLOCK_ROW_SIZES[TABLE_COUNT] = {
     [TABLE_TRACKS] = sizeof(struct block_track),
     [TABLE_CLIPS] = sizeof(struct block_clip),
     [TABLE_CAMERAS] = sizeof(struct block_camera),
+    [TABLE_LIGHTS] = sizeof(struct block_light),
+    [TABLE_VARIANTS] = sizeof(uint32_t),
+    [TABLE_MAPPINGS] = sizeof(struct block_mapping),
     [TABLE_NAMES] = 1,
 };
 
@@ -172,6 +189,9 @@ struct block {
     const struct block_track *tracks;
     const struct block_clip *clips;
     const struct block_camera *cameras;
+    const struct block_light *lights;
+    const uint32_t *variants;
+    const struct block_mapping *mappings;
     const char *names;
     uint32_t counts[TABLE_COUNT];
     enum up_axis up_axis;
@@ -180,11 +200,14 @@ struct block {
 /* Trusts the header. */
 struct block block_view(const uint8_t *data);
 
-/* The name of a node, part, clip or camera. */
+/* The name of a node, part, clip, variant or camera. */
 const char *block_name(const struct block *block, enum block_table table, uint32_t row);
 
 /* The first such row that is called `key`, or else whose number that is. Or NO_INDEX. */
 uint32_t block_find(const struct block *block, enum block_table table, const char *key);
+
+uint32_t block_part_material(const struct block *block, uint32_t part,
+                             uint32_t variant); /* which may be NO_INDEX */
 
 /* These give NULL for what the mesh lacks. */
 static inline const float *block_attribute(const struct block *block, const struct block_mesh *mesh,

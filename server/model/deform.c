@@ -8,7 +8,7 @@ static struct deformed *copy_moving(const struct block *block, const struct bloc
     for (int i = 0; i < MOVING_ATTRIBUTES; i++)
         floats += mesh->attributes[i] ? (size_t)ATTRIBUTE_WIDTHS[i] * mesh->vertex_count : 0;
     struct deformed *deformed = g_malloc(sizeof *deformed + floats * sizeof(float));
-    *deformed = (struct deformed){BOX_EMPTY, floats * sizeof(float)};
+    *deformed = (struct deformed){BOX_EMPTY, false, floats * sizeof(float)};
     float *next = deformed->floats;
     for (int i = 0; i < MOVING_ATTRIBUTES; i++) {
         size_t count = (size_t)ATTRIBUTE_WIDTHS[i] * mesh->vertex_count;
@@ -75,6 +75,7 @@ static struct vec skin(struct deformed *deformed, const struct block *block, con
     g_autofree struct joint_matrix *matrices = g_new0(struct joint_matrix, node->joint_count);
     for (uint32_t j = 0; j < node->joint_count; j++) {
         struct affine m = affine_multiply(&pose->transforms[joints[j].node], &joints[j].inverse_bind);
+        deformed->mirrored |= j == 0 && affine_determinant(&m) < 0;
         for (int i = 0; i < 3; i++)
             vec_to_floats(m.axis[i], matrices[j].at[i]);
         vec_to_floats(vec_sub(affine_point(&m, mesh->origin), origin), matrices[j].at[3]);
@@ -127,7 +128,10 @@ bool part_pose(struct posed_part *posed, const struct model *model, const struct
         owner->joint_count && mesh->attributes[ATTRIBUTE_JOINTS] && mesh->attributes[ATTRIBUTE_WEIGHTS];
     if ((!skinned && targets == 0) || box_is_empty(&extent->bounds))
         return true;
-    if ((*moved_vertices += mesh->vertex_count + owner->joint_count) > MAX_MOVED_VERTICES)
+    uint64_t morphs = 0; /* each costs about a quarter of a skin */
+    for (uint32_t target = 0; target < targets; target++)
+        morphs += weights[target] != 0;
+    if ((*moved_vertices += mesh->vertex_count * (4 + morphs) / 4 + owner->joint_count) > MAX_MOVED_VERTICES)
         return error_set(err, ERROR_LIMIT, "skins and morphs move more than the limit of %u vertices",
                          MAX_MOVED_VERTICES);
 

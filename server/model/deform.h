@@ -11,6 +11,7 @@
 /* A whole mesh's moving attributes, in one allocation. */
 struct deformed {
     struct box bounds;
+    bool mirrored;                        /* by its skin */
     size_t size;                          /* of `floats`, in bytes */
     float *attributes[MOVING_ATTRIBUTES]; /* NULL where the mesh has none */
     float floats[];

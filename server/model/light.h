@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#define MAX_LIGHTS 64 /* in one frame */
+
 enum light_type { LIGHT_AMBIENT, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT, LIGHT_TYPE_COUNT };
 
 /* It shines along its node's -Z. At intensity 1, a white surface that faces it, one unit away, is white. */

@@ -12,6 +12,14 @@ struct material material_default(void)
         .normal_scale = 1,
         .occlusion_strength = 1,
         .alpha_cutoff = 0.5f,
+        .specular_color = {1, 1, 1},
+        .specular = 1,
+        .attenuation_color = {1, 1, 1},
+        .ior = 1.5f,
+        .clearcoat_normal_scale = 1,
+        .iridescence_ior = 1.3f,
+        .film_thinnest = 100,
+        .film_thickest = 400,
     };
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         material.textures[slot] = (struct texture){.image = NO_INDEX, .transform = {{1, 0}, {0, 1}, {0, 0}}};

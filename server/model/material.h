@@ -12,6 +12,19 @@ enum texture_slot {
     TEXTURE_NORMAL,
     TEXTURE_OCCLUSION, /* in red */
     TEXTURE_EMISSIVE,  /* sRGB */
+    TEXTURE_SPECULAR,  /* these are as glTF's extensions have them */
+    TEXTURE_SPECULAR_COLOR,
+    TEXTURE_SPECULAR_GLOSSINESS,
+    TEXTURE_CLEARCOAT,
+    TEXTURE_CLEARCOAT_ROUGHNESS,
+    TEXTURE_CLEARCOAT_NORMAL,
+    TEXTURE_SHEEN_COLOR,
+    TEXTURE_SHEEN_ROUGHNESS,
+    TEXTURE_TRANSMISSION,
+    TEXTURE_THICKNESS,
+    TEXTURE_ANISOTROPY,
+    TEXTURE_IRIDESCENCE,
+    TEXTURE_IRIDESCENCE_THICKNESS,
     TEXTURE_SLOT_COUNT,
 };
 
@@ -33,13 +46,21 @@ struct texture {
     float transform[3][2]; /* the columns of the matrix that takes (u, v, 1) to the image */
 };
 
+/* Its floats are laid out as the Material block of shaders/uniforms.glsl begins. */
 struct material {
     float color[4];
-    float emissive[3];
-    float metallic, roughness;
-    float normal_scale, occlusion_strength, alpha_cutoff;
+    float emissive[3], metallic;
+    float specular_color[3], specular;
+    float sheen_color[3], sheen_roughness;
+    float attenuation_color[3], attenuation_distance; /* 0 for no end */
+    float roughness, normal_scale, occlusion_strength, alpha_cutoff;
+    float ior, transmission, thickness, clearcoat;
+    float clearcoat_roughness, clearcoat_normal_scale, anisotropy, anisotropy_rotation;
+    float iridescence, iridescence_ior, film_thinnest, film_thickest; /* nanometres */
     uint32_t alpha_mode;
     uint32_t double_sided, unlit, flat, ignores_vertex_colors;
+    uint32_t
+        is_glossy; /* specular-glossiness: `specular_color` is then F0 itself, and `roughness` the gloss */
     struct texture textures[TEXTURE_SLOT_COUNT];
 };
 

@@ -6,10 +6,20 @@
 #include "protocol/limits.h"
 
 static const char *const TABLE_NOUNS[TABLE_COUNT] = {
-    [TABLE_NODES] = "nodes",         [TABLE_PARTS] = "parts",           [TABLE_MESHES] = "meshes",
-    [TABLE_MATERIALS] = "materials", [TABLE_IMAGES] = "images",         [TABLE_NAMES] = "bytes of names",
-    [TABLE_JOINTS] = "joints",       [TABLE_WEIGHTS] = "morph weights", [TABLE_TRACKS] = "animation tracks",
-    [TABLE_CLIPS] = "clips",         [TABLE_CAMERAS] = "cameras",
+    [TABLE_NODES] = "nodes",
+    [TABLE_PARTS] = "parts",
+    [TABLE_MESHES] = "meshes",
+    [TABLE_MATERIALS] = "materials",
+    [TABLE_IMAGES] = "images",
+    [TABLE_NAMES] = "bytes of names",
+    [TABLE_JOINTS] = "joints",
+    [TABLE_WEIGHTS] = "morph weights",
+    [TABLE_TRACKS] = "animation tracks",
+    [TABLE_CLIPS] = "clips",
+    [TABLE_CAMERAS] = "cameras",
+    [TABLE_LIGHTS] = "lights",
+    [TABLE_VARIANTS] = "variants",
+    [TABLE_MAPPINGS] = "variants' materials",
 };
 
 static bool holds(const struct blob *blob, uint64_t offset, uint64_t count, size_t size)
@@ -170,10 +180,31 @@ static bool camera_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct 
            (camera->far == 0 || camera->far > camera->near);
 }
 
+static bool light_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    const struct block_light *row = &block->lights[index];
+    return row->node < block->counts[TABLE_NODES] && row->light.type < LIGHT_TYPE_COUNT &&
+           !row->light.shadow &&
+           all_finite((const float *)&row->light, offsetof(struct light, type) / sizeof(float));
+}
+
+static bool variant_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    return is_name(block, block->variants[index]);
+}
+
+static bool mapping_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+{
+    return block->mappings[index].material < block->counts[TABLE_MATERIALS];
+}
+
 static bool (*const ROW_CHECKS[TABLE_COUNT])(const struct blob *, const struct block *, uint32_t) = {
-    [TABLE_NODES] = node_is_valid,         [TABLE_PARTS] = part_is_valid,   [TABLE_MESHES] = mesh_is_valid,
-    [TABLE_MATERIALS] = material_is_valid, [TABLE_IMAGES] = image_is_valid, [TABLE_JOINTS] = joint_is_valid,
-    [TABLE_TRACKS] = track_is_valid,       [TABLE_CLIPS] = clip_is_valid,   [TABLE_CAMERAS] = camera_is_valid,
+    [TABLE_NODES] = node_is_valid,       [TABLE_PARTS] = part_is_valid,
+    [TABLE_MESHES] = mesh_is_valid,      [TABLE_MATERIALS] = material_is_valid,
+    [TABLE_IMAGES] = image_is_valid,     [TABLE_JOINTS] = joint_is_valid,
+    [TABLE_TRACKS] = track_is_valid,     [TABLE_CLIPS] = clip_is_valid,
+    [TABLE_CAMERAS] = camera_is_valid,   [TABLE_LIGHTS] = light_is_valid,
+    [TABLE_VARIANTS] = variant_is_valid, [TABLE_MAPPINGS] = mapping_is_valid,
 };
 
 bool block_validate(const struct blob *blob, struct error *err)

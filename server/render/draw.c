@@ -1,5 +1,7 @@
 #include "render/draw.h"
 
+#include "base/color.h"
+#include "render/brdf_table.h"
 #include "render/programs.h"
 #include "render/samplers.h"
 #include "render/vertices.h"
@@ -24,6 +26,8 @@ void draw_init(void)
     glDepthFunc(GL_GEQUAL);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_SCISSOR_TEST);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    glPolygonOffset(-1, -4); /* for shadows */
     glDisable(GL_DITHER);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
@@ -32,18 +36,13 @@ static struct material_uniforms material_uniforms(const struct draw_batch *batch
 {
     const struct material *material = &batch->material;
     struct material_uniforms uniforms = {
-        .metallic = material->metallic,
-        .roughness = material->roughness,
-        .normal_scale = material->normal_scale,
-        .occlusion_strength = material->occlusion_strength,
-        .alpha_cutoff = material->alpha_cutoff,
         .point_size = batch->point_size,
         .line_width = batch->line_width,
         .front = material->double_sided ? 0
                  : batch->mirrored      ? -1
                                         : 1,
     };
-    memcpy(uniforms.emissive, material->emissive, sizeof uniforms.emissive);
+    memcpy(uniforms.factors, material, sizeof uniforms.factors);
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         for (int i = 0; i < 6; i++)
             uniforms.uv_transforms[slot][i % 2][i / 2] = material->textures[slot].transform[i / 2][i % 2];
@@ -69,6 +68,13 @@ bool draw_upload(const struct draw_list *list, struct error *err)
     const struct draw_batch *batches = draw_list_section(list, SECTION_BATCHES);
     size_t count = list->sections[SECTION_BATCHES].count;
     vertices_upload(list);
+    if (list->environment_block) {
+        struct resident *environment = residents_use(list->environment_block);
+        glBindTextureUnit(CUBE_UNIT, resident_cube(environment, 1));
+        glBindTextureUnit(PANORAMA_UNIT, list->shows_environment ? resident_texture(environment, 0) : 0);
+        glBindSampler(PANORAMA_UNIT, sampler_for((struct sampler){.wrap_v = WRAP_CLAMP}, true));
+        glBindTextureUnit(BRDF_UNIT, brdf_table());
+    }
     glNamedBufferData(material_buffer, (GLsizeiptr)(count * sizeof(struct material_uniforms)), NULL,
                       GL_STREAM_DRAW);
     for (size_t i = 0; i < count; i++) {
@@ -89,17 +95,14 @@ static void set_enabled(GLenum capability, bool enabled)
 
 static void set_state(const struct run *run, const struct draw_batch *batch, bool widened)
 {
-    bool blends = batch->blended && run->view == VIEW_COLOR;
+    bool blends = batch->blended && (run->view == VIEW_COLOR || run->view == VIEW_BACKDROP);
     bool wire = batch->style == STYLE_WIRE || batch->style == STYLE_EDGES;
     glFrontFace(batch->mirrored ? GL_CW : GL_CCW);
     glDepthMask(!blends);
     set_enabled(GL_BLEND, blends);
     set_enabled(GL_CULL_FACE, !batch->material.double_sided && !widened && run->view != VIEW_SHADOW);
     glPolygonMode(GL_FRONT_AND_BACK, wire && !widened ? GL_LINE : GL_FILL);
-    bool pushed_back = run->view == VIEW_SHADOW || batch->style == STYLE_UNDER_EDGES;
-    set_enabled(GL_POLYGON_OFFSET_FILL, pushed_back);
-    if (pushed_back)
-        glPolygonOffset(run->view == VIEW_SHADOW ? -1 : -0.5f - batch->line_width, -4);
+    set_enabled(GL_POLYGON_OFFSET_FILL, run->view == VIEW_SHADOW);
 }
 
 /* The far side of something see-through goes first, to lie behind the near one. */
@@ -107,7 +110,7 @@ static void draw_sides(const struct run *run, const struct draw_batch *batch, ui
 {
     bool in_two = run->view == VIEW_COLOR && batch->blended && batch->material.double_sided &&
                   mode_has_faces(residents_use(batch->block_id)->block.parts[batch->part].mode) &&
-                  (batch->style == STYLE_SOLID || batch->style == STYLE_UNDER_EDGES);
+                  batch->style == STYLE_SOLID;
     if (in_two) {
         glEnable(GL_CULL_FACE);
         glCullFace(GL_FRONT);
@@ -155,7 +158,10 @@ static bool draw_with_user_shader(const struct run *run, const struct draw *draw
     glPointSize(batch->point_size);
     glLineWidth(batch->line_width);
     set_state(run, batch, false);
-    vertices_bind(batch, program);
+    if (!vertices_bind(batch, program))
+        return error_set(err, ERROR_BAD_SHADER,
+                         "a shader reads none of its model's attributes: name them position, normal, uv or "
+                         "color, or as the model's own");
     const struct draw_instance *instances = draw_list_section(run->list, SECTION_INSTANCES);
     for (uint32_t i = 0; i < draw->instance_count; i++) {
         user_uniforms_set_instance(program, run->list, batch, &instances[draw->first_instance + i]);
@@ -172,9 +178,11 @@ static void upload_frame(const struct run *run, uint32_t width, uint32_t height)
         .exposure = list->exposure,
         .perspective = list->orthographic ? 0 : 1,
         .studio = list->studio,
+        .environment_intensity = list->environment_intensity,
         .light_count = (int32_t)list->sections[SECTION_LIGHTS].count,
     };
     memcpy(frame.projection, run->projection, sizeof frame.projection);
+    memcpy(frame.to_environment, list->to_environment, sizeof frame.to_environment);
     memcpy(frame.ambient, list->ambient, sizeof frame.ambient);
     memcpy(frame.lights, draw_list_section(list, SECTION_LIGHTS),
            (size_t)frame.light_count * sizeof *frame.lights);
@@ -196,17 +204,60 @@ static void begin(const struct run *run, GLuint framebuffer, uint32_t width, uin
     upload_frame(run, width, height);
 }
 
+static bool is_glass(const struct draw_batch *batch)
+{
+    return batch->material.transmission > 0 && !batch->material.unlit && !batch->shader.size;
+}
+
 static bool draw_section(const struct run *run, enum section section, struct error *err)
 {
     const struct draw *draws = draw_list_section(run->list, section);
     const struct draw_batch *batches = draw_list_section(run->list, SECTION_BATCHES);
     for (size_t i = 0; i < run->list->sections[section].count; i++) {
         const struct draw_batch *batch = &batches[draws[i].batch];
-        if ((batch->style != STYLE_EDGES || run->view == VIEW_COLOR) &&
-            !(batch->shader.size && batch->style != STYLE_EDGES ? draw_with_user_shader
-                                                                : draw_built_in)(run, &draws[i], batch, err))
+        bool is_users = batch->shader.size && batch->style != STYLE_EDGES;
+        bool belongs = run->view == VIEW_COLOR || run->view == VIEW_DATA || !is_glass(batch);
+        if (belongs && !(is_users ? draw_with_user_shader : draw_built_in)(run, &draws[i], batch, err))
             return false;
     }
+    return true;
+}
+
+static bool draw_background(const struct run *run, struct error *err)
+{
+    const struct draw_list *list = run->list;
+    float background[4];
+    for (int i = 0; i < 4; i++) {
+        background[i] = list->background[3] == UINT8_MAX ? (float)list->background[i] / UINT8_MAX : 0;
+        background[i] = run->view == VIEW_BACKDROP ? srgb_to_linear(background[i]) : background[i];
+    }
+    glClearBufferfv(GL_COLOR, 0, background);
+    if (!list->shows_environment)
+        return true;
+    GLuint program = sky_program_for(list, run->view, err);
+    glUseProgram(program);
+    set_state(run, &(struct draw_batch){.material.double_sided = true}, false);
+    vertices_draw_bare_triangle();
+    return program;
+}
+
+static bool draw_backdrop(const struct draw_list *list, struct error *err)
+{
+    const struct draw_batch *batches = draw_list_section(list, SECTION_BATCHES);
+    bool needed = false;
+    for (size_t i = 0; i < list->sections[SECTION_BATCHES].count; i++)
+        needed |= is_glass(&batches[i]);
+    if (!needed)
+        return true;
+    struct run run = {list, VIEW_BACKDROP, list->projection};
+    const struct backdrop *backdrop = backdrop_for(list->format.width, list->format.height);
+    glBindTextureUnit(BACKDROP_UNIT, 0);
+    begin(&run, backdrop->framebuffer, backdrop->width, backdrop->height,
+          (struct pixel_rect){0, 0, backdrop->width, backdrop->height});
+    if (!draw_background(&run, err) || !draw_section(&run, SECTION_DRAWS, err))
+        return false;
+    glGenerateTextureMipmap(backdrop->texture);
+    glBindTextureUnit(BACKDROP_UNIT, backdrop->texture);
     return true;
 }
 
@@ -233,15 +284,11 @@ static bool finish(const struct run *run, struct error *err)
 
 bool draw_color(const struct draw_list *list, const struct target *target, struct error *err)
 {
-    if (!draw_shadows(list, err))
+    if (!draw_shadows(list, err) || !draw_backdrop(list, err))
         return false;
     struct run run = {list, VIEW_COLOR, list->projection};
     begin(&run, target->drawn, target->width, target->height, list->covered);
-    float background[4];
-    for (int i = 0; i < 4; i++)
-        background[i] = list->background[3] == UINT8_MAX ? (float)list->background[i] / UINT8_MAX : 0;
-    glClearBufferfv(GL_COLOR, 0, background);
-    return finish(&run, err);
+    return draw_background(&run, err) && finish(&run, err);
 }
 
 bool draw_data(const struct draw_list *list, const struct target *target, struct error *err)

@@ -10,5 +10,7 @@
 GLuint program_for(const struct draw_list *list, enum view view, const struct draw_batch *batch,
                    const struct block *block, struct error *err);
 
+GLuint sky_program_for(const struct draw_list *list, enum view view, struct error *err);
+
 /* Whether its lines become quads. */
 bool batch_is_widened(const struct draw_batch *batch, const struct block *block);

@@ -100,7 +100,8 @@ struct blob *render_trial(const char *source, struct error *err)
             return NULL;
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->drawn);
         glUseProgram(user_program_for(source, VIEW_COLOR, err)->name);
-        vertices_draw_trial();
+        vertices_draw_bare_triangle(); /* only a draw makes the driver compile in earnest */
+        glFinish();
     }
     char *text = cJSON_PrintUnformatted(description);
     struct blob *answer = blob_from_bytes(text, strlen(text), err);

@@ -94,25 +94,50 @@ GLuint resident_mesh(struct resident *resident, uint32_t index)
     return *buffer;
 }
 
-GLuint resident_texture(struct resident *resident, uint32_t index)
+static void upload_levels(struct resident *resident, uint32_t index, GLuint texture, GLint face)
 {
+    const struct block_image *image = &resident->block.images[index];
+    const uint8_t *pixels = resident->block.data + image->pixels;
+    bool packed = image->encoding == ENCODING_RGB9_E5;
+    GLenum format = packed ? GL_RGB : GL_RGBA, type = packed ? GL_UNSIGNED_INT_5_9_9_9_REV : GL_UNSIGNED_BYTE;
+    for (GLint level = 0; level < (GLint)mip_level_count(image->width, image->height); level++) {
+        GLsizei width = (GLsizei)mip_side(image->width, level),
+                height = (GLsizei)mip_side(image->height, level);
+        if (face < 0)
+            glTextureSubImage2D(texture, level, 0, 0, width, height, format, type, pixels);
+        else
+            glTextureSubImage3D(texture, level, 0, 0, face, width, height, 1, format, type, pixels);
+        pixels += (size_t)4 * width * height;
+    }
+    count_upload(resident, mip_chain_bytes(image->width, image->height));
+}
+
+static GLuint texture_of_kind(struct resident *resident, uint32_t index, GLenum kind)
+{
+    static const GLenum FORMATS[ENCODING_COUNT] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGB9_E5};
     GLuint *texture = &resident->textures[index];
     if (*texture)
         return *texture;
     const struct block_image *image = &resident->block.images[index];
-    const uint8_t *pixels = resident->block.data + image->pixels;
-    GLsizei levels = (GLsizei)mip_level_count(image->width, image->height);
-    glCreateTextures(GL_TEXTURE_2D, 1, texture);
-    glTextureStorage2D(*texture, levels, image->encoding == ENCODING_SRGB ? GL_SRGB8_ALPHA8 : GL_RGBA8,
-                       (GLsizei)image->width, (GLsizei)image->height);
-    for (GLint level = 0; level < levels; level++) {
-        GLsizei width = (GLsizei)mip_side(image->width, level),
-                height = (GLsizei)mip_side(image->height, level);
-        glTextureSubImage2D(*texture, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-        pixels += (size_t)4 * width * height;
-    }
-    count_upload(resident, mip_chain_bytes(image->width, image->height));
+    glCreateTextures(kind, 1, texture);
+    glTextureStorage2D(*texture, (GLsizei)mip_level_count(image->width, image->height),
+                       FORMATS[image->encoding], (GLsizei)image->width, (GLsizei)image->height);
+    glTextureParameteri(*texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    if (kind == GL_TEXTURE_2D)
+        upload_levels(resident, index, *texture, -1);
+    for (GLint face = 0; kind == GL_TEXTURE_CUBE_MAP && face < 6; face++)
+        upload_levels(resident, index + (uint32_t)face, *texture, face);
     return *texture;
+}
+
+GLuint resident_texture(struct resident *resident, uint32_t index)
+{
+    return texture_of_kind(resident, index, GL_TEXTURE_2D);
+}
+
+GLuint resident_cube(struct resident *resident, uint32_t first_face)
+{
+    return texture_of_kind(resident, first_face, GL_TEXTURE_CUBE_MAP);
 }
 
 static int compare_ages(const void *a, const void *b)

@@ -21,6 +21,7 @@ void residents_forget(uint64_t block_id);
 struct resident *residents_use(uint64_t block_id);
 GLuint resident_mesh(struct resident *resident, uint32_t index);
 GLuint resident_texture(struct resident *resident, uint32_t index);
+GLuint resident_cube(struct resident *resident, uint32_t first_face);
 
 /* Where an attribute starts in a mesh's buffer. The indices come last, at ATTRIBUTE_COUNT. */
 size_t resident_offset(const struct block_mesh *mesh, enum attribute attribute);

@@ -8,6 +8,11 @@
     X(LIGHTS_GLSL, "lights.glsl")                                                                            \
     X(WIDEN_GEOM, "widen.geom")                                                                              \
     X(USER_OUTPUT_GLSL, "user_output.glsl")                                                                  \
+    X(SURROUNDINGS_GLSL, "surroundings.glsl")                                                                \
+    X(IRIDESCENCE_GLSL, "iridescence.glsl")                                                                  \
+    X(SKY_VERT, "sky.vert")                                                                                  \
+    X(SKY_FRAG, "sky.frag")                                                                                  \
+    X(POINT_GLSL, "point.glsl")                                                                              \
     X(BRDF_GLSL, "brdf.glsl")                                                                                \
     X(SURFACE_VERT, "surface.vert")                                                                          \
     X(SURFACE_FRAG, "surface.frag")

@@ -1,6 +1,7 @@
 #include "render/target.h"
 
 #define SAMPLES 4
+#define MAX_BACKDROP_SIDE 2048
 #define MAX_KEPT 8
 #define MAX_KEPT_SAMPLES 16000000u /* about 150 MB */
 
@@ -144,4 +145,31 @@ GLuint shadow_framebuffer(uint32_t layer, uint32_t layer_count)
 GLuint shadow_texture(void)
 {
     return shadows.texture;
+}
+
+const struct backdrop *backdrop_for(uint32_t width, uint32_t height)
+{
+    static struct backdrop backdrop;
+    uint32_t shrink = (MAX(width, height) - 1) / MAX_BACKDROP_SIDE + 1;
+    width = (width + shrink - 1) / shrink;
+    height = (height + shrink - 1) / shrink;
+    if (backdrop.width == width && backdrop.height == height)
+        return &backdrop;
+    glDeleteFramebuffers(1, &backdrop.framebuffer);
+    glDeleteTextures(1, &backdrop.texture);
+    glDeleteRenderbuffers(1, &backdrop.depth);
+    backdrop = (struct backdrop){width, height};
+    glCreateTextures(GL_TEXTURE_2D, 1, &backdrop.texture);
+    glTextureStorage2D(backdrop.texture, (GLsizei)mip_level_count(width, height), GL_RGBA16F, (GLsizei)width,
+                       (GLsizei)height);
+    glTextureParameteri(backdrop.texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTextureParameteri(backdrop.texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(backdrop.texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glCreateRenderbuffers(1, &backdrop.depth);
+    glNamedRenderbufferStorage(backdrop.depth, GL_DEPTH_COMPONENT32F, (GLsizei)width, (GLsizei)height);
+    glCreateFramebuffers(1, &backdrop.framebuffer);
+    glNamedFramebufferTexture(backdrop.framebuffer, GL_COLOR_ATTACHMENT0, backdrop.texture, 0);
+    glNamedFramebufferRenderbuffer(backdrop.framebuffer, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                                   backdrop.depth);
+    return &backdrop;
 }

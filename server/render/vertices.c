@@ -91,7 +91,7 @@ static void start_user_array(void)
         glDisableVertexAttribArray(location);
 }
 
-void vertices_bind(const struct draw_batch *batch, const struct user_program *program)
+bool vertices_bind(const struct draw_batch *batch, const struct user_program *program)
 {
     struct resident *resident = residents_use(batch->block_id);
     if (program)
@@ -100,13 +100,15 @@ void vertices_bind(const struct draw_batch *batch, const struct user_program *pr
         glBindVertexArray(built_in_array);
     for (enum attribute attribute = 0; !program && attribute < SHADED_ATTRIBUTES; attribute++)
         bind_attribute(attribute, attribute, resident, batch);
+    bool fed = !program || program->attributes->len == 0;
     for (guint i = 0; program && i < program->attributes->len; i++) {
         const struct user_input *input = &g_array_index(program->attributes, struct user_input, i);
-        bind_attribute((GLuint)input->location,
-                       attribute_named(input->name, &resident->block, mesh_of(resident, batch)), resident,
-                       batch);
+        enum attribute attribute = attribute_named(input->name, &resident->block, mesh_of(resident, batch));
+        bind_attribute((GLuint)input->location, attribute, resident, batch);
+        fed |= attribute != ATTRIBUTE_COUNT;
     }
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resident_mesh(resident, resident->block.parts[batch->part].mesh));
+    return fed;
 }
 
 void vertices_draw(const struct draw_batch *batch, uint32_t first_instance, uint32_t instance_count)
@@ -125,9 +127,8 @@ void vertices_draw(const struct draw_batch *batch, uint32_t first_instance, uint
                                           (GLsizei)instance_count, first_instance);
 }
 
-void vertices_draw_trial(void)
+void vertices_draw_bare_triangle(void)
 {
     start_user_array();
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glFinish();
 }

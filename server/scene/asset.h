@@ -10,7 +10,7 @@
 struct adjustment {
     enum up_axis up_axis;
     struct trs transform;
-    bool swap_yz, invert_v, invert_winding;
+    bool swap_yz, invert_v, invert_winding, lights;
 };
 
 struct asset {
@@ -22,7 +22,7 @@ struct asset {
     GArray *looks;                /* of a model: a struct look for each part, or NULL */
     struct sampler sampler;       /* of a texture */
     GBytes *source;               /* of a shader: its vertex and fragment text, each ended by NUL */
-    bool blends;                  /* of a shader */
+    bool blends, reads_time;      /* of a shader */
     GHashTable *uniforms;         /* of a shader: name to struct uniform_form */
 };
 

@@ -20,7 +20,7 @@ GHashTable *batch_numbers_create(void)
     return g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
 }
 
-static uint64_t use_block(struct planner *planner, struct model *model)
+uint64_t planner_use_block(struct planner *planner, struct model *model)
 {
     if (g_hash_table_add(planner->models, model))
         g_ptr_array_add(planner->frame->models, model_ref(model));
@@ -59,7 +59,7 @@ static void use_texture(struct planner *planner, struct draw_batch *batch, enum 
     *texture = material_default().textures[slot];
     texture->image = 0;
     texture->sampler = asset->sampler;
-    batch->texture_blocks[slot] = use_block(planner, asset->model);
+    batch->texture_blocks[slot] = planner_use_block(planner, asset->model);
     if (slot == TEXTURE_BASE_COLOR && batch->material.alpha_mode == ALPHA_OPAQUE)
         batch->material.alpha_mode = asset->model->block.materials->alpha_mode;
 }
@@ -85,7 +85,7 @@ static gboolean add_uniform(void *name, void *value, void *context)
     const struct asset *texture =
         uniform->texture ? snapshot_find(planner->stage->snapshot, ITEM_TEXTURE, uniform->texture) : NULL;
     if (texture) {
-        row.texture_block = use_block(planner, texture->model);
+        row.texture_block = planner_use_block(planner, texture->model);
         row.sampler = texture->sampler;
     }
     g_array_append_val(planner->sections[SECTION_UNIFORMS], row);
@@ -101,6 +101,7 @@ static void use_shader(struct planner *planner, struct draw_batch *batch, const 
     batch->shader =
         store_once(planner, g_bytes_get_data(shader->source, NULL), g_bytes_get_size(shader->source));
     batch->blended = shader->blends;
+    planner->frame->animating |= shader->reads_time;
     batch->first_uniform = planner->sections[SECTION_UNIFORMS]->len;
     if (look->uniforms)
         g_tree_foreach(look->uniforms, add_uniform, planner);
@@ -113,7 +114,7 @@ static enum draw_style style_of(const struct batch_key *key, enum draw_mode mode
         return STYLE_SOLID;
     if (key->look.wireframe)
         return STYLE_WIRE;
-    return key->is_edges ? STYLE_EDGES : look_has(&key->look, LOOK_EDGES) ? STYLE_UNDER_EDGES : STYLE_SOLID;
+    return key->is_edges ? STYLE_EDGES : STYLE_SOLID;
 }
 
 static struct draw_batch make_batch(struct planner *planner, const struct batch_key *key,
@@ -123,7 +124,7 @@ static struct draw_batch make_batch(struct planner *planner, const struct batch_
     const struct block *block = &key->model->block;
     const struct block_part *part = &block->parts[key->part];
     struct draw_batch batch = {
-        .block_id = use_block(planner, key->model),
+        .block_id = planner_use_block(planner, key->model),
         .part = key->part,
         .mirrored = key->mirrored,
         .style = style_of(key, part->mode),
@@ -131,7 +132,7 @@ static struct draw_batch make_batch(struct planner *planner, const struct batch_
                       : look->point_size > 0    ? look->point_size
                                                 : point_size(planner, box, part->count),
         .line_width = look->line_width > 0 ? look->line_width : 1,
-        .material = look_apply(look, &block->materials[part->material]),
+        .material = look_apply(look, &block->materials[key->material]),
     };
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         batch.texture_blocks[slot] = batch.block_id;

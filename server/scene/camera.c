@@ -1,6 +1,6 @@
 #include "scene/camera.h"
 
-#include "model/block.h"
+#include "protocol/limits.h"
 
 /* Just short of the pole, where the eye's position would no longer tell its azimuth. */
 #define MAX_ELEVATION (90 - 1e-4)
@@ -36,8 +36,10 @@ bool camera_check(const struct camera *camera, struct error *err)
     if (camera->far > 0 && camera->near >= camera->far)
         return error_set(err, ERROR_INVALID_PARAMS, "near is %g, which is not less than far, %g",
                          camera->near, camera->far);
-    if (!(vec_length(camera->eye) + vec_length(camera->target) < MAX_COORDINATE))
-        return error_set(err, ERROR_INVALID_PARAMS, "the camera is beyond the limit of %g", MAX_COORDINATE);
+    double farthest = MAX(MAX(vec_length(camera->eye), vec_length(camera->target)), camera->height);
+    if (!(farthest <= MAX_MAGNITUDE) || (camera->height > 0 && camera->height < 1 / MAX_MAGNITUDE))
+        return error_set(err, ERROR_INVALID_PARAMS, "the camera's place or height is beyond the limit of %g",
+                         MAX_MAGNITUDE);
     const struct view_window *frustum = &camera->frustum;
     bool perspective = camera->projection == PROJECTION_PERSPECTIVE;
     if (camera->lens == LENS_FRUSTUM && !(frustum->left < frustum->right && frustum->bottom < frustum->top))
@@ -124,6 +126,17 @@ void camera_face(struct camera *camera, double yaw, double pitch, double roll)
     bool level = roll == 0 && fabs(pitch) < MAX_ELEVATION;
     turn = quat_multiply(turn, quat_from_axis_angle(vec(0, 0, 1), roll));
     camera->up = level ? vec(0, 1, 0) : quat_rotate(turn, vec(0, 1, 0));
+}
+
+struct vec camera_facing(const struct camera *camera)
+{
+    struct affine pose = camera_pose(camera),
+                  level = affine_facing(vec_scale(pose.axis[2], -1), vec(0, 1, 0));
+    return vec(DEGREES(atan2(-level.axis[0].z, level.axis[0].x)),
+               -elevation_above(pose.axis[2], vec(0, 1, 0)),
+               round(1e9 * DEGREES(atan2(vec_dot(pose.axis[0], level.axis[1]),
+                                         vec_dot(pose.axis[0], level.axis[0])))) /
+                   1e9);
 }
 
 void camera_turn(struct camera *camera, double yaw, double pitch)

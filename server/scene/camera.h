@@ -59,5 +59,6 @@ void camera_angles(const struct camera *camera, double *azimuth, double *elevati
 
 /* These keep the target's distance. Yaw turns left from -Z, pitch up, and roll counter-clockwise. */
 void camera_face(struct camera *camera, double yaw, double pitch, double roll); /* absolute */
+struct vec camera_facing(const struct camera *camera);                          /* those three */
 void camera_turn(struct camera *camera, double yaw, double pitch);              /* relative, about `up` */
 void camera_shift(struct camera *camera, struct vec offset);

@@ -6,8 +6,9 @@
 #include "model/block.h"
 #include "protocol/limits.h"
 
-#define MAX_LIGHTS 64
-#define MAX_SHADOWS 4
+#define MAX_SHADOW_LIGHTS 4
+#define MAX_CASCADES 3 /* maps for one light, from the finest to one that takes in all the view */
+#define MAX_SHADOWS (MAX_SHADOW_LIGHTS * MAX_CASCADES)
 #define SHADOW_MAP_SIDE 2048
 #define MAX_SHADER_TEXTURES 8
 
@@ -26,9 +27,8 @@ struct list_range {
 
 enum draw_style {
     STYLE_SOLID,
-    STYLE_WIRE,        /* the edges of its triangles, unlit */
-    STYLE_UNDER_EDGES, /* solid, but pushed back for STYLE_EDGES to show */
-    STYLE_EDGES,       /* as STYLE_WIRE, in the colour pass only */
+    STYLE_WIRE,  /* the edges of its triangles, unlit */
+    STYLE_EDGES, /* the same, over a solid */
 };
 
 /* A part of a model with the material that it is drawn in. */
@@ -61,8 +61,8 @@ struct draw_instance {
 struct draw_light {
     float position[3], is_local; /* a directional light has the way to it here */
     float color[3], inverse_range;
-    float direction[3], shadow; /* the number of its shadow map, or -1 */
-    float cone_scale, cone_offset, padding[2];
+    float direction[3], first_shadow;
+    float cone_scale, cone_offset, shadow_count, padding;
 };
 
 /* A value for a user's shader. */
@@ -95,7 +95,7 @@ struct frame_format {
 
 struct shadow_map {
     float projection[16]; /* from view space; depth is reversed here too */
-    float texel;          /* its width in the scene */
+    float texel, bias;    /* a texel's width in the scene, and in depth */
 };
 
 struct draw_list {
@@ -107,6 +107,10 @@ struct draw_list {
     uint32_t orthographic, tone_mapping;
     float exposure, seconds;
     float studio, ambient[3];
+    uint64_t environment_block; /* 0 for none */
+    float to_environment[3][4]; /* columns, as std140 pads them */
+    float environment_intensity;
+    uint32_t shows_environment;
     uint32_t shadow_count;
     struct shadow_map shadows[MAX_SHADOWS];
     struct {

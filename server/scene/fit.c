@@ -88,3 +88,15 @@ void camera_fit(struct camera *camera, const struct stage *stage, double aspect,
     camera->target = plain.target;
     camera->height = plain.height;
 }
+
+void camera_back_off(struct camera *camera, const struct stage *stage, double aspect)
+{
+    if (stage->part_count == 0)
+        return;
+    struct affine pose = camera_pose(camera);
+    struct framing framing = frame_outline(stage, &pose, camera->target, camera, aspect, true);
+    if (camera->projection == PROJECTION_ORTHOGRAPHIC)
+        camera->height = MAX(camera->height, 2 * framing.half_height / FILL);
+    camera->eye =
+        vec_add_scaled(camera->target, pose.axis[2], MAX(framing.distance, camera_distance(camera)));
+}

@@ -12,3 +12,6 @@ enum fit {
 
 /* Keeps the camera's direction and lens, and leaves it alone if nothing is visible. */
 void camera_fit(struct camera *camera, const struct stage *stage, double aspect, enum fit fit);
+
+/* Keeps the target too, and moves away from it, if need be, until everything shows. */
+void camera_back_off(struct camera *camera, const struct stage *stage, double aspect);

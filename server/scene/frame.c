@@ -1,6 +1,5 @@
 #include "base/color.h"
 #include "scene/planner.h"
-#include "scene/settings.h"
 #include "scene/viewpoint.h"
 
 #define MAX_BATCHES 200000
@@ -69,7 +68,7 @@ static void gather_part(struct planner *planner, struct gathering *gathering,
     const struct asset *asset = showing->placed->asset;
     const struct block *block = &asset->model->block;
     const struct block_part *part = &block->parts[showing->part];
-    const struct material *material = &block->materials[part->material];
+    const struct material *material = &block->materials[showing->material];
     const struct look *look = showing->look;
     bool inverted = asset->adjustment.invert_winding;
 
@@ -81,13 +80,17 @@ static void gather_part(struct planner *planner, struct gathering *gathering,
     for (int i = 0; placed->instance != NO_INDEX && i < 4; i++)
         instance.color[i] *=
             g_array_index(showing->placed->node->instances, struct instance, placed->instance).color[i];
-    struct batch_key key = {asset->model,
-                            showing->deformed,
-                            showing->part,
-                            (affine_determinant(to_view) < 0) != inverted,
-                            instance.color[3] < own_alpha,
-                            asset->adjustment.invert_v,
-                            .look = look_without_color(look)};
+    struct batch_key key = {
+        asset->model,
+        showing->deformed,
+        showing->part,
+        showing->material,
+        .mirrored =
+            (affine_determinant(to_view) < 0) ^ inverted ^ (showing->deformed && showing->deformed->mirrored),
+        .translucent = instance.color[3] < own_alpha,
+        .inverts_v = asset->adjustment.invert_v,
+        .look = look_without_color(look),
+    };
     gather(planner, gathering, &key, &instance, box);
 
     if (in_view && look_has(look, LOOK_EDGES) && !look->wireframe && mode_has_faces(part->mode)) {
@@ -156,7 +159,7 @@ static bool gather_all(struct planner *planner, struct error *err)
     g_autoptr(GArray) all_boxes = g_array_new(false, false, sizeof(struct view_box));
     g_autoptr(GArray) boxes_in_view = g_array_new(false, false, sizeof(struct view_box));
     struct gathering gathering = {sightings, instances};
-    bool shadows = planner->list.shadow_count > 0 && planner->list.format.passes >> PASS_COLOR & 1;
+    bool shadows = planner->shadow_light_count > 0 && planner->list.format.passes >> PASS_COLOR & 1;
 
     for (size_t i = 0; i < planner->stage->part_count && has_room(planner); i++) {
         const struct placed_part *placed = &planner->stage->parts[i];
@@ -200,6 +203,10 @@ static void finish_header(struct planner *planner, const struct settings *settin
     list->exposure = (float)settings->exposure;
     list->seconds = (float)planner->stage->moment.seconds;
     color_to_bytes(settings->background, list->background);
+    if (list->shows_environment && !is_pick(planner)) {
+        list->covered = (struct pixel_rect){0, 0, format->width, format->height};
+        list->background[3] = UINT8_MAX;
+    }
     frustum_projection(frustum, list->projection);
     if (format->depth_scale == 0) { /* a power of ten, which seldom changes from one frame to the next */
         double far = frustum->far > 0 ? MIN(frustum->far, frustum->farthest) : frustum->farthest;
@@ -250,7 +257,7 @@ static bool plan_stage(struct frame *frame, const struct stage *stage, const str
     for (int i = 0; i < SECTION_COUNT; i++)
         planner.sections[i] = g_array_new(false, false, ROW_SIZES[i]);
     const struct settings *settings = snapshot_find(stage->snapshot, ITEM_SETTINGS, SOLE_ITEM);
-    if (planner_add_lights(&planner, settings->studio, err) && gather_all(&planner, err)) {
+    if (planner_add_lights(&planner, settings, err) && gather_all(&planner, err)) {
         finish_header(&planner, settings);
         frame->draw_list = write_list(&planner, err);
     }

@@ -2,6 +2,7 @@
 
 #include "scene/asset.h"
 #include "scene/camera.h"
+#include "scene/settings.h"
 
 static unsigned subtree_height(const struct scene *scene, const struct node *node)
 {
@@ -110,6 +111,9 @@ static bool refers_to(const struct item *user, const struct item *asset)
 
 bool graph_remove_asset(struct scene *scene, const struct item *asset, struct error *err)
 {
+    const struct settings *settings = scene_find(scene, ITEM_SETTINGS, SOLE_ITEM);
+    if (asset->kind == ITEM_ENVIRONMENT && g_strcmp0(settings->environment, asset->name) == 0)
+        return error_set(err, ERROR_IN_USE, "environment '%s' lights the scene", asset->name);
     for (enum item_kind kind = ITEM_MODEL; kind <= ITEM_NODE; kind++) {
         const GPtrArray *users = scene_list(scene, kind);
         for (unsigned i = 0; i < users->len; i++) {

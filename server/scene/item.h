@@ -5,7 +5,8 @@
 #include <stddef.h>
 
 enum item_kind {
-    ITEM_TEXTURE, /* these three are a struct asset */
+    ITEM_ENVIRONMENT, /* these four are a struct asset */
+    ITEM_TEXTURE,
     ITEM_SHADER,
     ITEM_MODEL,
     ITEM_NODE,     /* struct node */

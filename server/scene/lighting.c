@@ -6,18 +6,17 @@ static bool add_light(struct planner *planner, const struct light *light, const 
 {
     struct draw_list *list = &planner->list;
     GArray *lights = planner->sections[SECTION_LIGHTS];
-    struct draw_light row = {
-        .shadow = -1, .cone_offset = 1, .inverse_range = light->range > 0 ? 1 / light->range : 0};
+    struct draw_light row = {.cone_offset = 1, .inverse_range = light->range > 0 ? 1 / light->range : 0};
     for (int i = 0; i < 3; i++)
         *(light->type == LIGHT_AMBIENT ? &list->ambient[i] : &row.color[i]) +=
             light->color[i] * light->intensity;
     if (light->type == LIGHT_AMBIENT)
         return true;
     bool casts = light->shadow && light->type == LIGHT_DIRECTIONAL;
-    if (lights->len == MAX_LIGHTS || (casts && list->shadow_count == MAX_SHADOWS))
+    if (lights->len == MAX_LIGHTS || (casts && planner->shadow_light_count == MAX_SHADOW_LIGHTS))
         return error_set(err, ERROR_LIMIT,
                          "the scene shows more than the limit of %d lights, or of %d with shadows",
-                         MAX_LIGHTS, MAX_SHADOWS);
+                         MAX_LIGHTS, MAX_SHADOW_LIGHTS);
 
     struct affine to_view = frustum_to_view(&planner->frame->frustum, world);
     struct vec back = vec_normalize(to_view.axis[2]);
@@ -31,16 +30,31 @@ static bool add_light(struct planner *planner, const struct light *light, const 
     }
     if (casts && vec_length(back) > 0) {
         struct affine pose = affine_facing(vec_scale(back, -1), to_view.axis[1]);
-        planner->to_light[list->shadow_count] = affine_inverse(&pose);
-        row.shadow = (float)list->shadow_count++;
+        planner->shadow_lights[planner->shadow_light_count++] =
+            (struct shadow_light){lights->len, affine_inverse(&pose)};
     }
     g_array_append_val(lights, row);
     return true;
 }
 
-bool planner_add_lights(struct planner *planner, double studio, struct error *err)
+static void use_environment(struct planner *planner, const struct settings *settings)
 {
-    bool any = false;
+    const struct asset *asset =
+        snapshot_find(planner->stage->snapshot, ITEM_ENVIRONMENT, settings->environment);
+    struct draw_list *list = &planner->list;
+    struct quat undo = quat_from_axis_angle(vec(0, 1, 0), -settings->environment_rotation);
+    list->environment_block = planner_use_block(planner, asset->model);
+    list->environment_intensity = (float)settings->environment_intensity;
+    list->shows_environment = settings->shows_environment;
+    for (int i = 0; i < 3; i++)
+        vec_to_floats(quat_rotate(undo, list->camera_pose.axis[i]), list->to_environment[i]);
+}
+
+bool planner_add_lights(struct planner *planner, const struct settings *settings, struct error *err)
+{
+    bool any = settings->environment;
+    if (any)
+        use_environment(planner, settings);
     for (size_t i = 0; i < planner->stage->node_count; i++) {
         const struct placed_node *placed = &planner->stage->nodes[i];
         if (placed->hidden || !placed->node->light)
@@ -49,7 +63,12 @@ bool planner_add_lights(struct planner *planner, double studio, struct error *er
         if (!add_light(planner, placed->node->light, &placed->world, err))
             return false;
     }
-    planner->list.studio = studio >= 0 ? (float)studio : any ? 0 : 1;
+    const GArray *others = planner->stage->model_lights; /* they take what room is left */
+    for (guint i = 0; i < others->len && planner->sections[SECTION_LIGHTS]->len < MAX_LIGHTS; i++) {
+        const struct placed_light *placed = &g_array_index(others, struct placed_light, i);
+        add_light(planner, placed->light, &placed->world, err);
+    }
+    planner->list.studio = settings->studio >= 0 ? (float)settings->studio : any ? 0 : 1;
     return true;
 }
 
@@ -72,9 +91,8 @@ static struct box bounds_of(const GArray *boxes, const struct affine *to_light)
     return bounds;
 }
 
-static struct box frustum_bounds(const struct frustum *frustum, const struct affine *to_light)
+static struct box frustum_bounds(const struct frustum *frustum, double far, const struct affine *to_light)
 {
-    double far = frustum->far > 0 ? MIN(frustum->far, frustum->farthest) : frustum->farthest;
     struct box window = {vec(frustum->window.left, frustum->window.bottom, MAX(frustum->nearest, 0)),
                          vec(frustum->window.right, frustum->window.top, far)};
     struct box bounds = BOX_EMPTY;
@@ -86,50 +104,74 @@ static struct box frustum_bounds(const struct frustum *frustum, const struct aff
     return bounds;
 }
 
-/* Across the rays, a map takes in only what is in view; along them, everything that could stand in the way.
+/* Across the rays, a map takes in only what is in view up to `far`; along them, all that could be in the way.
  */
-static void aim_shadow(struct planner *planner, uint32_t index, const GArray *boxes_in_view,
-                       const GArray *all_boxes)
+static struct box area_up_to(const struct planner *planner, double far, const struct affine *to_light,
+                             struct box seen, double top)
 {
-    const struct affine *to_light = &planner->to_light[index];
-    struct box area = bounds_of(boxes_in_view, to_light),
-               view = frustum_bounds(&planner->frame->frustum, to_light);
-    for (int i = 0; i < 2; i++) {
-        area.min.at[i] = MAX(area.min.at[i], view.min.at[i]);
-        area.max.at[i] = MIN(area.max.at[i], view.max.at[i]);
+    struct box view = frustum_bounds(&planner->frame->frustum, far, to_light);
+    for (int i = 0; i < 3; i++) {
+        seen.min.at[i] = MAX(seen.min.at[i], view.min.at[i]);
+        seen.max.at[i] = MAX(MIN(seen.max.at[i], view.max.at[i]), seen.min.at[i]);
     }
-    area.max.z = bounds_of(all_boxes, to_light).max.z;
-    double margin = 0.01 * vec_length(box_size(&area)) + 1e-30;
-    area = (struct box){vec_sub(area.min, vec(margin, margin, margin)),
-                        vec_add(area.max, vec(margin, margin, margin))};
-    planner->shadow_windows[index] = (struct view_window){area.min.x, area.max.x, area.min.y, area.max.y};
+    struct vec margin = vec_scale(TRS_IDENTITY.scale, 0.01 * vec_length(box_size(&seen)) + 1e-30);
+    seen.max.z = MAX(top, seen.max.z);
+    return (struct box){vec_sub(seen.min, margin), vec_add(seen.max, margin)};
+}
 
-    struct shadow_map *map = &planner->list.shadows[index];
-    struct vec size = box_size(&area), center = box_center(&area);
+static double breadth(const struct box *area)
+{
+    return MAX(box_size(area).x, box_size(area).y);
+}
+
+static void add_map(struct draw_list *list, const struct box *area, const struct affine *to_light)
+{
+    struct shadow_map *map = &list->shadows[list->shadow_count++];
+    struct vec size = box_size(area), center = box_center(area);
     for (int row = 0; row < 3; row++) {
         double scale = (row < 2 ? 2 : 1) / size.at[row];
         for (int column = 0; column < 3; column++)
             map->projection[4 * column + row] = (float)(scale * to_light->axis[column].at[row]);
-        map->projection[12 + row] = (float)(-scale * (row < 2 ? center : area.min).at[row]);
+        map->projection[12 + row] = (float)(-scale * (row < 2 ? center : area->min).at[row]);
     }
     map->projection[15] = 1;
-    map->texel = (float)(MAX(size.x, size.y) / SHADOW_MAP_SIDE);
+    map->texel = (float)(breadth(area) / SHADOW_MAP_SIDE);
+    map->bias = (float)(0.5 * map->texel / size.z + 4e-7);
 }
 
+/* Where the view runs far past the camera's target, the nearer stretches get finer maps of their own. */
 void planner_aim_shadows(struct planner *planner, const GArray *boxes_in_view, const GArray *all_boxes)
 {
-    for (uint32_t i = 0; i < planner->list.shadow_count; i++)
-        aim_shadow(planner, i, boxes_in_view, all_boxes);
+    const struct frustum *frustum = &planner->frame->frustum;
+    double far = frustum->far > 0 ? MIN(frustum->far, frustum->farthest) : frustum->farthest;
+    double near = MAX(2 * MAX(frustum->target_distance, frustum->nearest), far / 1000);
+    for (struct shadow_light *light = planner->shadow_lights;
+         light < planner->shadow_lights + planner->shadow_light_count; light++) {
+        struct draw_light *row =
+            &g_array_index(planner->sections[SECTION_LIGHTS], struct draw_light, light->row);
+        struct box seen = bounds_of(boxes_in_view, &light->to_light);
+        double top = bounds_of(all_boxes, &light->to_light).max.z;
+        light->area = area_up_to(planner, far, &light->to_light, seen, top);
+        row->first_shadow = (float)planner->list.shadow_count;
+        for (int cascade = 0; cascade < MAX_CASCADES - 1 && near < far; cascade++) {
+            struct box area =
+                area_up_to(planner, cascade ? sqrt(near * far) : near, &light->to_light, seen, top);
+            if (breadth(&area) < breadth(&light->area) / 2)
+                add_map(&planner->list, &area, &light->to_light);
+        }
+        add_map(&planner->list, &light->area, &light->to_light);
+        row->shadow_count = (float)planner->list.shadow_count - row->first_shadow;
+    }
 }
 
 bool planner_may_shade(const struct planner *planner, const struct view_box *box)
 {
-    for (uint32_t i = 0; i < planner->list.shadow_count; i++) {
-        const struct view_window *window = &planner->shadow_windows[i];
+    for (uint32_t i = 0; i < planner->shadow_light_count; i++) {
+        const struct box *area = &planner->shadow_lights[i].area;
         struct box bounds = BOX_EMPTY;
-        add_box(&bounds, box, &planner->to_light[i]);
-        if (bounds.max.x >= window->left && bounds.min.x <= window->right && bounds.max.y >= window->bottom &&
-            bounds.min.y <= window->top)
+        add_box(&bounds, box, &planner->shadow_lights[i].to_light);
+        if (bounds.max.x >= area->min.x && bounds.min.x <= area->max.x && bounds.max.y >= area->min.y &&
+            bounds.min.y <= area->max.y)
             return true;
     }
     return false;

@@ -7,6 +7,7 @@ static void clear_node(void *item)
     struct node *node = item;
     g_free(node->parent);
     g_free(node->model);
+    g_free(node->variant);
     look_clear(&node->look);
     g_clear_pointer(&node->inner, g_tree_unref);
     g_clear_pointer(&node->parts, g_tree_unref);
@@ -26,6 +27,7 @@ struct node *node_copy(const struct node *node)
     struct node *copy = item_create(node, sizeof *node, ITEM_NODE, node->item.name, clear_node);
     copy->parent = g_strdup(node->parent);
     copy->model = g_strdup(node->model);
+    copy->variant = g_strdup(node->variant);
     copy->inner = node->inner ? g_tree_ref(node->inner) : NULL;
     copy->parts = node->parts ? g_tree_ref(node->parts) : NULL;
     copy->playbacks = node->playbacks ? g_array_ref(node->playbacks) : NULL;

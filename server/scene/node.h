@@ -34,6 +34,7 @@ struct node {
     uint64_t serial; /* orders siblings: the earlier added comes first */
     char *parent;    /* NULL at the top */
     char *model;     /* NULL for a group */
+    char *variant;   /* of its model's materials; may be NULL */
     struct trs transform;
     bool hidden;   /* with its descendants */
     bool detached; /* it does not inherit its parent's transform */

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "scene/frame.h"
+#include "scene/settings.h"
 
 /* Parts with equal keys share a draw. It has no padding, so it compares as bytes. */
 struct batch_key {
     struct model *model;
     const struct deformed *deformed;
-    uint32_t part;
+    uint32_t part, material, unused;
     uint8_t mirrored, translucent, inverts_v, is_edges;
     struct look look;
 };
@@ -25,15 +26,20 @@ struct planner {
     GHashTable *stored; /* memory to its offset in SECTION_BYTES */
     float widest_stroke;
 
-    struct view_window shadow_windows[MAX_SHADOWS]; /* across each light's rays */
-    struct affine to_light[MAX_SHADOWS];
+    struct shadow_light {
+        uint32_t row; /* in SECTION_LIGHTS */
+        struct affine to_light;
+        struct box area; /* of its widest map */
+    } shadow_lights[MAX_SHADOW_LIGHTS];
+    uint32_t shadow_light_count;
 };
 
 /* batches.c */
 GHashTable *batch_numbers_create(void);
+uint64_t planner_use_block(struct planner *planner, struct model *model); /* returns its id */
 uint32_t planner_batch(struct planner *planner, const struct batch_key *key, const struct view_box *box);
 
 /* lighting.c. Lights come first; shadows are aimed once it is known what is in view. */
-bool planner_add_lights(struct planner *planner, double studio, struct error *err);
+bool planner_add_lights(struct planner *planner, const struct settings *settings, struct error *err);
 void planner_aim_shadows(struct planner *planner, const GArray *boxes_in_view, const GArray *all_boxes);
 bool planner_may_shade(const struct planner *planner, const struct view_box *box);

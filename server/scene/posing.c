@@ -1,13 +1,14 @@
 #include "scene/posing.h"
 
-const void *override_for(GTree *overrides, const struct block *block, enum block_table table, uint32_t row)
+struct override_pair overrides_for(GTree *overrides, const struct block *block, enum block_table table,
+                                   uint32_t row)
 {
     if (!overrides)
-        return NULL;
-    const void *by_name = g_tree_lookup(overrides, block_name(block, table, row));
+        return (struct override_pair){0};
     char number[16];
     g_snprintf(number, sizeof number, "%u", row);
-    return by_name ? by_name : g_tree_lookup(overrides, number);
+    return (struct override_pair){
+        {g_tree_lookup(overrides, block_name(block, table, row)), g_tree_lookup(overrides, number)}};
 }
 
 static GArray *play(const struct node *node, const struct block *block, struct moment moment, bool *animating)
@@ -21,7 +22,7 @@ static GArray *play(const struct node *node, const struct block *block, struct m
         double elapsed =
             moment.clock ? (double)(moment.clock - playback->started) / G_USEC_PER_SEC : moment.seconds;
         double time = playback->time + playback->speed * elapsed, duration = block->clips[clip].duration;
-        *animating |= playback->speed != 0 && duration > 0 &&
+        *animating |= playback->speed != 0 && playback->weight > 0 && duration > 0 &&
                       (playback->loop || (playback->speed > 0 ? time < duration : time > 0));
         if (playback->loop && duration > 0 && time != duration) /* so that seeking to the end shows the end */
             time -= duration * floor(time / duration);
@@ -59,7 +60,9 @@ struct posing posing_create(const struct node *node, const struct model *model, 
     pose_blend(block, (const struct pose_layer *)layers->data, layers->len, locals, weights, moved);
     for (uint32_t n = 0; n < count; n++) {
         const struct block_node *inner = &block->nodes[n];
-        bool overridden = apply_override(override_for(node->inner, block, TABLE_NODES, n), &locals[n]);
+        struct override_pair overrides = overrides_for(node->inner, block, TABLE_NODES, n);
+        bool overridden = apply_override(overrides.each[0], &locals[n]);
+        overridden |= apply_override(overrides.each[1], &locals[n]);
         struct affine local = moved[n] || overridden ? affine_from_trs(&locals[n]) : inner->transform;
         transforms[n] =
             inner->parent == NO_INDEX ? local : affine_multiply(&transforms[inner->parent], &local);

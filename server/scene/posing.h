@@ -12,5 +12,11 @@ struct posing {
 struct posing posing_create(const struct node *node, const struct model *model, struct moment moment);
 void posing_clear(struct posing *posing);
 
-/* The override for a node or a part of the model, by its name or else its number. `overrides` may be NULL. */
-const void *override_for(GTree *overrides, const struct block *block, enum block_table table, uint32_t row);
+/* The overrides for a node or a part of the model: by its name, and then by its number. Each may be NULL, as
+ * may `overrides`. */
+struct override_pair {
+    const void *each[2];
+};
+
+struct override_pair overrides_for(GTree *overrides, const struct block *block, enum block_table table,
+                                   uint32_t row);

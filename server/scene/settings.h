@@ -6,15 +6,16 @@
 
 struct settings {
     struct item item;
-    float background[4]; /* linear */
+    float background[4];    /* linear */
+    bool shows_environment; /* in place of the background */
+    char *environment;      /* may be NULL */
+    double environment_intensity, environment_rotation;
     enum tone_mapping tone_mapping;
     double exposure;
     double studio; /* the default light's strength; negative to have it only where the scene has no lights */
 };
 
-static const struct settings DEFAULT_SETTINGS = {.tone_mapping = TONE_NEUTRAL, .exposure = 1, .studio = -1};
+static const struct settings DEFAULT_SETTINGS = {
+    .tone_mapping = TONE_NEUTRAL, .exposure = 1, .environment_intensity = 1, .studio = -1};
 
-static inline struct settings *settings_copy(const struct settings *settings)
-{
-    return item_create(settings, sizeof *settings, ITEM_SETTINGS, SOLE_ITEM, NULL);
-}
+struct settings *settings_copy(const struct settings *settings); /* to be edited */

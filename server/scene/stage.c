@@ -60,15 +60,15 @@ static void *keep(struct stage *stage, void *memory)
 
 /* The model's own look for the part, then the node's, then the node's for that part. */
 static const struct look *layered_look(struct stage *stage, const struct placed_node *placed, uint32_t part,
-                                       const struct part_override *override)
+                                       const struct part_override *const overrides[2])
 {
     const GArray *own = placed->asset->looks;
-    if (!own && !override)
+    if (!own && !overrides[0] && !overrides[1])
         return &placed->node->look;
     struct look look =
         own ? look_over(&g_array_index(own, struct look, part), &placed->node->look) : placed->node->look;
-    if (override)
-        look = look_over(&look, &override->look);
+    for (int i = 0; i < 2; i++)
+        look = overrides[i] ? look_over(&look, &overrides[i]->look) : look;
     return keep(stage, g_memdup2(&look, sizeof look));
 }
 
@@ -87,18 +87,34 @@ static void place_instances(struct stage *stage, const struct showing *showing, 
     }
 }
 
+static void place_lights(struct stage *stage, const struct placed_node *placed,
+                         const struct affine *placement, const struct pose *pose)
+{
+    const struct block *block = &placed->asset->model->block;
+    uint32_t count = placed->asset->adjustment.lights ? block->counts[TABLE_LIGHTS] : 0;
+    for (uint32_t i = 0; i < count && stage->model_lights->len < MAX_LIGHTS; i++) {
+        struct affine in_node = affine_multiply(placement, &pose->transforms[block->lights[i].node]);
+        struct placed_light light = {&block->lights[i].light, affine_multiply(&placed->world, &in_node)};
+        g_array_append_val(stage->model_lights, light);
+    }
+}
+
 static bool place_parts(struct stage *stage, const struct placed_node *placed, const struct pose *pose,
                         struct error *err)
 {
     const struct model *model = placed->asset->model;
     const struct block *block = &model->block;
     struct affine placement = asset_placement(placed->asset);
+    uint32_t variant =
+        placed->node->variant ? block_find(block, TABLE_VARIANTS, placed->node->variant) : NO_INDEX;
+    place_lights(stage, placed, &placement, pose);
     for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++) {
         const struct block_node *inner = &block->nodes[n];
         for (uint32_t p = inner->first_part; p < inner->first_part + inner->part_count; p++) {
-            const struct part_override *override = override_for(placed->node->parts, block, TABLE_PARTS, p);
+            struct override_pair found = overrides_for(placed->node->parts, block, TABLE_PARTS, p);
+            const struct part_override *overrides[] = {found.each[0], found.each[1]};
             struct posed_part posed;
-            if (override && override->hidden)
+            if ((overrides[0] && overrides[0]->hidden) || (overrides[1] && overrides[1]->hidden))
                 continue;
             if (!part_pose(&posed, model, pose, n, p, &stage->moved_vertices, err))
                 return false;
@@ -106,9 +122,13 @@ static bool place_parts(struct stage *stage, const struct placed_node *placed, c
             if (box_is_empty(posed.bounds))
                 continue;
             struct showing *showing = &stage->showings[stage->showing_count++];
-            *showing = (struct showing){
-                placed,        p, layered_look(stage, placed, p, override), posed.points, posed.bounds,
-                posed.deformed};
+            *showing = (struct showing){placed,
+                                        p,
+                                        block_part_material(block, p, variant),
+                                        layered_look(stage, placed, p, overrides),
+                                        posed.points,
+                                        posed.bounds,
+                                        posed.deformed};
             struct affine in_node = affine_multiply(&placement, &posed.transform);
             place_instances(stage, showing, &in_node);
         }
@@ -149,6 +169,7 @@ bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct mo
                  struct error *err)
 {
     *stage = (struct stage){snapshot, moment, .owned = g_ptr_array_new_with_free_func(g_free)};
+    stage->model_lights = g_array_new(false, false, sizeof(struct placed_light));
     stage->nodes = stage_place_nodes(snapshot);
     stage->node_count = snapshot->items[ITEM_NODE]->len;
     bool done = allocate_parts(stage, err);
@@ -171,6 +192,7 @@ bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct mo
 void stage_clear(struct stage *stage)
 {
     g_free(stage->nodes);
+    g_array_unref(stage->model_lights);
     g_ptr_array_unref(stage->owned);
     *stage = (struct stage){0};
 }

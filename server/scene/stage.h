@@ -23,7 +23,7 @@ struct placed_node {
 /* A part as one node shows it, in all of that node's instances. */
 struct showing {
     const struct placed_node *placed;
-    uint32_t part;
+    uint32_t part, material;
     const struct look *look;
     struct part_points points;
     const struct box *bounds;
@@ -36,6 +36,11 @@ struct placed_part {
     struct affine world; /* from the showing's points */
 };
 
+struct placed_light {
+    const struct light *light;
+    struct affine world;
+};
+
 /* Borrows the snapshot. */
 struct stage {
     const struct snapshot *snapshot;
@@ -44,7 +49,8 @@ struct stage {
     struct showing *showings;
     struct placed_part *parts;
     size_t node_count, showing_count, part_count;
-    bool animating; /* a later moment could look different */
+    GArray *model_lights; /* of struct placed_light */
+    bool animating;       /* a later moment could look different */
     uint64_t moved_vertices;
     GPtrArray *owned;
 };

@@ -19,10 +19,15 @@ static unsigned width_of(const char *type)
     return 0;
 }
 
+size_t accessor_row_size(const struct accessor *accessor)
+{
+    return component_size(accessor->component_type) * accessor->width;
+}
+
 /* Finds the rows, whose type and count are set, in the buffer view that `json` names. */
 static bool locate(struct gltf *gltf, const cJSON *json, struct accessor *accessor, struct error *err)
 {
-    size_t row_size = component_size(accessor->component_type) * accessor->width;
+    size_t row_size = accessor_row_size(accessor);
     struct bytes view, rows;
     if (row_size == 0)
         return error_set(err, ERROR_BAD_FILE, "its type or componentType is not one that is read");
@@ -51,7 +56,7 @@ static bool apply_sparse(struct gltf *gltf, const cJSON *sparse, struct accessor
     if (!locate(gltf, indices, &places, err) || !locate(gltf, json_get(sparse, "values"), &values, err))
         return error_prefix(err, "sparse");
 
-    size_t row_size = component_size(accessor->component_type) * accessor->width;
+    size_t row_size = accessor_row_size(accessor);
     uint8_t *copy = gltf_own(gltf, g_malloc_n(accessor->count + 1, row_size));
     for (size_t i = 0; i < accessor->count; i++)
         memcpy(copy + i * row_size, accessor->data + i * accessor->stride, row_size);

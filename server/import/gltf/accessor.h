@@ -14,6 +14,8 @@ struct accessor {
 
 bool accessor_open(struct gltf *gltf, const cJSON *index, struct accessor *accessor, struct error *err);
 
+size_t accessor_row_size(const struct accessor *accessor);
+
 /* `count` rows, which are those that `picks` lists or else the first, as `width` floats each. A column that
  * the accessor lacks is 1. For g_free. */
 float *accessor_floats(const struct accessor *accessor, const uint32_t *picks, uint32_t count,

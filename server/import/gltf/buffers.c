@@ -1,4 +1,5 @@
 /* Where a glTF's bytes are: in side files, data URIs or a GLB's binary chunk. */
+#include <meshoptimizer.h>
 #include <nettle/base64.h>
 
 #include "import/gltf/gltf.h"
@@ -76,20 +77,71 @@ static bool load_buffer(struct gltf *gltf, struct gltf_item *buffer, struct erro
                      buffer->index);
 }
 
-bool gltf_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes, size_t *stride, struct error *err)
+/* The bytes that `json`, a view or its compressed form, names. */
+static bool find_range(struct gltf *gltf, const cJSON *json, uint32_t view, struct bytes *bytes,
+                       struct error *err)
 {
-    const struct gltf_item *view = gltf_item(gltf, GLTF_BUFFER_VIEWS, index, err);
-    struct gltf_item *buffer =
-        view ? gltf_item(gltf, GLTF_BUFFERS, json_get(view->json, "buffer"), err) : NULL;
+    struct gltf_item *buffer = gltf_item(gltf, GLTF_BUFFERS, json_get(json, "buffer"), err);
     if (!buffer || !load_buffer(gltf, buffer, err))
         return false;
-    uint64_t offset = gltf_size(view->json, "byteOffset"), length = gltf_size(view->json, "byteLength");
-    *stride = gltf_size(view->json, "byteStride");
+    uint64_t offset = gltf_size(json, "byteOffset"), length = gltf_size(json, "byteLength");
     return bytes_slice(buffer->source.content, offset, length, bytes) ||
            error_set(err, ERROR_BAD_FILE,
                      "%s is truncated: it has %zu bytes, and bufferViews[%u] ends at %lu",
                      buffer->source.name ? buffer->source.name : "the buffer", buffer->source.content.size,
-                     view->index, offset + length);
+                     view, offset + length);
+}
+
+/* meshoptimizer asserts on sizes that do not suit it, so they are checked first. */
+static bool decode_meshopt(const cJSON *json, struct bytes packed, void *out, size_t count, size_t stride)
+{
+    const char *mode = json_get_string(json, "mode"), *filter = json_get_string(json, "filter");
+    if (g_strcmp0(mode, "TRIANGLES") == 0)
+        return count % 3 == 0 && (stride == 2 || stride == 4) &&
+               meshopt_decodeIndexBuffer(out, count, stride, packed.data, packed.size) == 0;
+    if (g_strcmp0(mode, "INDICES") == 0)
+        return (stride == 2 || stride == 4) &&
+               meshopt_decodeIndexSequence(out, count, stride, packed.data, packed.size) == 0;
+    if (stride % 4 != 0 || meshopt_decodeVertexBuffer(out, count, stride, packed.data, packed.size) != 0)
+        return false;
+    if (g_strcmp0(filter, "OCTAHEDRAL") == 0 && stride <= 8)
+        meshopt_decodeFilterOct(out, count, stride);
+    else if (g_strcmp0(filter, "QUATERNION") == 0 && stride == 8)
+        meshopt_decodeFilterQuat(out, count, stride);
+    else if (g_strcmp0(filter, "EXPONENTIAL") == 0)
+        meshopt_decodeFilterExp(out, count, stride);
+    else
+        return !filter || g_str_equal(filter, "NONE");
+    return true;
+}
+
+static bool unpack_view(struct gltf *gltf, struct gltf_item *view, const cJSON *json, struct error *err)
+{
+    struct bytes packed;
+    if (!find_range(gltf, json, view->index, &packed, err))
+        return false;
+    uint64_t count = gltf_size(json, "count"), stride = gltf_size(json, "byteStride");
+    bool plausible =
+        stride > 0 && stride <= 256 && count * stride / 64 <= packed.size; /* it packs no tighter */
+    uint8_t *out = plausible ? gltf_own(gltf, g_malloc(count * stride + 1)) : NULL;
+    if (!out || !decode_meshopt(json, packed, out, count, stride))
+        return error_set(err, ERROR_BAD_FILE, "the meshopt data of bufferViews[%u] is damaged", view->index);
+    view->source.content = (struct bytes){out, count * stride};
+    return view->made = true;
+}
+
+bool gltf_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes, size_t *stride, struct error *err)
+{
+    struct gltf_item *view = gltf_item(gltf, GLTF_BUFFER_VIEWS, index, err);
+    if (!view)
+        return false;
+    *stride = gltf_size(view->json, "byteStride");
+    const cJSON *compressed = gltf_extension(view->json, "EXT_meshopt_compression");
+    if (!compressed)
+        return find_range(gltf, view->json, view->index, bytes, err);
+    bool unpacked = view->made || unpack_view(gltf, view, compressed, err);
+    *bytes = view->source.content;
+    return unpacked;
 }
 
 const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image)

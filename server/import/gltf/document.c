@@ -5,15 +5,32 @@
 #define MAX_JSON_BYTES (4 * GIB) /* parsed */
 
 static const char *const ARRAY_NAMES[GLTF_ARRAY_COUNT] = {
-    "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",   "materials",
-    "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures",
+    "accessors", "animations", "buffers", "bufferViews", "cameras", "images", "lights",
+    "materials", "meshes",     "nodes",   "samplers",    "scenes",  "skins",  "textures",
 };
 
 static const char *const KNOWN_EXTENSIONS[] = {
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
+    "KHR_xmp_json_ld",
     NULL,
 };
 
@@ -46,7 +63,9 @@ static bool check_extensions(const cJSON *root, struct notes *notes, struct erro
 static void index_arrays(struct gltf *gltf)
 {
     for (enum gltf_array array = 0; array < GLTF_ARRAY_COUNT; array++) {
-        const cJSON *list = json_get(gltf->root, ARRAY_NAMES[array]), *json;
+        const cJSON *holder =
+            array == GLTF_LIGHTS ? gltf_extension(gltf->root, "KHR_lights_punctual") : gltf->root;
+        const cJSON *list = json_get(holder, ARRAY_NAMES[array]), *json;
         gltf->items[array] = gltf_own(gltf, g_new(struct gltf_item, cJSON_GetArraySize(list)));
         cJSON_ArrayForEach(json, list) {
             uint32_t index = gltf->counts[array]++;

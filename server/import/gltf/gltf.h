@@ -11,6 +11,7 @@ enum gltf_array {
     GLTF_BUFFER_VIEWS,
     GLTF_CAMERAS,
     GLTF_IMAGES,
+    GLTF_LIGHTS,
     GLTF_MATERIALS,
     GLTF_MESHES,
     GLTF_NODES,
@@ -26,7 +27,7 @@ struct gltf_item {
     enum gltf_array array;
     uint32_t index;
     bool made;             /* what follows is filled in */
-    struct source source;  /* of a buffer or an image; without data if that is missing */
+    struct source source;  /* of a buffer, an image or a compressed view; without data if that is missing */
     uint32_t first, count; /* the rows of the block that it became */
     uint64_t offset;       /* of an accessor's floats in the block */
 };
@@ -74,6 +75,8 @@ const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image); /* 
 bool gltf_material(struct gltf *gltf, const cJSON *index, uint32_t *material, struct error *err);
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err);
 
+bool gltf_add_instances(struct gltf *gltf, const cJSON *attributes, const struct block_node *model,
+                        struct error *err);
 bool gltf_add_scene(struct gltf *gltf, struct error *err);
 
 /* These follow the scene. A node that it does not show is not `made`. */

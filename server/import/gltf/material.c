@@ -50,8 +50,13 @@ static void read_texture(struct gltf *gltf, const cJSON *info, enum texture_use 
         return;
     struct error err;
     const struct gltf_item *item = gltf_item(gltf, GLTF_TEXTURES, json_get(info, "index"), &err);
+    const cJSON *json = item ? item->json : NULL, *webp = gltf_extension(json, "EXT_texture_webp");
+    if (!json_get(json, "source") && !webp && gltf_extension(json, "KHR_texture_basisu")) {
+        notes_warn(&gltf->import->notes, "KTX2 textures that have no fallback image are left out");
+        return;
+    }
     struct gltf_item *image =
-        item ? gltf_item(gltf, GLTF_IMAGES, json_get(item->json, "source"), &err) : NULL;
+        item ? gltf_item(gltf, GLTF_IMAGES, json_get(webp ? webp : json, "source"), &err) : NULL;
     const cJSON *transform = gltf_extension(info, "KHR_texture_transform");
     uint64_t uv_set = gltf_size(json_get(transform, "texCoord") ? transform : info, "texCoord");
     if (!image || uv_set > 1) {
@@ -88,6 +93,82 @@ static void read_emission(struct gltf *gltf, const cJSON *json, struct material 
         memset(emissive, 0, sizeof material->emissive); /* or all of it would glow */
 }
 
+#define AT(member) offsetof(struct material, member)
+
+/* The numbers of the extensions, each with the texture that multiplies it, if it has one. */
+static const struct factor {
+    const char *extension, *key;
+    size_t offset, count;
+    float least, most;
+    const char *texture;
+    enum texture_slot slot;
+} FACTORS[] = {
+    {"ior", "ior", AT(ior), 1, 0, 100},
+    {"specular", "specularFactor", AT(specular), 1, 0, 1, "specularTexture", TEXTURE_SPECULAR},
+    {"specular", "specularColorFactor", AT(specular_color), 3, 0, 1e4f, "specularColorTexture",
+     TEXTURE_SPECULAR_COLOR},
+    {"clearcoat", "clearcoatFactor", AT(clearcoat), 1, 0, 1, "clearcoatTexture", TEXTURE_CLEARCOAT},
+    {"clearcoat", "clearcoatRoughnessFactor", AT(clearcoat_roughness), 1, 0, 1, "clearcoatRoughnessTexture",
+     TEXTURE_CLEARCOAT_ROUGHNESS},
+    {"clearcoat", "", 0, 0, 0, 0, "clearcoatNormalTexture", TEXTURE_CLEARCOAT_NORMAL},
+    {"sheen", "sheenColorFactor", AT(sheen_color), 3, 0, 1, "sheenColorTexture", TEXTURE_SHEEN_COLOR},
+    {"sheen", "sheenRoughnessFactor", AT(sheen_roughness), 1, 0, 1, "sheenRoughnessTexture",
+     TEXTURE_SHEEN_ROUGHNESS},
+    {"transmission", "transmissionFactor", AT(transmission), 1, 0, 1, "transmissionTexture",
+     TEXTURE_TRANSMISSION},
+    {"volume", "thicknessFactor", AT(thickness), 1, 0, 1e15f, "thicknessTexture", TEXTURE_THICKNESS},
+    {"volume", "attenuationColor", AT(attenuation_color), 3, 1e-6f, 1},
+    {"volume", "attenuationDistance", AT(attenuation_distance), 1, 0, 1e15f},
+    {"anisotropy", "anisotropyStrength", AT(anisotropy), 1, 0, 1, "anisotropyTexture", TEXTURE_ANISOTROPY},
+    {"anisotropy", "anisotropyRotation", AT(anisotropy_rotation), 1, -1e4f, 1e4f},
+    {"iridescence", "iridescenceFactor", AT(iridescence), 1, 0, 1, "iridescenceTexture", TEXTURE_IRIDESCENCE},
+    {"iridescence", "iridescenceIor", AT(iridescence_ior), 1, 1, 100},
+    {"iridescence", "iridescenceThicknessMinimum", AT(film_thinnest), 1, 0, 1e5f},
+    {"iridescence", "iridescenceThicknessMaximum", AT(film_thickest), 1, 0, 1e5f,
+     "iridescenceThicknessTexture", TEXTURE_IRIDESCENCE_THICKNESS},
+};
+
+static void read_extensions(struct gltf *gltf, const cJSON *json, struct material *material)
+{
+    for (const struct factor *factor = FACTORS; factor < FACTORS + G_N_ELEMENTS(FACTORS); factor++) {
+        g_autofree char *name = g_strconcat("KHR_materials_", factor->extension, NULL);
+        const cJSON *extension = gltf_extension(json, name);
+        float *values = (float *)((char *)material + factor->offset);
+        if (factor->count == 1)
+            *values = (float)gltf_number(extension, factor->key, *values);
+        else
+            gltf_floats(extension, factor->key, values, factor->count);
+        for (size_t i = 0; i < factor->count; i++)
+            values[i] = CLAMP(values[i], factor->least, factor->most);
+        if (factor->texture)
+            read_texture(gltf, json_get(extension, factor->texture),
+                         factor->count == 3 ? USE_COLOR : USE_DATA, &material->textures[factor->slot]);
+    }
+    const cJSON *coat_normal =
+        json_get(gltf_extension(json, "KHR_materials_clearcoat"), "clearcoatNormalTexture");
+    material->clearcoat_normal_scale = (float)gltf_number(coat_normal, "scale", 1);
+}
+
+static void read_base(struct gltf *gltf, const cJSON *json, struct material *material)
+{
+    const cJSON *glossy = gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    const cJSON *pbr = glossy ? glossy : json_get(json, "pbrMetallicRoughness");
+    const char *factor = glossy ? "diffuseFactor" : "baseColorFactor";
+    gltf_floats(pbr, factor, material->color, 3); /* some leave out the alpha */
+    gltf_floats(pbr, factor, material->color, 4);
+    read_texture(gltf, json_get(pbr, glossy ? "diffuseTexture" : "baseColorTexture"),
+                 material->alpha_mode == ALPHA_OPAQUE ? USE_COLOR : USE_COLOR_AND_ALPHA,
+                 &material->textures[TEXTURE_BASE_COLOR]);
+    material->is_glossy = glossy != NULL;
+    material->metallic = glossy ? 0 : unit_number(pbr, "metallicFactor", 1);
+    material->roughness = unit_number(pbr, glossy ? "glossinessFactor" : "roughnessFactor", 1);
+    gltf_floats(glossy, "specularFactor", material->specular_color, 3);
+    read_texture(gltf, json_get(glossy, "specularGlossinessTexture"), USE_COLOR,
+                 &material->textures[TEXTURE_SPECULAR_GLOSSINESS]);
+    read_texture(gltf, json_get(pbr, "metallicRoughnessTexture"), USE_DATA,
+                 &material->textures[TEXTURE_METALLIC_ROUGHNESS]);
+}
+
 static struct material read_material(struct gltf *gltf, const cJSON *json)
 {
     struct material material = material_default();
@@ -100,23 +181,14 @@ static struct material read_material(struct gltf *gltf, const cJSON *json)
     material.unlit = gltf_extension(json, "KHR_materials_unlit") != NULL;
 
     struct texture *textures = material.textures;
-    const cJSON *pbr = json_get(json, "pbrMetallicRoughness");
-    gltf_floats(pbr, "baseColorFactor", material.color, 3); /* some leave out the alpha */
-    gltf_floats(pbr, "baseColorFactor", material.color, 4);
-    read_texture(gltf, json_get(pbr, "baseColorTexture"),
-                 material.alpha_mode == ALPHA_OPAQUE ? USE_COLOR : USE_COLOR_AND_ALPHA,
-                 &textures[TEXTURE_BASE_COLOR]);
-    material.metallic = unit_number(pbr, "metallicFactor", 1);
-    material.roughness = unit_number(pbr, "roughnessFactor", 1);
-    read_texture(gltf, json_get(pbr, "metallicRoughnessTexture"), USE_DATA,
-                 &textures[TEXTURE_METALLIC_ROUGHNESS]);
-
+    read_base(gltf, json, &material);
     const cJSON *normal = json_get(json, "normalTexture"), *occlusion = json_get(json, "occlusionTexture");
     material.normal_scale = (float)gltf_number(normal, "scale", 1);
     read_texture(gltf, normal, USE_DATA, &textures[TEXTURE_NORMAL]);
     material.occlusion_strength = unit_number(occlusion, "strength", 1);
     read_texture(gltf, occlusion, USE_DATA, &textures[TEXTURE_OCCLUSION]);
     read_emission(gltf, json, &material);
+    read_extensions(gltf, json, &material);
     return material;
 }
 

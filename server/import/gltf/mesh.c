@@ -1,5 +1,7 @@
 /* Each primitive becomes a mesh and a part. */
 #include "import/gltf/accessor.h"
+#include "import/gltf/draco.h"
+#include "model/tangents.h"
 #include "model/weld.h"
 
 static const char *const ATTRIBUTE_NAMES[ATTRIBUTE_CUSTOM] = {
@@ -11,6 +13,8 @@ struct primitive {
     struct mesh mesh;
     uint32_t stored_vertices;
     uint32_t *picks; /* which of those the mesh has; NULL for all */
+    struct draco_mesh *draco;
+    const cJSON *draco_ids;
 };
 
 /* Primitives often share one array of vertices, and each is to keep only its own. */
@@ -32,20 +36,54 @@ static bool read_indices(struct gltf *gltf, struct primitive *primitive, struct 
     struct mesh *mesh = &primitive->mesh;
     const cJSON *index = json_get(primitive->json, "indices");
     struct accessor indices;
-    if (!index)
-        return true;
-    if (!accessor_open(gltf, index, &indices, err))
-        return false;
-    mesh->index_count = indices.count;
-    mesh->indices = accessor_integers(&indices);
+    if (primitive->draco) {
+        mesh->index_count = draco_index_count(primitive->draco);
+        mesh->indices = g_new(uint32_t, mesh->index_count);
+        draco_read_indices(primitive->draco, mesh->indices);
+    } else if (index) {
+        if (!accessor_open(gltf, index, &indices, err))
+            return false;
+        mesh->index_count = indices.count;
+        mesh->indices = accessor_integers(&indices);
+    }
     for (uint32_t i = 0; i < mesh->index_count; i++)
         if (mesh->indices[i] >= mesh->vertex_count)
             return error_set(err, ERROR_BAD_FILE,
                              "the vertex index %u is out of range: there are %u vertices", mesh->indices[i],
                              mesh->vertex_count);
-    if (mesh->index_count < mesh->vertex_count)
+    if (mesh->indices && mesh->index_count < mesh->vertex_count)
         keep_used_vertices(primitive);
     return true;
+}
+
+static bool decompress(struct gltf *gltf, struct primitive *primitive, struct error *err)
+{
+    const cJSON *json = gltf_extension(primitive->json, "KHR_draco_mesh_compression");
+    struct bytes packed;
+    char reason[200];
+    if (!json)
+        return true;
+    if (!gltf_view(gltf, json_get(json, "bufferView"), &packed, &(size_t){0}, err))
+        return false;
+    if (!(primitive->draco = draco_decode(packed.data, packed.size, reason, sizeof reason)))
+        return error_set(err, ERROR_BAD_FILE, "its Draco data cannot be decoded: %s", reason);
+    primitive->draco_ids = json_get(json, "attributes");
+    primitive->stored_vertices = draco_vertex_count(primitive->draco);
+    return true;
+}
+
+/* Points the accessor, which still says what a row holds, at Draco's rows. They are the caller's. */
+static uint8_t *take_draco_rows(const struct primitive *primitive, const char *name,
+                                struct accessor *accessor)
+{
+    uint32_t id = (uint32_t)gltf_size(primitive->draco_ids, name);
+    accessor->stride = draco_row_size(primitive->draco, id);
+    accessor->count = accessor->stride == accessor_row_size(accessor) ? primitive->stored_vertices : 0;
+    uint8_t *rows = g_malloc_n(accessor->count, accessor->stride);
+    if (rows)
+        draco_read_rows(primitive->draco, id, rows);
+    accessor->data = rows;
+    return rows;
 }
 
 /* Leaves *rows NULL if `attributes` lacks that name. */
@@ -57,6 +95,9 @@ static bool read_rows(struct gltf *gltf, const struct primitive *primitive, cons
         return true;
     if (!accessor_open(gltf, json_get(attributes, name), &accessor, err))
         return false;
+    bool compressed =
+        attributes == json_get(primitive->json, "attributes") && json_get(primitive->draco_ids, name);
+    g_autofree uint8_t *decoded = compressed ? take_draco_rows(primitive, name, &accessor) : NULL;
     accessor.normalized |= g_str_has_prefix(name, "COLOR");
     if (accessor.count < primitive->stored_vertices)
         notes_warn(&gltf->import->notes, "%s is left out where it has fewer rows than POSITION", name);
@@ -122,7 +163,10 @@ static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct
         return true;
     if (!accessor_open(gltf, index, &positions, err))
         return false;
-    mesh->vertex_count = primitive->stored_vertices = positions.count;
+    primitive->stored_vertices = positions.count;
+    if (!decompress(gltf, primitive, err))
+        return false;
+    mesh->vertex_count = primitive->stored_vertices;
     if (!read_indices(gltf, primitive, err))
         return false;
     if ((gltf->elements += mesh_element_count(mesh)) > MAX_MODEL_ELEMENTS)
@@ -132,7 +176,45 @@ static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct
         if (!read_rows(gltf, primitive, attributes, ATTRIBUTE_NAMES[i], ATTRIBUTE_WIDTHS[i],
                        &mesh->attributes[i], err))
             return false;
-    return read_more_joints(gltf, primitive, attributes, err) && read_targets(gltf, primitive, err);
+    return read_more_joints(gltf, primitive, attributes, err) &&
+           (mesh->attributes[ATTRIBUTE_POSITION] || mesh->vertex_count == 0 ||
+            error_set(err, ERROR_BAD_FILE, "its Draco data has no positions"));
+}
+
+/* This copies vertices, so it comes before the morph targets are read. */
+static void add_tangents(struct primitive *primitive, const struct material *material)
+{
+    const struct texture *bumps = &material->textures[TEXTURE_NORMAL],
+                         *coat = &material->textures[TEXTURE_CLEARCOAT_NORMAL];
+    if (bumps->image == NO_INDEX && coat->image == NO_INDEX && material->anisotropy == 0)
+        return;
+    uint32_t count = primitive->mesh.vertex_count;
+    g_autoptr(GArray) originals =
+        mesh_generate_tangents(&primitive->mesh, (bumps->image != NO_INDEX ? bumps : coat)->uv_set);
+    if (originals->len == 0)
+        return;
+    uint32_t *picks = g_new(uint32_t, count + originals->len);
+    for (uint32_t i = 0; i < count + originals->len; i++) {
+        uint32_t vertex = i < count ? i : g_array_index(originals, uint32_t, i - count);
+        picks[i] = primitive->picks ? primitive->picks[vertex] : vertex;
+    }
+    g_free(primitive->picks);
+    primitive->picks = picks;
+}
+
+static bool add_mappings(struct gltf *gltf, const cJSON *json, uint32_t part, struct error *err)
+{
+    const cJSON *mapping, *variant;
+    cJSON_ArrayForEach(mapping, json_get(gltf_extension(json, "KHR_materials_variants"), "mappings")) {
+        struct block_mapping row = {part};
+        if (!gltf_material(gltf, json_get(mapping, "material"), &row.material, err))
+            return false;
+        cJSON_ArrayForEach(variant, json_get(mapping, "variants")) {
+            row.variant = (uint32_t)variant->valueint;
+            builder_add_rows(gltf->import->builder, TABLE_MAPPINGS, &row, 1);
+        }
+    }
+    return true;
 }
 
 static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, struct error *err)
@@ -144,14 +226,27 @@ static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, s
     bool done = (mode < MODE_COUNT || error_set(err, ERROR_BAD_FILE, "a primitive's mode is not 0 to 6")) &&
                 read_geometry(gltf, &primitive, err) &&
                 gltf_material(gltf, json_get(json, "material"), &part.material, err);
-    if (done && primitive.mesh.vertex_count > 0) {
+    if (done && part.mode == MODE_TRIANGLES)
+        add_tangents(&primitive, builder_row(builder, TABLE_MATERIALS, part.material));
+    if (done && primitive.mesh.vertex_count > 0 && (done = read_targets(gltf, &primitive, err))) {
         part.mesh = builder_add_mesh(builder, &primitive.mesh);
         part.count = mesh_element_count(&primitive.mesh);
-        builder_add_part(builder, &part);
+        uint32_t index = builder_add_part(builder, &part);
+        done = gltf->import->options.skips_variants || add_mappings(gltf, json, index, err);
     }
+    draco_free(primitive.draco);
     mesh_clear(&primitive.mesh);
     g_free(primitive.picks);
     return done;
+}
+
+/* What tells the primitives of one mesh apart. */
+static uint32_t material_name(struct gltf *gltf, const cJSON *primitive, uint32_t otherwise)
+{
+    const struct gltf_item *material =
+        gltf_item(gltf, GLTF_MATERIALS, json_get(primitive, "material"), &(struct error){0});
+    const char *name = material ? json_get_string(material->json, "name") : NULL;
+    return name ? builder_add_name(gltf->import->builder, name) : otherwise;
 }
 
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err)
@@ -163,7 +258,8 @@ bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err)
     const cJSON *primitives = json_get(mesh->json, "primitives"), *primitive;
     mesh->first = builder_count(builder, TABLE_PARTS);
     cJSON_ArrayForEach(primitive, primitives)
-        if (!add_primitive(gltf, primitive, name, err))
+        if (!add_primitive(gltf, primitive,
+                           primitives->child->next ? material_name(gltf, primitive, name) : name, err))
             return err->kind != ERROR_MISSING_FILES && gltf_blame(mesh, err);
     mesh->count = builder_count(builder, TABLE_PARTS) - mesh->first;
     return mesh->made = true;

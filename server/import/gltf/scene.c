@@ -57,6 +57,32 @@ static void add_camera(struct gltf *gltf, const struct gltf_item *node)
     builder_add_rows(gltf->import->builder, TABLE_CAMERAS, &camera, 1);
 }
 
+/* glTF's lux and candela are what falls on a surface, of which a white one sends back a part in pi. */
+static void add_light(struct gltf *gltf, const struct gltf_item *node)
+{
+    const cJSON *index = json_get(gltf_extension(node->json, "KHR_lights_punctual"), "light");
+    const struct gltf_item *item = gltf_item(gltf, GLTF_LIGHTS, index, &(struct error){0});
+    if (!item)
+        return;
+    const char *type = json_get_string(item->json, "type");
+    const cJSON *spot = json_get(item->json, "spot");
+    struct block_light row = {
+        {
+            .color = {1, 1, 1, 1},
+            .intensity = (float)(gltf_number(item->json, "intensity", 1) / M_PI),
+            .range = (float)gltf_number(item->json, "range", 0),
+            .inner_angle = (float)DEGREES(fmin(fabs(gltf_number(spot, "innerConeAngle", 0)), M_PI_2)),
+            .outer_angle = (float)DEGREES(fmin(fabs(gltf_number(spot, "outerConeAngle", M_PI_4)), M_PI_2)),
+            .type = g_strcmp0(type, "spot") == 0    ? LIGHT_SPOT
+                    : g_strcmp0(type, "point") == 0 ? LIGHT_POINT
+                                                    : LIGHT_DIRECTIONAL,
+        },
+        node->first,
+    };
+    gltf_floats(item->json, "color", row.light.color, 3);
+    builder_add_rows(gltf->import->builder, TABLE_LIGHTS, &row, 1);
+}
+
 static bool queue_nodes(struct gltf *gltf, const cJSON *indices, uint32_t parent, GArray *queue,
                         struct error *err)
 {
@@ -95,7 +121,13 @@ static bool add_node(struct gltf *gltf, struct visit visit, GArray *queue, struc
         node.part_count = mesh->count;
         add_weights(builder, json, mesh->json, &node);
     }
-    visit.node->first = builder_add_node(builder, &node);
+    const cJSON *instancing = json_get(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes");
+    struct block_node shown = node;
+    node.part_count = instancing ? 0 : node.part_count;
+    shown.parent = visit.node->first = builder_add_node(builder, &node);
+    if (instancing && !gltf_add_instances(gltf, instancing, &shown, err))
+        return gltf_blame(visit.node, err);
+    add_light(gltf, visit.node);
     add_camera(gltf, visit.node);
     return queue_nodes(gltf, json_get(json, "children"), visit.node->first, queue, err) ||
            gltf_blame(visit.node, err);
@@ -144,6 +176,11 @@ static bool add_all_meshes(struct gltf *gltf, struct error *err)
 bool gltf_add_scene(struct gltf *gltf, struct error *err)
 {
     g_autoptr(GArray) queue = g_array_new(false, false, sizeof(struct visit));
+    const cJSON *variant;
+    cJSON_ArrayForEach(variant, json_get(gltf_extension(gltf->root, "KHR_materials_variants"), "variants")) {
+        uint32_t name = builder_add_name(gltf->import->builder, json_get_string(variant, "name"));
+        builder_add_rows(gltf->import->builder, TABLE_VARIANTS, &name, 1);
+    }
     if (!queue_roots(gltf, queue, err))
         return false;
     for (guint i = 0; i < queue->len; i++)

@@ -1,0 +1,42 @@
+// The light that comes from all around: ambient, the studio's and an environment's.
+
+uniform samplerCube environment;
+uniform sampler2D brdf_table;
+
+vec3 diffuse_light(vec3 normal)
+{
+    vec3 light = frame.ambient;
+#ifdef STUDIO
+    light += frame.studio * studio_diffuse(normal);
+#endif
+#ifdef ENVIRONMENT
+    light += frame.environment_intensity * textureLod(environment, frame.to_environment * normal, REFLECTION_LEVELS).rgb;
+#endif
+    return light;
+}
+
+vec3 reflected_light(vec3 direction, float roughness)
+{
+    vec3 light = frame.ambient;
+#ifdef STUDIO
+    light += frame.studio * studio_specular(direction, roughness);
+#endif
+#ifdef ENVIRONMENT
+    float level = roughness * (REFLECTION_LEVELS - 1.0);
+    light += frame.environment_intensity * textureLod(environment, frame.to_environment * direction, level).rgb;
+#endif
+    return light;
+}
+
+// What brdf_table.h describes. Without an environment a fit is close enough, and saves the fetch: Brian Karis's
+// for GGX, and a plain curve for sheen.
+vec3 integrated_brdf(float roughness, float n_dot_v)
+{
+#ifdef ENVIRONMENT
+    return textureLod(brdf_table, vec2(n_dot_v, roughness), 0.0).rgb;
+#else
+    vec4 r = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    float grazing = min(r.x * r.x, exp2(-9.28 * n_dot_v)) * r.x + r.y, slant = 1.0 - n_dot_v;
+    return vec3(vec2(-1.04, 1.04) * grazing + r.zw, 0.15 * roughness * roughness + 0.55 * slant * slant);
+#endif
+}
