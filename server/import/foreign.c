@@ -5,6 +5,8 @@
 #define SNIFFED_BYTES 8192
 #define FBX_VERSION_OFFSET 23
 #define OLDEST_FBX 7100
+#define FIRST_COB_CHUNK 32
+#define COB_HEADER_BYTES 20
 
 static const struct bytes BINARY_FBX = BYTES_OF("Kaydara FBX Binary");
 
@@ -67,7 +69,20 @@ static bool recognize_binary_cob(struct bytes content)
            content.data[15] == 'B';
 }
 
+/* assimp aborts on a chunk that runs past the end. Each has a header that ends with its size. */
+static bool read_binary_cob(struct import *import, const struct source *file, struct error *err)
+{
+    struct bytes header;
+    for (uint64_t at = FIRST_COB_CHUNK; bytes_slice(file->content, at, COB_HEADER_BYTES, &header);) {
+        uint32_t size = load_u32(header.data + COB_HEADER_BYTES - 4);
+        if (bytes_start_with(header, (struct bytes)BYTES_OF("END ")) || size == UINT32_MAX /* unstated */)
+            return refer(import, file, err);
+        at += COB_HEADER_BYTES + (uint64_t)size;
+    }
+    return error_set(err, ERROR_BAD_FILE, "the file is truncated: it ends before its END chunk");
+}
+
 const struct format FBX_FORMAT = {"fbx", recognize_fbx, read_fbx};
 const struct format DAE_FORMAT = {"dae", recognize_dae, refer};
 const struct format THREE_DS_FORMAT = {"3ds", recognize_3ds, refer};
-const struct format BINARY_COB_FORMAT = {"cob", recognize_binary_cob, refer};
+const struct format BINARY_COB_FORMAT = {"cob", recognize_binary_cob, read_binary_cob};

@@ -80,9 +80,11 @@ static void add_weights(struct clip *clip, uint32_t node, const struct aiMeshMor
     if (width == 0)
         return;
     g_autofree float *times = g_new(float, count), *values = g_new(float, width *count);
+    /* assimp starts a take that moves no node, and states no start, at a large negative time. */
+    double start = count > 0 ? fmin(channel->mKeys->mTime, 0) : 0;
     for (size_t i = 0; i < count; i++) {
         const struct aiMeshMorphKey *key = &channel->mKeys[i];
-        times[i] = seconds_at(clip, key->mTime);
+        times[i] = seconds_at(clip, key->mTime - start);
         for (size_t target = 0; target < width; target++)
             values[width * i + target] = NAN;
         for (unsigned j = 0; j < key->mNumValuesAndWeights; j++)

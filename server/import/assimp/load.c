@@ -86,6 +86,11 @@ const struct aiScene *assimp_load(const struct import *import, const struct sour
                         import->sources,
                         .main_content = {(const uint8_t *)text.at, (size_t)(text.end - text.at)}};
     g_snprintf(disk.main_name, sizeof disk.main_name, "model.%s", import->format);
+    g_autofree uint8_t *fbx = NULL;
+    if (g_str_equal(import->format, "fbx")) {
+        disk.main_content.data = fbx = g_memdup2(disk.main_content.data, disk.main_content.size);
+        assimp_expose_visibility(fbx, disk.main_content.size);
+    }
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);

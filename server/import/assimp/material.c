@@ -111,6 +111,17 @@ static float within(float value, float least, float most, float otherwise)
     return isnan(value) ? otherwise : CLAMP(value, least, most);
 }
 
+/* The formats name no colour space. Blender (since its exporter that wrote "v:248") and Maya's FBX hold
+ * linear colours, and the older programs hold what the screen showed. */
+bool assimp_has_linear_colors(const struct conversion *conversion)
+{
+    const struct aiString *writer =
+        assimp_metadata(conversion->scene->mMetaData, "SourceAsset_Generator", AI_AISTRING);
+    if (writer && g_str_has_prefix(writer->data, "Blender"))
+        return !strstr(writer->data, " v:");
+    return assimp_is(conversion, "fbx") && bytes_find(bytes_head(conversion->file->content, 4096), "Maya");
+}
+
 static bool color_of(const struct surface *surface, const char *key, unsigned type, unsigned index,
                      float linear[3])
 {
@@ -118,8 +129,10 @@ static bool color_of(const struct surface *surface, const char *key, unsigned ty
     if (aiGetMaterialColor(surface->from, key, type, index, &color) != aiReturn_SUCCESS)
         return false;
     const float channels[] = {color.r, color.g, color.b};
-    for (int i = 0; i < 3; i++)
-        linear[i] = srgb_to_linear(within(channels[i], 0, 1, 0));
+    for (int i = 0; i < 3; i++) {
+        float value = within(channels[i], 0, 1, 0);
+        linear[i] = surface->conversion->has_linear_colors ? value : srgb_to_linear(value);
+    }
     return true;
 }
 
@@ -162,9 +175,12 @@ static void set_base_color(const struct surface *surface, struct material *mater
     struct loaded_texture loaded = set_texture(surface, &material->textures[TEXTURE_BASE_COLOR], recipe,
                                                color ? MAP_COLOR : MAP_OPACITY);
     float flat[3] = {1, 1, 1};
-    bool stated = (color && loaded.image != NO_INDEX) || color_of(surface, AI_MATKEY_BASE_COLOR, flat) ||
-                  color_of(surface, AI_MATKEY_COLOR_DIFFUSE, flat);
-    if (stated && !(surface->maps[MAP_COLOR].type && flat[0] + flat[1] + flat[2] == 0))
+    bool textured = color && loaded.image != NO_INDEX;
+    bool stated = !textured && (color_of(surface, AI_MATKEY_BASE_COLOR, flat) ||
+                                color_of(surface, AI_MATKEY_COLOR_DIFFUSE, flat));
+    /* Black or white beside a missing texture was never meant to be seen. */
+    bool leftover = surface->maps[MAP_COLOR].type && fmodf(flat[0] + flat[1] + flat[2], 3) == 0;
+    if (textured || (stated && !leftover))
         memcpy(material->color, flat, sizeof flat);
 
     float alpha = within(number_of(surface, AI_MATKEY_OPACITY), 0, 1, 1);

@@ -16,12 +16,18 @@ static struct affine affine_of(const struct aiMatrix4x4 *m)
                            vec(m->a4, m->b4, m->c4)};
 }
 
+const void *assimp_metadata(const struct aiMetadata *metadata, const char *key, enum aiMetadataType type)
+{
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
+        if (metadata->mValues[i].mType == type && g_str_equal(metadata->mKeys[i].data, key))
+            return metadata->mValues[i].mData;
+    return NULL;
+}
+
 static int32_t setting_of(const struct aiMetadata *settings, const char *key, int32_t otherwise)
 {
-    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
-        if (settings->mValues[i].mType == AI_INT32 && g_str_equal(settings->mKeys[i].data, key))
-            return *(const int32_t *)settings->mValues[i].mData;
-    return otherwise;
+    const int32_t *value = assimp_metadata(settings, key, AI_INT32);
+    return value ? *value : otherwise;
 }
 
 /* In the file's axes. assimp leaves an FBX as it is, and turns the root of a DAE to make Y up. */
@@ -80,6 +86,24 @@ static void show_mesh(struct conversion *conversion, const struct aiNode *owner,
         g_array_append_vals(conversion->holders, &(struct holder){node, mesh, owner}, 1);
 }
 
+static bool is_shown(const struct conversion *conversion, const struct aiNode *node, unsigned mesh)
+{
+    const struct aiScene *scene = conversion->scene;
+    return node->mMeshes[mesh] < scene->mNumMeshes &&
+           !(conversion->skips_hidden && assimp_is_hidden(node, scene->mMeshes[node->mMeshes[mesh]]));
+}
+
+static bool shows_anything(const struct conversion *conversion, const struct aiNode *node)
+{
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        if (is_shown(conversion, node, i))
+            return true;
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        if (shows_anything(conversion, node->mChildren[i]))
+            return true;
+    return false;
+}
+
 static bool add_node(struct conversion *conversion, struct waiting_node next, GArray *waiting,
                      struct error *err)
 {
@@ -96,7 +120,7 @@ static bool add_node(struct conversion *conversion, struct waiting_node next, GA
     if (assimp_find_node(conversion, from->mName.data) == NO_INDEX)
         g_hash_table_insert(conversion->nodes, (void *)from->mName.data, GUINT_TO_POINTER(node + 1));
     for (unsigned i = 0; i < from->mNumMeshes; i++) {
-        if (from->mMeshes[i] >= conversion->scene->mNumMeshes)
+        if (!is_shown(conversion, from, i))
             continue;
         if (!assimp_add_mesh(conversion, from->mMeshes[i], err))
             return false;
@@ -110,12 +134,41 @@ static bool add_node(struct conversion *conversion, struct waiting_node next, GA
 static bool add_nodes(struct conversion *conversion, struct error *err)
 {
     g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(struct waiting_node));
-    if (conversion->scene->mRootNode)
-        g_array_append_vals(waiting, &(struct waiting_node){conversion->scene->mRootNode, NO_INDEX}, 1);
+    const struct aiNode *root = conversion->scene->mRootNode;
+    if (!root)
+        return true;
+    conversion->skips_hidden = assimp_is(conversion, "fbx");
+    conversion->skips_hidden &= shows_anything(conversion, root);
+    g_array_append_vals(waiting, &(struct waiting_node){root, NO_INDEX}, 1);
     for (guint i = 0; i < waiting->len; i++)
         if (!add_node(conversion, g_array_index(waiting, struct waiting_node, i), waiting, err))
             return false;
     return true;
+}
+
+static struct affine resting_transform(struct builder *builder, uint32_t node)
+{
+    struct affine transform = AFFINE_IDENTITY;
+    for (const struct block_node *row; node != NO_INDEX; node = row->parent) {
+        row = builder_row(builder, TABLE_NODES, node);
+        transform = affine_multiply(&row->transform, &transform);
+    }
+    return transform;
+}
+
+static struct block_joint joint_of(const struct conversion *conversion, const struct aiBone *bone,
+                                   struct block_joint unmoved)
+{
+    struct block_joint joint = {affine_of(&bone->mOffsetMatrix),
+                                assimp_find_node(conversion, bone->mName.data)};
+    if (joint.node == NO_INDEX)
+        return unmoved;
+    /* assimp gives zeros for a DAE without a bind_shape_matrix. It was most likely bound as it rests. */
+    if (affine_determinant(&joint.inverse_bind) == 0) {
+        struct affine resting = resting_transform(conversion->import->builder, joint.node);
+        joint.inverse_bind = affine_inverse(&resting);
+    }
+    return affine_is_finite(&joint.inverse_bind) ? joint : unmoved;
 }
 
 static void add_skin(struct conversion *conversion, const struct holder *holder)
@@ -126,11 +179,8 @@ static void add_skin(struct conversion *conversion, const struct holder *holder)
     row->first_joint = builder_add_rows(builder, TABLE_JOINTS, &unmoved, 1);
     row->joint_count = 1 + holder->mesh->mNumBones;
     for (unsigned i = 0; i < holder->mesh->mNumBones; i++) {
-        const struct aiBone *bone = holder->mesh->mBones[i];
-        struct block_joint joint = {affine_of(&bone->mOffsetMatrix),
-                                    assimp_find_node(conversion, bone->mName.data)};
-        bool usable = joint.node != NO_INDEX && affine_is_finite(&joint.inverse_bind);
-        builder_add_rows(builder, TABLE_JOINTS, usable ? &joint : &unmoved, 1);
+        struct block_joint joint = joint_of(conversion, holder->mesh->mBones[i], unmoved);
+        builder_add_rows(builder, TABLE_JOINTS, &joint, 1);
     }
 }
 
@@ -157,6 +207,7 @@ static bool convert(struct conversion *conversion, struct error *err)
             (struct source){texture->mFilename.data,
                             {(const uint8_t *)texture->pcData, texture->mHeight ? 0 : texture->mWidth}};
     }
+    conversion->has_linear_colors = assimp_has_linear_colors(conversion);
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         assimp_find_textures(conversion, scene->mMeshes[i]);
     if (!import_check_side_files(conversion->import, err) || !add_nodes(conversion, err))

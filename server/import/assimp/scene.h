@@ -28,6 +28,7 @@ struct conversion {
     GArray *holders;
     uint64_t triangles;
     int64_t polygon_budget;
+    bool skips_hidden, has_linear_colors;
 };
 
 model_reader assimp_read;
@@ -39,6 +40,7 @@ const struct aiScene *assimp_load(const struct import *import, const struct sour
  * decoded. */
 void assimp_find_textures(struct conversion *conversion, const struct aiMesh *mesh);
 struct material assimp_material(struct conversion *conversion, const struct aiMesh *mesh);
+bool assimp_has_linear_colors(const struct conversion *conversion);
 
 /* mesh.c: joint 0 is the node that shows the mesh, and the bones follow. */
 bool assimp_add_mesh(struct conversion *conversion, uint32_t index, struct error *err);
@@ -48,6 +50,13 @@ bool assimp_add_mesh(struct conversion *conversion, uint32_t index, struct error
 void assimp_copy_vertices(const struct aiMesh *from, struct mesh *mesh);
 struct mesh assimp_weld(const struct aiMesh *from, const struct mesh *all, const GArray *indices);
 void assimp_add_targets(const struct aiMesh *from, struct mesh *mesh);
+
+/* hidden.c: the first changes the file, before assimp reads it. */
+void assimp_expose_visibility(uint8_t *fbx, size_t size);
+bool assimp_is_hidden(const struct aiNode *node, const struct aiMesh *mesh);
+
+/* scene.c: NULL unless the entry is there, with that type. */
+const void *assimp_metadata(const struct aiMetadata *metadata, const char *key, enum aiMetadataType type);
 
 /* clips.c */
 void assimp_add_clips(struct conversion *conversion);

@@ -1,0 +1,128 @@
+"""FBX, DAE, 3DS and binary COB."""
+
+import base64
+
+import numpy as np
+import pytest
+
+from assimp_support import binary_cob, dae, dae_source, fbx, fbx_array, fbx_panel, three_ds
+from support import GREEN, RED, centre, refusal, srgb, write, write_texture
+
+FBX_PAINT = ('Material: 20, "Material::paint", "" {\nShadingModel: "lambert"\nProperties70: {\n'
+             'P: "DiffuseColor", "Color", "", "A",1,0,0\n}\n}\n')
+FILES = {"dae": dae(), "fbx": fbx(objects=FBX_PAINT, links=[(20, 10)]), "3ds": three_ds(), "cob": binary_cob()}
+
+
+def show(client, content):
+    report = client.call("model.load", name="m", files={"m.bin": content})
+    client.call("node.add", name="m", model="m")
+    return report
+
+
+def thumbnail(client, path):
+    return client.thumbnail(path, width=64, height=64, unlit=True, up_axis="y")
+
+
+def bounds_at(client, time):
+    return np.array(client.call("scene.get", time=time)["bounds"])
+
+
+@pytest.mark.parametrize("kind, up", [("dae", "y"), ("fbx", "y"), ("3ds", "z"), ("cob", "z")])
+def test_the_content_decides_and_the_report_is_in_the_files_own_terms(client, tmp_path, kind, up):
+    report = show(client, FILES[kind])
+    assert (report["format"], report["triangles"], report["up_axis"]) == (kind, 2, up)
+    assert np.allclose(report["bounds"], [[0, 0, 0], [4, 2, 0]], atol=1e-5)
+    assert centre(thumbnail(client, write(tmp_path / "m.obj", FILES[kind]))["png"]) == RED
+
+
+@pytest.mark.parametrize("content, heights", [
+    (dae("Z_UP"), (0, 0)), (dae("X_UP"), (0, 4)), (fbx(up=2), (0, 0)), (fbx(up=0), (0, 4)), (fbx(sign=-1), (-2, 0)),
+    (b"\xef\xbb\xbf" + fbx(), (0, 2)), (dae().decode().replace("utf-8", "utf-16").encode("utf-16"), (0, 2))],
+    ids=range(7))
+def test_a_stated_axis_is_believed(client, content, heights):
+    show(client, content)
+    assert np.allclose(bounds_at(client, 0)[:, 1], heights, atol=1e-5)
+
+
+@pytest.mark.parametrize("tool, level", [("SketchUp", 51), ("Blender 4.0.2", srgb(0.2))])
+def test_colours_are_in_their_writers_space(client, tmp_path, tool, level):
+    path = write(tmp_path / "m.dae", dae(diffuse="<color>0.2 0 0 1</color>", tool=tool))
+    assert centre(thumbnail(client, path)["png"])[0] == pytest.approx(level, abs=1)
+
+
+def test_a_texture_is_asked_for_and_is_a_warning_if_it_is_missing(client, tmp_path):
+    path = write(tmp_path / "m.dae", dae(diffuse='<texture texture="i" texcoord="uv"/>'))
+    assert thumbnail(client, path)["report"]["missing"] == ["maps/my paint.png"]
+    write_texture(tmp_path / "maps/my paint.png", GREEN)
+    assert centre(thumbnail(client, path)["png"]) == GREEN
+
+
+def test_an_embedded_texture_needs_no_side_file(client, tmp_path):
+    image = base64.b64encode(write_texture(tmp_path / "other/a.png", GREEN).read_bytes()).decode()
+    named = 'FileName: "C:/t.png"\nRelativeFilename: "t.png"\n'
+    objects = (f'{FBX_PAINT}Texture: 21, "Texture::t", "" {{\n{named}}}\n'
+               f'Video: 22, "Video::t", "Clip" {{\n{named}Content: "{image}"\n}}\n')
+    result = thumbnail(client, write(tmp_path / "m.fbx", fbx(objects=objects, links=[
+        (20, 10), (21, 20, "DiffuseColor"), (22, 21)])))
+    assert (centre(result["png"]), result["report"]["missing"]) == (GREEN, [])
+
+
+def test_a_hidden_mesh_is_left_out(client):
+    hidden = fbx_panel(30, 'P: "Visibility", "Visibility", "", "A",0')
+    assert show(client, fbx(objects=hidden, links=[(30, 0), (31, 30)]))["triangles"] == 2
+
+
+@pytest.mark.parametrize("shape", ["", "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>"],
+                         ids=["implied", "stated"])
+def test_a_clip_moves_a_skin(client, shape):
+    def lifted(y):
+        return [1, 0, 0, 0, 0, 1, 0, y, 0, 0, 1, 0, 0, 0, 0, 1]
+
+    libraries = f"""<library_controllers><controller id="c"><skin source="#g">{shape}
+{dae_source("j", ["bone"], "JOINT", kind="name")}{dae_source("b", lifted(-1), "TRANSFORM", kind="float4x4")}
+{dae_source("w", [1], "WEIGHT")}
+<joints><input semantic="JOINT" source="#j"/><input semantic="INV_BIND_MATRIX" source="#b"/></joints>
+<vertex_weights count="4"><input semantic="JOINT" source="#j" offset="0"/>
+<input semantic="WEIGHT" source="#w" offset="1"/><vcount>0 0 1 1</vcount><v>0 0 0 0</v></vertex_weights>
+</skin></controller></library_controllers>
+<library_animations><animation id="lift">{dae_source("t", [0, 2], "TIME")}
+{dae_source("o", lifted(1) + lifted(5), "TRANSFORM", kind="float4x4")}
+<sampler id="k"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#o"/></sampler>
+<channel source="#k" target="bone/at"/></animation></library_animations>"""
+    bone = f'<node id="bone" sid="bone" type="JOINT"><matrix sid="at">{" ".join(map(str, lifted(1)))}</matrix></node>'
+    report = show(client, dae(libraries=libraries, joints=bone, shown="controller url='#c'"))
+    assert np.allclose(report["bounds"], [[0, 0, 0], [4, 2, 0]])
+    client.call("animation.play", node="m")
+    assert np.allclose(bounds_at(client, 1), [[0, 0, 0], [4, 4, 0]])
+
+
+def test_a_clip_moves_a_blend_shape(client):
+    second = 46186158000
+    objects = f"""Geometry: 40, "Geometry::wide", "Shape" {{
+{fbx_array("Indexes", [1])}{fbx_array("Vertices", [6, 0, 0])}{fbx_array("Normals", [0, 0, 0])}}}
+Deformer: 41, "Deformer::shapes", "BlendShape" {{\nVersion: 100\n}}
+Deformer: 42, "SubDeformer::wide", "BlendShapeChannel" {{\nDeformPercent: 0\n{fbx_array("FullWeights", [100])}}}
+AnimationStack: 50, "AnimStack::grow", "" {{\nVersion: 1\n}}
+AnimationLayer: 51, "AnimLayer::base", "" {{\nVersion: 1\n}}
+AnimationCurveNode: 52, "AnimCurveNode::DeformPercent", "" {{\nVersion: 1\n}}
+AnimationCurve: 53, "AnimCurve::", "" {{
+{fbx_array("KeyTime", [0, 2 * second])}{fbx_array("KeyValueFloat", [0, 100])}}}
+"""
+    report = show(client, fbx(objects=objects, links=[
+        (41, 11), (42, 41), (40, 42), (51, 50), (52, 51), (52, 42, "DeformPercent"), (53, 52, "d|DeformPercent")]))
+    assert report["bounds"][1][0] == 4
+    client.call("animation.play", node="m", clip="grow")
+    assert bounds_at(client, 1)[1][0] == pytest.approx(7)
+
+
+@pytest.mark.parametrize("content", [fbx(6100), b"Kaydara FBX Binary  \0\x1a\0" + (6100).to_bytes(4, "little")],
+                         ids=["text", "binary"])
+def test_an_old_fbx_is_called_that(client, content):
+    error = refusal(client, "model.load", name="m", files={"m.fbx": content})
+    assert error.kind == "unsupported" and "too old" in error.message and "6.1" in error.message
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_truncated_file_is_called_that(client, kind):
+    content = FILES[kind][:len(FILES[kind]) // 2]
+    assert "truncated" in refusal(client, "model.load", name="m", files={"m": content}).message
