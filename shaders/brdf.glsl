@@ -17,7 +17,9 @@ vec3 transmitted_light(Point p)
     float blur = p.roughness * clamp(2.0 * material.ior - 2.0, 0.0, 1.0);
     float level = blur * log2(float(textureSize(backdrop, 0).x));
     vec4 behind = textureLod(backdrop, vec2(0.5, -0.5) * exit.xy / exit.w + 0.5, level);
-    vec3 light = behind.rgb + (1.0 - behind.a) * reflected_light(p.thickness > 0.0 ? ray : -p.to_eye, blur);
+    // A coarse level takes in emptiness from far beyond the blur's own reach, which is therefore discounted.
+    float covered = min(behind.a * (1.0 + 3.0 * blur), 1.0);
+    vec3 light = mix(reflected_light(p.thickness > 0.0 ? ray : -p.to_eye, blur), behind.rgb / max(behind.a, 1e-4), covered);
     if (material.attenuation_distance > 0.0)
         light *= pow(material.attenuation_color, vec3(p.thickness / material.attenuation_distance));
     return light;

@@ -103,3 +103,5 @@ def test_a_skin_follows_its_joints_by_weight_and_ignores_its_own_node(client, gl
     assert box_of(draw(client, time=1), RED) == (40, 20, 60, 60)
     client.call("node.set", name="model", nodes={"head": {"translation": [0, 3, 0]}})
     assert box_of(draw(client, time=1), RED) == (40, 30, 60, 60)
+    client.call("node.set", name="model", nodes={"1": {"scale": [-1, 1, 1]}})
+    assert box_of(draw(client, time=1), RED) == (40, 30, 60, 60)

@@ -111,3 +111,10 @@ def test_a_frame_may_bring_its_own_camera(client):
     look_flat(client)
     assert box_of(draw(client, camera={"eye": [0, 0, 2.5], "fov": 90}), RED) == (30, 30, 70, 70)
     assert box_of(draw(client), RED) == (40, 40, 60, 60)
+
+
+def test_an_absent_angle_is_kept(client):
+    first = client.call("camera.set", eye=[0, 0, 0], yaw=30, pitch=-40, roll=15)
+    client.call("camera.set", yaw=100)
+    again = client.call("camera.set", yaw=30)
+    assert np.allclose(again["target"] + again["up"], first["target"] + first["up"])

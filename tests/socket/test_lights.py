@@ -78,3 +78,15 @@ def test_too_many_lights_are_refused(wall):
     for i in range(65):
         wall.call("node.add", name=str(i), light={})
     assert "64 lights" in refusal(wall, "frame.render").message
+
+
+def test_a_nearby_shadow_stays_sharp_on_ground_that_runs_to_the_horizon(client):
+    client.call("model.create", name="box", shape="box")
+    client.call("model.create", name="ground", shape="plane")
+    client.call("node.add", name="post", model="box", translation=[0, 1, 0], scale=[1, 2, 1])
+    client.call("node.add", name="ground", model="ground", scale=20)
+    client.call("node.add", name="sun", light={"shadow": True}, rotation={"euler": [-45, 90, 0], "order": "yxz"})
+    client.call("camera.set", eye=[0, 2, 7], target=[0, 1, 0])
+    small = pixels(draw(client))[55:, :45, 0] < 60
+    client.call("node.set", name="ground", scale=10000)
+    assert small.sum() > 100 and ((pixels(draw(client))[55:, :45, 0] < 60) != small).sum() < 0.1 * small.sum()

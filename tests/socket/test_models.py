@@ -128,12 +128,12 @@ def test_overrides_touch_one_instance_only_and_can_be_taken_back(arm):
     plain = draw(arm)
     arm.call("node.set", name="upper", nodes={"shoulder": {"rotation": {"euler": [0, 0, 180]}}},
              parts={"glove": {"material": {"color": "#0000ff"}}})
-    arm.call("node.set", name="upper", parts={"0": {"visible": False}})
+    arm.call("node.set", name="upper", parts={"sleeve": {}, "0": {"visible": False}})
     picture = draw(arm)
     assert [box_of(picture, color) for color in (BLUE, RED, GREEN)] == [
                    (10, 20, 30, 40), (40, 60, 60, 80), (70, 60, 90, 80)]
     assert arm.call("scene.get")["nodes"][0]["parts"]["0"]["visible"] is False
-    arm.call("node.set", name="upper", nodes=None, parts={"glove": None, "0": None})
+    arm.call("node.set", name="upper", nodes=None, parts={"glove": None, "sleeve": None, "0": None})
     assert draw(arm) == plain
 
 

@@ -85,3 +85,15 @@ def test_only_the_passes_asked_for_come_and_ids_go_past_a_byte(client):
         "name": str(i), "model": "box",
         "translation": [i % 20 / 2 - 4.75, 4.75 - i // 20 / 2, 0]}} for i in range(400)])
     assert passes(client)["names"][2::5, 2::5].ravel().tolist() == [str(i) for i in range(400)]
+
+
+def test_edges_hide_nothing_of_their_face_and_count_in_every_pass(client):
+    client.call("model.create", name="plane", shape="plane")
+    client.call("node.add", name="ground", model="plane", scale=20, material=unlit("#00ff00"))
+    client.call("node.add", name="marker", model="plane", scale=4, translation=[0, 0.02, 0], material=unlit("#ff0000"))
+    client.call("camera.set", eye=[0, 3, 8], target=[0, 0, 0])
+    plain = passes(client)["names"] == "marker"
+    client.call("node.set", name="marker", material={"edges": "#ff0000", "line_width": 3})
+    frame = passes(client)
+    edged = frame["names"] == "marker"
+    assert edged[plain].all() and edged.sum() > plain.sum() and (edged == (pixels(frame["png"])[..., 0] == 255)).all()

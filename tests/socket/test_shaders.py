@@ -120,3 +120,17 @@ def test_a_shader_that_hangs_costs_only_its_own_request(start_daemon):
             client.result()
         client.call("node.set", name="a", material={"uniforms": {"turns": 0}})
         assert centre(draw(client)) == GREEN
+
+
+def test_a_shader_that_reads_the_time_keeps_a_stream_running(client):
+    shade(client, "uniform float time;", "vec4(fract(time), 0, 0, 1)")
+    client.call("stream.start", width=8, height=8)
+    assert [client.notification(60).params["sequence"] for _ in range(3)] == [1, 2, 3]
+
+
+def test_attributes_that_the_model_lacks_altogether_are_an_error(client):
+    client.call("shader.create", name="s", vertex="in vec4 aPos; void main() { gl_Position = aPos; }",
+                fragment="#extension GL_ARB_gpu_shader5 : enable\nuniform sampler2D t;\n"
+                         "void main() { gl_FragData[0] = texture2D(t, vec2(0), 1.0); }")
+    add_square(client, "a", "#ffffff", material={"shader": "s"})
+    assert "position" in refusal(client, "frame.render", passes=["id"]).message

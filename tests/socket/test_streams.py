@@ -135,3 +135,20 @@ def test_a_failed_frame_is_reported_and_the_stream_goes_on_into_another_scene(cl
     while (notice := client.notification(60)).method != "frame":
         pass
     assert centre(notice.params["png"]) == RED
+
+
+def test_a_change_of_rate_takes_effect_at_once(client):
+    client.call("stream.start", **{**SMALL, "max_fps": 0.01})
+    next_frame(client)
+    client.call("stream.set", max_fps=60, width=80)
+    assert read_picture(next_frame(client)["png"]).width == 80
+
+
+def test_a_new_stream_never_starts_before_its_own_edit(join):
+    early, late = join(), join()
+    large = {**SMALL, "width": 1500, "height": 1500}
+    early.call("stream.start", **large)
+    next_frame(early)
+    late.send("scene.set", background="#ff0000")
+    late.send("stream.start", **large)
+    assert [late.result(), late.result()] == [{}, {"stream": "main"}] and centre(next_frame(late)["png"]) == RED

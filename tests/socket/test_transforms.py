@@ -68,3 +68,9 @@ def test_reparenting_moves_a_node_unless_it_keeps_its_place_or_does_not_inherit(
     client.call("node.set", name="a", inherit=None, keep_world=True)
     client.call("node.move", name="cart", translate=[0, 1, 0])
     assert box_of(draw(client), RED) == (40, 30, 60, 50)
+
+
+def test_look_at_allows_for_a_mirror(client):
+    client.call("node.add", name="a", scale=[1, 1, -1])
+    client.call("node.look_at", name="a", target=[5, 0, 0])
+    assert np.allclose(world(client, "a")[:3, :3] @ [0, 0, -1], [1, 0, 0])

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+from gltf_support import Gltf
+from support import add_square, centre, draw, look_flat, pixels, refusal, srgb
+
+
+def hdr(rows, packed=False):
+    """Values below 2, which one exponent serves."""
+    rgbe = np.dstack([np.array(rows) * 128, np.full(np.shape(rows)[:2], 129)]).astype("uint8")
+    height, width = rgbe.shape[:2]
+    body = rgbe.tobytes() if not packed else b"".join(
+        bytes([2, 2, 0, width]) + b"".join(bytes([width]) + row[:, c].tobytes() for c in range(3)) + bytes([128 + width,
+                                                                                                            129])
+        for row in rgbe)
+    return f"#?RADIANCE\n# a note\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode() + body
+
+
+def surround(client, rows, **settings):
+    client.call("environment.load", name="sky", file=hdr(rows, packed=True))
+    client.call("scene.set", environment="sky", tone_mapping="none", **settings)
+
+
+EVEN = np.full((16, 32, 3), 0.5)
+QUARTERS = np.roll(np.repeat([[(1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0)]] * 16, 8, axis=1), -4, axis=1)  # -X -Z +X +Z
+
+
+@pytest.mark.parametrize("rotation, way, color", [
+    (0, [-1, 0, 0], (255, 0, 0)), (0, [0, 0, -1], (0, 255, 0)), (0, [1, 0, 0], (0, 0, 255)),
+    (90, [0, 0, -1], (0, 0, 255))])
+def test_the_background_and_a_mirror_show_what_the_formula_says(client, rotation, way, color):
+    surround(client, QUARTERS, background="environment", environment_rotation=rotation)
+    client.call("camera.set", eye=[0, 0, 0], target=way)
+    assert centre(draw(client)) == (*color, 255)
+    client.call("model.create", name="ball", shape="sphere",
+                material={"color": "#ffffff", "metallic": 1, "roughness": 0})
+    client.call("node.add", name="ball", model="ball")
+    client.call("camera.set", eye=[3 * each for each in way], target=[0, 0, 0])
+    assert np.allclose(centre(draw(client))[:3], color, atol=3)
+
+
+@pytest.mark.parametrize("metallic", [0, 1])
+@pytest.mark.parametrize("roughness", [0.1, 0.5, 1])
+def test_a_white_ball_vanishes_in_an_even_light(client, metallic, roughness):
+    surround(client, EVEN, environment_intensity=0.8)
+    client.call("model.create", name="ball", shape="sphere")
+    client.call("node.add", name="a", model="ball",
+                material={"color": "#ffffff", "metallic": metallic, "roughness": roughness})
+    picture = pixels(draw(client))
+    assert np.allclose(picture[picture[..., 3] > 0][:, :3], srgb(0.4), atol=2)
+
+
+@pytest.mark.parametrize("tilt, share", [(0, 0.5), (-60, (1 + np.sin(np.pi / 3)) / 2), (30, 0.25)])
+def test_diffuse_light_is_the_share_of_sky_that_a_surface_sees(client, tilt, share):
+    surround(client, np.repeat([[(1, 1, 1)], [(0, 0, 0)]], 16, axis=0).repeat(64, axis=1))
+    gltf = Gltf()
+    gltf.square({"pbrMetallicRoughness": {"metallicFactor": 0},
+                 "extensions": {"KHR_materials_specular": {"specularFactor": 0}}})
+    gltf.show(client, rotation={"euler": [tilt, 0, 0]})
+    look_flat(client)
+    assert centre(draw(client))[0] == pytest.approx(srgb(share), abs=2)
+
+
+def test_an_environment_is_exported_and_cannot_be_removed_in_use(client):
+    assert "has none" in refusal(client, "scene.set", background="environment").message
+    surround(client, QUARTERS, background="environment", environment_rotation=20)
+    add_square(client, "a", "#ffffff", material={"metallic": 1})
+    before = draw(client)
+    client.call("scene.import", document=client.call("scene.export", binary=True)["document"])
+    assert draw(client) == before and refusal(client, "environment.remove", name="sky").kind == "in_use"
+
+
+@pytest.mark.parametrize("file, words", [
+    (hdr(EVEN)[:-9], "truncated"), (hdr(EVEN, True)[:-1], "truncated"), (b"\x89PNG", "not a Radiance"),
+    (b"#?RADIANCE\n\n-Y 99999 +X 9\n", "limit")])
+def test_a_bad_hdr_names_its_fault(client, file, words):
+    assert words in refusal(client, "environment.load", name="sky", file=file).message
