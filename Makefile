@@ -25,7 +25,7 @@ LINK = @echo LINK $@; $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ 
 PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-import-assimp diorama-render)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all demo test unit-tests socket-tests lint format docs clean have-packages
+.PHONY: all demo test unit-tests socket-tests bench lint format docs clean have-packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -87,6 +87,9 @@ unit-tests: $(UNIT_TESTS)
 
 socket-tests: all
 	DIORAMA_BUILD=$(BUILD) $(PYTHON) -m pytest tests/socket
+
+bench: all
+	PYTHONPATH=client/python $(PYTHON) tests/bench/bench.py $(BUILD) $(PARTS)
 
 lint:
 	@scripts/packages check build test lint

@@ -36,7 +36,8 @@ static const struct field STATS_FIELDS[] = {
     {"culled", VALUE_INTEGER, "Part instances out of view."},
     {"draw_calls", VALUE_INTEGER, "Instances of one part and material share one."},
     {"triangles", VALUE_INTEGER, "Of those drawn."},
-    {"ms", VALUE_OBJECT, "Milliseconds to `upload`, `draw`, `read` and `encode`."},
+    {"ms", VALUE_OBJECT,
+     "Milliseconds to `import` (for a thumbnail), `plan`, `upload`, `draw`, `read` and `encode`."},
     {0},
 };
 
@@ -89,6 +90,11 @@ void frame_options_clear(struct frame_options *options)
     options->camera = NULL;
 }
 
+static cJSON *hundredths(double value)
+{
+    return json_number(round(100 * value) / 100);
+}
+
 static cJSON *stats_to_json(const struct picture *picture)
 {
     static const char *const STAGES[STAGE_COUNT] = {"upload", "draw", "read", "encode"};
@@ -98,8 +104,10 @@ static cJSON *stats_to_json(const struct picture *picture)
     json_add(stats, "draw_calls", json_number((double)picture->stats.draw_calls));
     json_add(stats, "triangles", json_number((double)picture->stats.triangles));
     cJSON *times = cJSON_AddObjectToObject(stats, "ms");
+    json_add(times, "import", hundredths((double)picture->import_microseconds / 1000));
+    json_add(times, "plan", hundredths((double)picture->plan_microseconds / 1000));
     for (int stage = 0; stage < STAGE_COUNT; stage++)
-        json_add(times, STAGES[stage], json_number(round(100.0 * picture->header.milliseconds[stage]) / 100));
+        json_add(times, STAGES[stage], hundredths(picture->header.milliseconds[stage]));
     return stats;
 }
 

@@ -13,6 +13,11 @@
 #define MODEL "model"
 #define SHADOW "shadow"
 
+struct imported {
+    struct asset *asset; /* first, for clear_made_asset */
+    gint64 microseconds;
+};
+
 /* A scene of the thumbnail's own. */
 struct studio {
     struct call *call;
@@ -29,8 +34,13 @@ static bool import_for_picture(struct call *call, struct error *err)
     if (width * height * cJSON_GetArraySize(param(call->params, "views")) > MAX_VIEW_PIXELS)
         return error_set(err, ERROR_LIMIT, "the views come to more than the limit of %d pixels",
                          MAX_VIEW_PIXELS);
-    struct asset *asset = *(struct asset **)call->state = asset_create(ITEM_MODEL, MODEL);
-    return source_load(call, asset, TEXELS_PER_PIXEL * (uint32_t)MAX(width, height), err);
+    struct imported *imported = call->state;
+    gint64 start = g_get_monotonic_time();
+    imported->asset = asset_create(ITEM_MODEL, MODEL);
+    bool done = source_load(call, imported->asset, TEXELS_PER_PIXEL * (uint32_t)MAX(width, height), err);
+    imported->microseconds = g_get_monotonic_time() - start;
+    blobs_clear(call->blobs); /* the files, which need not wait for the picture */
+    return done;
 }
 
 static struct node *add_node_for(struct scene *scene, const struct asset *asset)
@@ -228,7 +238,7 @@ static bool draw_views(struct studio *studio, struct error *err)
         return false;
     cJSON *list = view ? cJSON_AddArrayToObject(call->result, "views") : NULL;
     do {
-        struct picture picture = {0};
+        struct picture picture = {.import_microseconds = ((struct imported *)call->state)->microseconds};
         bool drawn = draw_view(studio, view,
                                is_steady ? steady_camera(studio, view, &steady) : camera_for(studio, view),
                                &picture, err);
@@ -247,7 +257,7 @@ static bool draw_views(struct studio *studio, struct error *err)
 
 static bool draw_thumbnail(struct call *call, struct error *err)
 {
-    struct studio studio = {call, *(struct asset **)call->state, scene_create()};
+    struct studio studio = {call, ((struct imported *)call->state)->asset, scene_create()};
     choose_usual_view(&studio);
     bool done = frame_options_from(&studio.options, call->params, err) && furnish(&studio, err) &&
                 draw_views(&studio, err);
@@ -293,7 +303,7 @@ const struct method THUMBNAIL_METHODS[] = {
         .example = "{\"files\": {\"flag.obj\": \"diAwIDAgMAp2IDEgMCAwCnYgMCAxIDAKZiAxIDIgMwo=\"}, \"width\": "
                    "128, \"height\": 128}",
         .steps = {[PHASE_IMPORT] = import_for_picture, [PHASE_RENDER] = draw_thumbnail},
-        ASSET_STATE,
+        STATE(struct imported, clear_made_asset),
     },
     {0},
 };

@@ -41,8 +41,9 @@ bool render_picture(struct process *renderer, const struct snapshot *snapshot,
     gint64 start = g_get_monotonic_time();
     struct frame frame;
     struct answer answer = {0};
-    bool drawn =
-        frame_plan(&frame, snapshot, options, err) && process_run(renderer, send_frame, &frame, &answer, err);
+    bool drawn = frame_plan(&frame, snapshot, options, err);
+    picture->plan_microseconds = g_get_monotonic_time() - start;
+    drawn = drawn && process_run(renderer, send_frame, &frame, &answer, err);
     picture->answer = g_steal_pointer(&answer.blob);
     drawn = drawn && unpack(&frame, picture, err);
     picture->microseconds = g_get_monotonic_time() - start;

@@ -13,7 +13,8 @@ struct picture {
     GArray *marks;
     struct vec picked_point, picked_normal;
     bool animating;
-    gint64 microseconds;
+    gint64 import_microseconds; /* for the caller to set, if there was an import */
+    gint64 plan_microseconds, microseconds;
 };
 
 bool render_picture(struct process *renderer, const struct snapshot *snapshot,
