@@ -57,7 +57,7 @@ LayerElement: {{\nType: "LayerElementMaterial"\nTypedIndex: 0\n}}\n}}\n}}
 """
 
 
-def fbx(version=7400, up=1, sign=1, objects="", links=()):
+def fbx(version=7400, up=1, sign=1, objects="", links=(), properties=""):
     """Each link is a child, a parent and perhaps a property. The panel is 10, and its geometry 11."""
     connections = "".join(f'C: "OP",{link[0]},{link[1]},"{link[2]}"\n' if link[2:] else f'C: "OO",{link[0]},{link[1]}\n'
                           for link in [(10, 0), (11, 10), *links])
@@ -65,7 +65,7 @@ def fbx(version=7400, up=1, sign=1, objects="", links=()):
 FBXHeaderExtension: {{\nFBXHeaderVersion: 1003\nFBXVersion: {version}\nCreator: "test"\n}}
 GlobalSettings: {{\nProperties70: {{
 P: "UpAxis", "int", "Integer", "",{up}\nP: "UpAxisSign", "int", "Integer", "",{sign}\n}}\n}}
-Objects: {{\n{fbx_panel(10)}{objects}}}
+Objects: {{\n{fbx_panel(10, properties)}{objects}}}
 Connections: {{\n{connections}}}
 """.encode()
 
@@ -86,7 +86,8 @@ def binary_cob():
 
     rows = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0]
     polygons = (struct.pack("<HH", 0, 5) + b"panel" + struct.pack("<24f", *rows, *rows) +
-                struct.pack("<I12fI8f", 4, *CORNERS, 4, *UVS) + struct.pack("<IBHH8I", 1, 0, 4, 0, 3, 3, 2, 2, 1, 1, 0, 0))
+                struct.pack("<I12fI8f", 4, *CORNERS, 4, *UVS) +
+                struct.pack("<IBHH8I", 1, 0, 4, 0, 3, 3, 2, 2, 1, 1, 0, 0))
     paint = struct.pack("<H2cB8f", 0, b"p", b"f", 0, 1, 0, 0, 1, 0.1, 0.1, 0, 1)
     return (b"Caligari V00.01BLH".ljust(31) + b"\n" + chunk(b"PolH", 2, 1, 0, polygons) +
             chunk(b"Mat1", 5, 2, 1, paint) + chunk(b"END ", 0, 0, 0, b""))

@@ -96,18 +96,32 @@ def test_a_clip_moves_a_skin(client, shape):
     assert np.allclose(bounds_at(client, 1), [[0, 0, 0], [4, 4, 0]])
 
 
+def fbx_take(start, end):
+    """Two seconds of one number. The layer is 51, its curve node 52 and the curve 53."""
+    return f"""AnimationStack: 50, "AnimStack::grow", "" {{\nVersion: 1\n}}
+AnimationLayer: 51, "AnimLayer::base", "" {{\nVersion: 1\n}}
+AnimationCurveNode: 52, "AnimCurveNode::value", "" {{\nVersion: 1\n}}
+AnimationCurve: 53, "AnimCurve::", "" {{
+{fbx_array("KeyTime", [0, 2 * 46186158000])}{fbx_array("KeyValueFloat", [start, end])}}}
+"""
+
+
+def test_a_pre_rotation_counts_once_in_a_clip(client):
+    turned = ('P: "PreRotation", "Vector3D", "Vector", "",0,0,90\n'
+              'P: "Lcl Translation", "Lcl Translation", "", "A",10,0,0')
+    show(client, fbx(properties=turned, objects=fbx_take(10, 20), links=[
+        (51, 50), (52, 51), (52, 10, "Lcl Translation"), (53, 52, "d|X")]))
+    assert np.allclose(bounds_at(client, 0), [[8, 0, 0], [10, 4, 0]], atol=1e-4)
+    client.call("animation.play", node="m")
+    assert np.allclose(bounds_at(client, 1), [[13, 0, 0], [15, 4, 0]], atol=1e-4)
+
+
 def test_a_clip_moves_a_blend_shape(client):
-    second = 46186158000
     objects = f"""Geometry: 40, "Geometry::wide", "Shape" {{
 {fbx_array("Indexes", [1])}{fbx_array("Vertices", [6, 0, 0])}{fbx_array("Normals", [0, 0, 0])}}}
 Deformer: 41, "Deformer::shapes", "BlendShape" {{\nVersion: 100\n}}
 Deformer: 42, "SubDeformer::wide", "BlendShapeChannel" {{\nDeformPercent: 0\n{fbx_array("FullWeights", [100])}}}
-AnimationStack: 50, "AnimStack::grow", "" {{\nVersion: 1\n}}
-AnimationLayer: 51, "AnimLayer::base", "" {{\nVersion: 1\n}}
-AnimationCurveNode: 52, "AnimCurveNode::DeformPercent", "" {{\nVersion: 1\n}}
-AnimationCurve: 53, "AnimCurve::", "" {{
-{fbx_array("KeyTime", [0, 2 * second])}{fbx_array("KeyValueFloat", [0, 100])}}}
-"""
+{fbx_take(0, 100)}"""
     report = show(client, fbx(objects=objects, links=[
         (41, 11), (42, 41), (40, 42), (51, 50), (52, 51), (52, 42, "DeformPercent"), (53, 52, "d|DeformPercent")]))
     assert report["bounds"][1][0] == 4

@@ -108,6 +108,29 @@ static void add_morphs(struct clip *clip, const struct aiMeshMorphAnim *channel)
     }
 }
 
+/* assimp splits an FBX node that has a pre-rotation into a chain of helpers, and yet gives the whole animated
+ * transform to the last link. So the others must do nothing during the clip. */
+static void idle_helpers(struct clip *clip, const char *name)
+{
+    static const float IDLE[][4] = {
+        [PATH_TRANSLATION] = {0}, [PATH_ROTATION] = {0, 0, 0, 1}, [PATH_SCALE] = {1, 1, 1}};
+    static const struct {
+        const char *role;
+        enum track_path path;
+    } HELPERS[] = {{"Translation", PATH_TRANSLATION},
+                   {"PreRotation", PATH_ROTATION},
+                   {"Rotation", PATH_ROTATION},
+                   {"PostRotation", PATH_ROTATION},
+                   {"Scaling", PATH_SCALE}};
+    for (size_t i = 0; i < G_N_ELEMENTS(HELPERS); i++) {
+        g_autofree char *helper = g_strconcat(name, "_$AssimpFbx$_", HELPERS[i].role, NULL);
+        struct block_track track = {assimp_find_node(clip->conversion, helper), HELPERS[i].path,
+                                    INTERPOLATE_STEP, 1};
+        if (track.node != NO_INDEX)
+            add_track(clip, track, &(float){0}, IDLE[track.path], track.path == PATH_ROTATION ? 4 : 3);
+    }
+}
+
 static void add_clip(struct conversion *conversion, const struct aiAnimation *from)
 {
     struct builder *builder = conversion->import->builder;
@@ -119,6 +142,7 @@ static void add_clip(struct conversion *conversion, const struct aiAnimation *fr
         uint32_t node = assimp_find_node(conversion, channel->mNodeName.data);
         if (node == NO_INDEX)
             continue;
+        idle_helpers(&clip, channel->mNodeName.data);
         add_vectors(&clip, node, PATH_TRANSLATION, channel->mPositionKeys, channel->mNumPositionKeys);
         add_rotations(&clip, node, channel->mRotationKeys, channel->mNumRotationKeys);
         add_vectors(&clip, node, PATH_SCALE, channel->mScalingKeys, channel->mNumScalingKeys);

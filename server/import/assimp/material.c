@@ -84,8 +84,6 @@ static struct surface open_surface(struct conversion *conversion, const struct a
             found->type = *type;
             if (mesh->mTextureCoords[0])
                 found->image = find_image(conversion, name.data);
-            else
-                notes_warn(&conversion->import->notes, "textures are left out where the faces have no UVs");
         }
     }
     return surface;
@@ -229,6 +227,8 @@ struct material assimp_material(struct conversion *conversion, const struct aiMe
 {
     struct material material = material_clay();
     struct surface surface = open_surface(conversion, mesh);
+    if (surface.maps[MAP_COLOR].type && !mesh->mTextureCoords[0])
+        notes_warn(&conversion->import->notes, "textures are left out where the faces have no UVs");
     if (surface.from && (surface.maps[MAP_COLOR].type || !is_made_up(surface.from))) {
         set_base_color(&surface, &material);
         set_finish(&surface, &material);
