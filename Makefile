@@ -52,7 +52,7 @@ $(BUILD)/diorama-import-assimp: $(BUILD)/obj/server/import/assimp/main.o $(call 
 $(BUILD)/diorama-render: $(BUILD)/obj/server/render/main.o $(call objects,server/render) $(BUILD)/core.a
 	$(LINK) $(call libraries,epoxy libisal libseccomp)
 $(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BUILD)/libdiorama.a
-	$(LINK) $(call libraries)
+	$(LINK) $(call libraries,libpng libjpeg libwebp libwebpmux)
 $(BUILD)/libdiorama.so: $(call objects,client/lib protocol)
 	$(LINK) -shared -Wl,-z,defs $(call libraries)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/import.a $(BUILD)/core.a

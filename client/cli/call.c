@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "encoding.h"
 #include "params.h"
 #include "picture.h"
 #include "print.h"
@@ -7,7 +8,8 @@ static bool run_call(struct session *session, const struct arguments *arguments,
 {
     const char *output = option_value(arguments, OPTION_OUTPUT);
     g_autofree char *picture = output ? session_output_path(session, output) : NULL;
-    if (picture && !picture_check_name(picture, error))
+    struct encoding encoding;
+    if (!encoding_choose(&encoding, arguments, picture, error))
         return false;
     g_autofree char *result =
         call_with_words(session, arguments->words[1], arguments->words + 2, picture, error);

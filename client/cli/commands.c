@@ -3,13 +3,9 @@
 #include "print.h"
 
 const struct command *const COMMANDS[] = {
-    &THUMB_COMMAND,  &INSPECT_COMMAND,
-    &RUN_COMMAND,    &ADD_COMMAND,
-    &REMOVE_COMMAND, &CLEAR_COMMAND,
-    &LIST_COMMAND,   &SCENE_COMMAND,
-    &CAMERA_COMMAND, &RENDER_COMMAND,
-    &WATCH_COMMAND,  &CALL_COMMAND,
-    &HELP_COMMAND,   NULL,
+    &THUMB_COMMAND,  &INSPECT_COMMAND, &DIFF_COMMAND, &RUN_COMMAND,   &ADD_COMMAND,
+    &REMOVE_COMMAND, &CLEAR_COMMAND,   &LIST_COMMAND, &SCENE_COMMAND, &CAMERA_COMMAND,
+    &RENDER_COMMAND, &WATCH_COMMAND,   &CALL_COMMAND, &HELP_COMMAND,  NULL,
 };
 
 const struct command *command_find(const char *name)
@@ -56,5 +52,6 @@ bool command_run(struct session *session, const struct arguments *arguments, GEr
         print_command_help(command);
         return true;
     }
-    return check_arguments(command, arguments, error) && command->run(session, arguments, error);
+    return check_arguments(command, arguments, error) && session_take_limits(session, arguments, error) &&
+           command->run(session, arguments, error);
 }

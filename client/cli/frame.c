@@ -26,10 +26,22 @@ static bool take_passes(const struct arguments *arguments, cJSON *params, GError
     return true;
 }
 
-bool frame_describe(const struct arguments *arguments, cJSON *params, GError **error)
+/* A lone pass takes the colour's name, and its values would not survive a lossy format. */
+static bool check_lossless(const cJSON *params, struct encoding encoding, GError **error)
+{
+    const cJSON *passes = json_get(params, "passes"), *pass;
+    bool has_color = !passes;
+    cJSON_ArrayForEach(pass, passes)
+        has_color |= g_str_equal(pass->valuestring, "color");
+    return has_color || encoding.format == FORMAT_PNG ||
+           fail_usage(error, "the depth, normal and id passes are always PNG");
+}
+
+bool frame_describe(const struct arguments *arguments, struct encoding encoding, cJSON *params,
+                    GError **error)
 {
     return take_frame(arguments, DEFAULT_WIDTH, DEFAULT_HEIGHT, params, error) &&
-           take_passes(arguments, params, error) &&
+           take_passes(arguments, params, error) && check_lossless(params, encoding, error) &&
            take_number(arguments, OPTION_DEPTH_SCALE, "depth_scale", params, error);
 }
 
@@ -38,13 +50,6 @@ bool frame_has_side_files(const cJSON *params)
     const cJSON *passes = json_get(params, "passes");
     const char *first = cJSON_GetStringValue(cJSON_GetArrayItem(passes, 0));
     return cJSON_GetArraySize(passes) > 1 || g_strcmp0(first, "depth") == 0 || g_strcmp0(first, "id") == 0;
-}
-
-static char *path_beside(const char *path, const char *part, const char *extension)
-{
-    size_t size = strlen(path);
-    bool is_png = size > 4 && g_ascii_strcasecmp(path + size - 4, ".png") == 0;
-    return g_strdup_printf("%.*s.%s.%s", (int)(is_png ? size - 4 : size), path, part, extension);
 }
 
 static unsigned count_passes(const cJSON *result)
@@ -63,7 +68,7 @@ static bool save_legend(const cJSON *result, const char *beside, cJSON *files, G
     cJSON_AddItemReferenceToObject(legend, "ids", json_get(result, "ids"));
     if (!legend->child)
         return true;
-    g_autofree char *path = path_beside(beside, "passes", "json");
+    g_autofree char *path = picture_name_with(beside, "passes", "json");
     g_autofree char *json = format_json(legend);
     g_autofree char *line = g_strconcat(json, "\n", NULL);
     cJSON_AddStringToObject(files, "passes", path);
@@ -71,15 +76,16 @@ static bool save_legend(const cJSON *result, const char *beside, cJSON *files, G
 }
 
 /* The colour comes last, so that whoever waits for it finds the rest. */
-static bool save_passes(const struct diorama_reply *frame, const cJSON *result, const char *path,
-                        cJSON *files, GError **error)
+static bool save_passes(struct encoding encoding, const struct diorama_reply *frame, const cJSON *result,
+                        const char *path, cJSON *files, GError **error)
 {
     for (size_t i = G_N_ELEMENTS(BLOBS) - 1; i-- > 0;) {
         if (!json_get(result, BLOBS[i]))
             continue;
         g_autofree char *file =
-            i == 0 || count_passes(result) == 1 ? g_strdup(path) : path_beside(path, PASSES[i], "png");
-        if (!blob_save(frame, BLOBS[i], file, error))
+            i == 0 || count_passes(result) == 1 ? g_strdup(path) : picture_name_with(path, PASSES[i], "png");
+        if (!encoding_save_blob(i == 0 ? encoding : (struct encoding){FORMAT_PNG}, frame, BLOBS[i], file,
+                                error))
             return false;
         cJSON_AddStringToObject(files, PASSES[i], file);
     }
@@ -101,14 +107,14 @@ static void print_saved(const struct arguments *arguments, cJSON *result, cJSON 
     print_json(result);
 }
 
-bool frame_save(const struct arguments *arguments, const struct diorama_reply *frame, const char *path,
-                GError **error)
+bool frame_save(const struct arguments *arguments, struct encoding encoding,
+                const struct diorama_reply *frame, const char *path, GError **error)
 {
     g_autoptr(cJSON) result = cJSON_Parse(frame->json);
     g_autoptr(cJSON) files = cJSON_CreateObject();
     if (count_passes(result) == 0)
         return fail(error, STATUS_FAILED, "cannot write %s: the reply has no picture", path);
-    if (!save_legend(result, path, files, error) || !save_passes(frame, result, path, files, error))
+    if (!save_legend(result, path, files, error) || !save_passes(encoding, frame, result, path, files, error))
         return false;
     if (!picture_is_streamed(path))
         print_saved(arguments, result, files);

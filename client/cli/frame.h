@@ -1,18 +1,21 @@
 /* What `render` and `watch` share: asking for a frame's passes, and saving them. */
 #pragma once
 
-#include "arguments.h"
+#include "encoding.h"
 #include "protocol/json.h"
 
 #define FRAME_OPTIONS                                                                                        \
-    (TAKES(OUTPUT) | TAKES(SIZE) | TAKES(NO_ANTIALIAS) | TAKES(PASSES) | TAKES(DEPTH_SCALE) | TAKES(JSON))
+    (TAKES(OUTPUT) | TAKES(SIZE) | TAKES(NO_ANTIALIAS) | TAKES(PASSES) | TAKES(DEPTH_SCALE) | TAKES(JSON) |  \
+     ENCODING_OPTIONS)
 
-bool frame_describe(const struct arguments *arguments, cJSON *params, GError **error);
+bool frame_describe(const struct arguments *arguments, struct encoding encoding, cJSON *params,
+                    GError **error);
 
 /* Whether a frame asked for with these parameters is more than one file. */
 bool frame_has_side_files(const cJSON *params);
 
 /* Saves the colour, or a lone pass, as `path`, and the rest beside it: a.png has a.depth.png, a.normal.png
- * and a.id.png, with the depth scale and the ids' names in a.passes.json. Prints what it wrote. */
-bool frame_save(const struct arguments *arguments, const struct diorama_reply *frame, const char *path,
-                GError **error);
+ * and a.id.png, with the depth scale and the ids' names in a.passes.json. Only the colour follows `encoding`.
+ * Prints what it wrote. */
+bool frame_save(const struct arguments *arguments, struct encoding encoding,
+                const struct diorama_reply *frame, const char *path, GError **error);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "interrupt.h"
 #include "print.h"
 #include "protocol/limits.h"
 
@@ -47,6 +48,7 @@ int main(int argc, char **argv)
             open("/dev/null", O_RDWR);
     }
     setvbuf(stdout, NULL, _IOLBF, 0); /* the next stage of a pipeline sees each result as it comes */
+    interrupt_catch();
 
     g_autoptr(GError) error = NULL;
     if (run(argv + (argc > 0), &error))

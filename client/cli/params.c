@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "picture.h"
+#include "encoding.h"
 #include "print.h"
 #include "protocol/limits.h"
 #include "values.h"
@@ -139,7 +139,7 @@ char *call_with_words(struct session *session, const char *method, char *const *
     struct diorama_request request = {method, text, (const void *)files->data, files->len};
     struct diorama_reply reply;
     bool done = session_request(session, &request, &reply, error) &&
-                (!picture || picture_save(&reply, picture, error));
+                (!picture || encoding_save_blob(encoding_of_name(picture), &reply, "png", picture, error));
     char *result = done ? g_strdup(reply.json) : NULL;
     diorama_reply_clear(&reply);
     return result;

@@ -7,23 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "interrupt.h"
+
 bool picture_is_standard_output(const char *path)
 {
     return g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout");
-}
-
-bool picture_check_name(const char *path, GError **error)
-{
-    if (picture_is_standard_output(path) && isatty(STDOUT_FILENO))
-        return fail_usage(error, "standard output is a terminal: send the picture to a file or a pipe");
-
-    static const char *const OTHER_FORMATS[] = {".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < G_N_ELEMENTS(OTHER_FORMATS); i++) {
-        if (g_ascii_strcasecmp(extension, OTHER_FORMATS[i]) == 0)
-            return fail_usage(error, "%s: pictures are written as PNG, so name it .png", path);
-    }
-    return true;
 }
 
 bool picture_is_streamed(const char *path)
@@ -53,22 +41,40 @@ static bool write_in_place(const char *path, const void *data, size_t size)
     return write_and_close(fd, data, size);
 }
 
+/* A file with no name until it is whole leaves nothing behind, even after SIGKILL. This cannot replace a
+ * file, and not every file system has it. */
+static bool write_then_name(const char *folder, const char *path, const void *data, size_t size)
+{
+    int fd = access(path, F_OK) == 0 ? -1 : open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return false;
+    g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
+    bool done = write_and_close(fcntl(fd, F_DUPFD_CLOEXEC, 0), data, size) &&
+                linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    close(fd);
+    return done;
+}
+
+static bool write_then_rename(const char *folder, const char *path, const void *data, size_t size)
+{
+    g_autofree char *temporary = g_build_filename(folder, ".diorama-XXXXXX", NULL);
+    interrupt_hold();
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    bool done = write_and_close(fd, data, size) && rename(temporary, path) == 0;
+    int cause = errno;
+    if (!done && fd >= 0)
+        unlink(temporary);
+    interrupt_release();
+    errno = cause;
+    return done;
+}
+
 /* g_file_set_contents would wait for the disk, which takes longer than drawing the picture again. */
 static bool write_atomically(const char *path, const void *data, size_t size)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *temporary = g_build_filename(folder, ".diorama-XXXXXX", NULL);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return false;
-    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return false;
-    if (write_and_close(fd, data, size) && rename(temporary, path) == 0)
-        return true;
-    int cause = errno;
-    unlink(temporary);
-    errno = cause;
-    return false;
+    return g_mkdir_with_parents(folder, 0777) == 0 &&
+           (write_then_name(folder, path, data, size) || write_then_rename(folder, path, data, size));
 }
 
 bool bytes_save(const void *data, size_t size, const char *path, GError **error)
@@ -84,12 +90,6 @@ bool blob_save(const struct diorama_reply *reply, const char *name, const char *
     size_t size;
     const void *data = diorama_reply_blob(reply, name, &size);
     if (!data)
-        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no %s", path,
-                    g_str_equal(name, "png") ? "picture" : name);
+        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no %s", path, name);
     return bytes_save(data, size, path, error);
-}
-
-bool picture_save(const struct diorama_reply *reply, const char *path, GError **error)
-{
-    return blob_save(reply, "png", path, error);
 }

@@ -5,13 +5,8 @@
 
 #define STANDARD_STREAM "-"
 
-/* Refuses a name that promises a format other than PNG, and standard output where that is a terminal. */
-bool picture_check_name(const char *path, GError **error);
-
-/* Writes the reply's `png` to `path`, whole or not at all, making its folders. Any thread. */
-bool picture_save(const struct diorama_reply *reply, const char *path, GError **error);
-
-/* The same for the reply's blob `name`, and for any bytes. */
+/* Write the reply's blob `name`, or any bytes, to `path`: whole or not at all, making its folders. Any
+ * thread. */
 bool blob_save(const struct diorama_reply *reply, const char *name, const char *path, GError **error);
 bool bytes_save(const void *data, size_t size, const char *path, GError **error);
 

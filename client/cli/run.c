@@ -53,6 +53,8 @@ static bool check_same_session(const struct arguments *arguments, GError **error
         return fail_usage(error, "--server and --scene belong on 'diorama run', not in its script");
     if (option_given(arguments, OPTION_ALLOW_SHADERS))
         return fail_usage(error, "--allow-shaders belongs on 'diorama run', not in its script");
+    if (option_given(arguments, OPTION_LIMIT))
+        return fail_usage(error, "--limit belongs on 'diorama run', not in its script");
     return true;
 }
 
@@ -116,7 +118,7 @@ const struct command RUN_COMMAND = {
         "request. # starts a comment, and a backslash continues a line. Inputs are found from the "
         "script's folder, and pictures go to the current folder or to -o. The first error ends the run. "
         "The scene is private unless there is a --scene.",
-    .options = TAKES(OUTPUT) | TAKES(ALLOW_SHADERS),
+    .options = TAKES(OUTPUT) | TAKES(LIMIT) | TAKES(ALLOW_SHADERS),
     .min_operands = 1,
     .max_operands = 1,
     .standalone = true,

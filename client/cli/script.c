@@ -1,20 +1,11 @@
 #include "script.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "picture.h"
+#include "input.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
-
-static bool read_all(FILE *file, GString *text)
-{
-    char chunk[BUFSIZ];
-    while (!feof(file) && !ferror(file))
-        g_string_append_len(text, chunk, (gssize)fread(chunk, 1, sizeof chunk, file));
-    return !ferror(file);
-}
 
 static void normalize_line_ends(GString *text)
 {
@@ -29,13 +20,10 @@ static void normalize_line_ends(GString *text)
 bool script_open(struct script *script, const char *path, GError **error)
 {
     *script = (struct script){.text = g_string_new(NULL), .line = 1};
-    FILE *file = g_str_equal(path, STANDARD_STREAM) ? stdin : fopen(path, "re");
-    bool whole = file && read_all(file, script->text);
-    int cause = errno;
-    if (file && file != stdin)
-        fclose(file);
-    if (!whole)
-        return fail(error, STATUS_FAILED, "%s: cannot read: %s", path, g_strerror(cause));
+    g_autoptr(GBytes) bytes = input_read(path, error);
+    if (!bytes)
+        return false;
+    g_string_append_len(script->text, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
     if (strlen(script->text->str) != script->text->len)
         return fail(error, STATUS_FAILED, "%s: a script is UTF-8 text, and this is UTF-16 or binary", path);
 

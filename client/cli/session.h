@@ -21,6 +21,9 @@ struct session {
 
 void session_end(struct session *session);
 
+/* Hands any --limit to the private daemon, which has not started yet. `arguments` must outlast that. */
+bool session_take_limits(struct session *session, const struct arguments *arguments, GError **error);
+
 /* A new connection, in a private scene, for the caller to close. Any thread, once one has succeeded. */
 struct diorama *session_connect(struct session *session, GError **error);
 

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "input.h"
 #include "picture.h"
 
 /* What a walk picks up. A file that is named is tried whatever it is called. */
-static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl",
-                                               ".plg", ".plx",  ".cob", NULL};
+static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl", ".off", ".3mf",
+                                               ".fbx", ".dae",  ".3ds", ".plg", ".plx", ".cob", NULL};
 
 static void clear_planned(void *item)
 {
@@ -30,10 +31,10 @@ static bool is_folder(const char *path)
     return g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
+/* The output lacks its extension until add_extension. */
 static void plan_file(GArray *plan, const char *file, const char *output_folder)
 {
-    g_autofree char *base = g_path_get_basename(file);
-    g_autofree char *name = g_strconcat(base, ".png", NULL);
+    g_autofree char *name = g_path_get_basename(file);
     struct planned_thumb thumb = {.file = g_strdup(file),
                                   .output = g_build_filename(output_folder, name, NULL)};
     g_array_append_val(plan, thumb);
@@ -89,6 +90,15 @@ static void plan_input(GArray *plan, const char *input, const char *output_folde
     }
 }
 
+static void add_extension(GArray *plan, const char *extension)
+{
+    for (unsigned i = 0; i < plan->len; i++) {
+        struct planned_thumb *thumb = &g_array_index(plan, struct planned_thumb, i);
+        g_autofree char *stem = thumb->output;
+        thumb->output = stem ? g_strconcat(stem, ".", extension, NULL) : NULL;
+    }
+}
+
 static bool check_distinct(const GArray *plan, GError **error)
 {
     g_autoptr(GHashTable) file_by_output = g_hash_table_new(g_str_hash, g_str_equal);
@@ -108,33 +118,61 @@ static bool check_distinct(const GArray *plan, GError **error)
 static bool plan_one_picture(GArray *plan, const struct session *session, char *const *inputs,
                              const char *output, GError **error)
 {
+    if (!inputs[0])
+        return fail(error, STATUS_FAILED, "the list names no file to draw as %s", output);
     struct planned_thumb thumb = {.file = session_input_path(session, inputs[0]), .output = g_strdup(output)};
     g_array_append_val(plan, thumb);
     if (inputs[1] || is_folder(thumb.file))
         return fail_usage(error, "-o %s is one picture: several files, or a folder, need a folder", output);
-    return picture_check_name(output, error);
+    return true;
 }
 
 static bool plan_into_folder(GArray *plan, const struct session *session, char *const *inputs,
-                             const char *output, GError **error)
+                             const char *output, struct encoding encoding, GError **error)
 {
-    if (!is_folder(output) && !picture_check_name(output, error))
-        return false;
     if (!is_folder(output) && g_file_test(output, G_FILE_TEST_EXISTS))
-        return fail_usage(error, "-o %s is neither a .png nor a folder", output);
+        return fail_usage(error, "-o %s is neither a picture's name nor a folder", output);
     for (; *inputs; inputs++) {
         g_autofree char *input = session_input_path(session, *inputs);
         plan_input(plan, input, output);
     }
+    add_extension(plan, encoding_extension(encoding));
     return check_distinct(plan, error);
 }
 
-GArray *thumb_plan(const struct session *session, char *const *inputs, const char *output, GError **error)
+/* The operands, with the names in each list in its place. */
+static char **gather_inputs(const struct session *session, const struct arguments *arguments, GError **error)
 {
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    for (char **word = arguments->words + 1; *word; word++) {
+        if (!g_str_equal(*word, STANDARD_STREAM))
+            g_strv_builder_add(inputs, *word);
+        else if (!input_read_names(*word, inputs, error))
+            return NULL;
+    }
+    for (char **list = arguments->values[OPTION_FROM]; list && *list; list++) {
+        g_autofree char *path = session_input_path(session, *list);
+        if (!input_read_names(path, inputs, error))
+            return NULL;
+    }
+    return g_strv_builder_end(inputs);
+}
+
+bool thumb_output_is_picture(const char *output)
+{
+    return picture_is_streamed(output) || (is_picture_name(output) && !is_folder(output));
+}
+
+GArray *thumb_plan(const struct session *session, const struct arguments *arguments, const char *output,
+                   struct encoding encoding, GError **error)
+{
+    g_auto(GStrv) inputs = gather_inputs(session, arguments, error);
+    if (!inputs)
+        return NULL;
     g_autoptr(GArray) plan = g_array_new(false, false, sizeof(struct planned_thumb));
     g_array_set_clear_func(plan, clear_planned);
-    bool one_picture = picture_is_streamed(output) ||
-                       (has_extension(output, (const char *[]){".png", NULL}) && !is_folder(output));
-    bool planned = (one_picture ? plan_one_picture : plan_into_folder)(plan, session, inputs, output, error);
+    bool planned = thumb_output_is_picture(output)
+                       ? plan_one_picture(plan, session, inputs, output, error)
+                       : plan_into_folder(plan, session, inputs, output, encoding, error);
     return planned ? g_steal_pointer(&plan) : NULL;
 }

@@ -1,6 +1,7 @@
 /* Which files `thumb` draws, and where each picture goes. */
 #pragma once
 
+#include "encoding.h"
 #include "session.h"
 
 struct planned_thumb {
@@ -8,6 +9,11 @@ struct planned_thumb {
     char *fault; /* why it cannot even be tried, or NULL */
 };
 
-/* An array of struct planned_thumb, in the order given, with each folder walked in order of name.
- * It fails if `output` does not suit the inputs, or two pictures would share a name. */
-GArray *thumb_plan(const struct session *session, char *const *inputs, const char *output, GError **error);
+/* Whether -o names a picture, and not a folder of them. */
+bool thumb_output_is_picture(const char *output);
+
+/* An array of struct planned_thumb for the operands and the lists, in the order given, with each folder
+ * walked in order of name. It fails if `output` does not suit the inputs, or two pictures would share a name.
+ */
+GArray *thumb_plan(const struct session *session, const struct arguments *arguments, const char *output,
+                   struct encoding encoding, GError **error);

@@ -68,15 +68,14 @@ static const char *angles_of_view(const char *view)
     return view;
 }
 
-bool take_view(const struct arguments *arguments, cJSON *params, GError **error)
+bool take_view(const char *view, cJSON *params, GError **error)
 {
-    const char *view = option_value(arguments, OPTION_VIEW);
-    if (!view)
-        return true;
     double angles[2];
     if (parse_numbers(angles_of_view(view), angles, 2) != 2 || fabs(angles[1]) > 90)
-        return refuse_option(arguments, OPTION_VIEW,
-                             "front, back, left, right, top, bottom, or AZ,EL with EL from -90 to 90", error);
+        return fail_usage(
+            error,
+            "--view is '%s', expected front, back, left, right, top, bottom, or AZ,EL with EL from -90 to 90",
+            view);
     cJSON_AddNumberToObject(params, "azimuth", angles[0]);
     cJSON_AddNumberToObject(params, "elevation", angles[1]);
     return true;

@@ -18,7 +18,10 @@ bool read_size(const struct arguments *arguments, unsigned *width, unsigned *hei
 /* --size and --no-antialias, with `binary`. The size given here is the default. */
 bool take_frame(const struct arguments *arguments, unsigned width, unsigned height, cJSON *params,
                 GError **error);
-bool take_view(const struct arguments *arguments, cJSON *params, GError **error);
+
+/* One --view, as `azimuth` and `elevation`. */
+bool take_view(const char *view, cJSON *params, GError **error);
+
 bool take_up_axis(const struct arguments *arguments, cJSON *params, GError **error);
 
 /* --up, --swap-yz, --invert-v and --invert-winding. */

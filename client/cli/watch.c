@@ -26,15 +26,15 @@ static void leave(int signal)
 }
 
 /* A signal waits until the frame's files are whole and their names printed. */
-static bool save_undisturbed(const struct arguments *arguments, const struct diorama_reply *frame,
-                             const char *path, GError **error)
+static bool save_undisturbed(const struct arguments *arguments, struct encoding encoding,
+                             const struct diorama_reply *frame, const char *path, GError **error)
 {
     sigset_t stops, before;
     sigemptyset(&stops);
     sigaddset(&stops, SIGINT);
     sigaddset(&stops, SIGTERM);
     sigprocmask(SIG_BLOCK, &stops, &before);
-    bool done = frame_save(arguments, frame, path, error);
+    bool done = frame_save(arguments, encoding, frame, path, error);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return done;
 }
@@ -46,8 +46,8 @@ static bool is_ours(const struct diorama_reply *frame)
     return g_strcmp0(json_get_string(params, "stream"), STREAM) == 0;
 }
 
-static bool save_frames(struct diorama *connection, const struct arguments *arguments, const char *folder,
-                        guint64 limit, GError **error)
+static bool save_frames(struct diorama *connection, const struct arguments *arguments,
+                        struct encoding encoding, const char *folder, guint64 limit, GError **error)
 {
     bool done = true;
     for (guint64 saved = 0; done && saved < limit;) {
@@ -55,9 +55,10 @@ static bool save_frames(struct diorama *connection, const struct arguments *argu
         struct diorama_error err;
         done = diorama_next_frame(connection, FOR_EVER, &frame, &err) || fail_from(error, &err);
         if (done && is_ours(&frame)) {
-            g_autofree char *name = g_strdup_printf("%06" G_GUINT64_FORMAT ".png", ++saved);
+            g_autofree char *name =
+                g_strdup_printf("%06" G_GUINT64_FORMAT ".%s", ++saved, encoding_extension(encoding));
             g_autofree char *path = g_build_filename(folder, name, NULL);
-            done = save_undisturbed(arguments, &frame, path, error);
+            done = save_undisturbed(arguments, encoding, &frame, path, error);
         }
         diorama_reply_clear(&frame);
     }
@@ -89,14 +90,16 @@ static bool run_watch(struct session *session, const struct arguments *arguments
     g_autoptr(cJSON) params = cJSON_CreateObject();
     cJSON_AddStringToObject(params, "name", STREAM);
     guint64 limit;
-    if (!frame_describe(arguments, params, error) ||
+    struct encoding encoding;
+    if (!encoding_choose(&encoding, arguments, NULL, error) ||
+        !frame_describe(arguments, encoding, params, error) ||
         !take_number(arguments, OPTION_FPS, "max_fps", params, error) ||
         !read_limit(arguments, &limit, error))
         return false;
 
     sighandler_t on_interrupt = signal(SIGINT, leave), on_terminate = signal(SIGTERM, leave);
     bool done = session_call(session, "stream.start", params, NULL, error) &&
-                save_frames(session->connection, arguments, folder, limit, error) &&
+                save_frames(session->connection, arguments, encoding, folder, limit, error) &&
                 stop_stream(session, error);
     signal(SIGINT, on_interrupt);
     signal(SIGTERM, on_terminate);

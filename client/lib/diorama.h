@@ -70,6 +70,8 @@ struct diorama_daemon_options {
     const char *program; /* default: the dioramad beside this executable, else the one on PATH */
     unsigned workers;    /* default: one for each core */
     bool allow_shaders;  /* lets shader.create run GLSL */
+    /* dioramad's limit flags without their dashes, such as "import-timeout=30": ends in NULL, or is NULL. */
+    const char *const *limits;
 };
 
 /* Returns at once: requests can be sent while the daemon starts. `options` may be NULL. The daemon shares

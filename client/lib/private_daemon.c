@@ -65,19 +65,26 @@ static int spawn(const char *const *argv, int control, pid_t *pid)
     return status;
 }
 
+static GPtrArray *command_line(const struct diorama_daemon_options *options)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, options->program ? g_strdup(options->program) : default_program());
+    g_ptr_array_add(words, g_strdup("--private"));
+    if (options->allow_shaders)
+        g_ptr_array_add(words, g_strdup("--allow-shaders"));
+    if (options->workers)
+        g_ptr_array_add(words, g_strdup_printf("--workers=%u", options->workers));
+    for (const char *const *limit = options->limits; limit && *limit; limit++)
+        g_ptr_array_add(words, g_strconcat("--", *limit, NULL));
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
 struct diorama_daemon *diorama_daemon_start(const struct diorama_daemon_options *options,
                                             struct diorama_error *err)
 {
-    struct diorama_daemon_options chosen = options ? *options : (struct diorama_daemon_options){0};
-    g_autofree char *program = chosen.program ? g_strdup(chosen.program) : default_program();
-    g_autofree char *workers = g_strdup_printf("%u", chosen.workers);
-    const char *argv[6] = {program, "--private"}, **flag = argv + 2;
-    if (chosen.allow_shaders)
-        *flag++ = "--allow-shaders";
-    if (chosen.workers) {
-        *flag++ = "--workers";
-        *flag = workers;
-    }
+    g_autoptr(GPtrArray) words = command_line(options ? options : &(struct diorama_daemon_options){0});
+    const char *const *argv = (const char *const *)words->pdata;
 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -89,7 +96,7 @@ struct diorama_daemon *diorama_daemon_start(const struct diorama_daemon_options 
     close(ends[1]);
     if (status != 0) {
         close(ends[0]);
-        failure_format(err, DIORAMA_NO_DAEMON, "cannot start %s: %s", program, g_strerror(status));
+        failure_format(err, DIORAMA_NO_DAEMON, "cannot start %s: %s", argv[0], g_strerror(status));
         return NULL;
     }
     return g_memdup2(&daemon, sizeof daemon);

@@ -37,7 +37,7 @@ def model_names(cli):
 def test_the_cli_links_neither_gl_nor_a_parser():
     needed = subprocess.run(["ldd", BUILD / "diorama"], capture_output=True, text=True, check=True).stdout
     assert "libc.so" in needed
-    assert not re.search(r"lib(E?GL|epoxy|png|jpeg|stb|assimp|meshopt)", needed)
+    assert not re.search(r"lib(E?GL|epoxy|draco|stb|assimp|meshopt)", needed)
 
 
 @pytest.mark.parametrize("words, cause", [
@@ -50,7 +50,7 @@ def test_the_cli_links_neither_gl_nor_a_parser():
     (["add", "a.obj", "--color", "reddish"], "--color is 'reddish'"),
     (["render"], "usage: diorama render"),
     (["render", "-o"], "-o"),
-    (["render", "-o", "a.jpg"], "PNG"),
+    (["render", "-o", "a.gif"], "PNG"),
     (["render", "-o", "a.png", "--size", "0x4"], "--size is '0x4'"),
     (["camera", "orbit", "30"], "azimuth and elevation"),
     (["camera", "orbit", "nan", "0"], "azimuth and elevation"),

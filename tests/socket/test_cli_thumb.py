@@ -99,7 +99,7 @@ def test_a_bad_file_costs_only_itself(cli):
     assert all(line.keys() == {"file", "ok", "kind", "error"} and not line["ok"] for line in bad)
     assert good["ok"] and files_under(cli.folder / "out") == ["good.obj.png"]
     complaints = cli(*words, status=1).stderr
-    assert "lost.obj: cannot open: No such file" in complaints and "4 of 5 files failed" in complaints
+    assert "lost.obj: cannot open: No such file" in complaints and "1 drawn, 0 skipped, 4 failed" in complaints
 
 
 def test_a_failure_leaves_no_file_and_spares_an_earlier_one(cli):

@@ -1,0 +1,56 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <jpeglib.h>
+
+#include "image.h"
+
+#define QUALITY 90
+#define COMPACT_QUALITY 75
+
+static void lay_on_white(const uint8_t *pixel, unsigned width, uint8_t *out)
+{
+    for (unsigned x = 0; x < width; x++, pixel += CHANNELS) {
+        for (int i = 0; i < 3; i++)
+            *out++ = 255 - ((255 - pixel[i]) * pixel[3] + 127) / 255;
+    }
+}
+
+static void choose_settings(struct jpeg_compress_struct *jpeg, bool compact)
+{
+    jpeg_set_defaults(jpeg);
+    jpeg_set_quality(jpeg, compact ? COMPACT_QUALITY : QUALITY, true);
+    jpeg->optimize_coding = compact;
+    if (!compact) /* colour at half the resolution would bleed over a model's outline */
+        jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
+}
+
+/* With the size checked, libjpeg can only run out of memory, which ends the program as it does in GLib. */
+GBytes *image_write_jpeg(const struct image *image, bool compact, GError **error)
+{
+    if (MAX(image->width, image->height) > JPEG_MAX_DIMENSION) {
+        g_set_error(error, STATUS_ERROR, STATUS_FAILED, "a JPEG is at most %ld a side", JPEG_MAX_DIMENSION);
+        return NULL;
+    }
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    unsigned char *data = NULL;
+    unsigned long size = 0;
+    jpeg_create_compress(&jpeg);
+    jpeg_mem_dest(&jpeg, &data, &size);
+    jpeg.image_width = image->width;
+    jpeg.image_height = image->height;
+    jpeg.input_components = 3;
+    jpeg.in_color_space = JCS_RGB;
+    choose_settings(&jpeg, compact);
+
+    jpeg_start_compress(&jpeg, true);
+    g_autofree uint8_t *row = g_malloc_n(image->width, 3);
+    for (unsigned y = 0; y < image->height; y++) {
+        lay_on_white(image_row(image, y), image->width, row);
+        jpeg_write_scanlines(&jpeg, &row, 1);
+    }
+    jpeg_finish_compress(&jpeg);
+    jpeg_destroy_compress(&jpeg);
+    return g_bytes_new_with_free_func(data, size, free, data);
+}
