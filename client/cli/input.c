@@ -58,7 +58,9 @@ bool input_read_names(const char *path, GStrvBuilder *names, GError **error)
         if (end < size && (by_nul ? text[end] != '\0' : text[end] != '\n' && text[end] != '\r'))
             continue;
         g_autofree char *name = g_strndup(text ? text + start : "", end - start);
-        if (name[strspn(name, " \t\r\n")])
+        if (!by_nul)
+            g_strchomp(name); /* as `echo a.stl >> list` leaves on Windows */
+        if (*name)
             g_strv_builder_add(names, name);
         start = end + 1;
     }

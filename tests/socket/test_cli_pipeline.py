@@ -63,7 +63,7 @@ def test_a_walk_tries_every_format(cli):
 
 
 @pytest.mark.parametrize("listing", [
-    "a b.obj\nthé.obj\n".encode(), "\ufeffa b.obj\r\n\r\nthé.obj".encode(), "a b.obj\0thé.obj\0".encode(),
+    "a b.obj\nthé.obj\n".encode(), "\ufeffa b.obj \r\n\r\nthé.obj".encode(), "a b.obj\0thé.obj\0".encode(),
     "a b.obj\r\nthé.obj\r\n".encode("utf-16"),
 ])
 def test_a_list_comes_from_standard_input_or_a_file(cli, listing):
