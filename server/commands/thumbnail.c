@@ -4,12 +4,14 @@
 #include "commands/source.h"
 #include "commands/views.h"
 #include "scene/fit.h"
+#include "scene/flatness.h"
 #include "scene/ground_shadow.h"
 
 #define TEXELS_PER_PIXEL 2 /* finer mip levels would hardly ever be sampled */
 #define MAX_VIEWS 720
 #define MAX_VIEW_PIXELS (1 << 29) /* of all the views together */
-#define FLAT 0.02                 /* of its width: the thickness of a model that has one face to show */
+#define LEAST_TEXTURE_SIDE 1024   /* a model may use only a corner of its texture */
+#define PROBE_SIDE 128
 #define MODEL "model"
 #define SHADOW "shadow"
 
@@ -25,7 +27,7 @@ struct studio {
     struct scene *scene;
     struct frame_options options;
     double azimuth, elevation; /* where no view is given */
-    bool has_shadow;
+    bool wants_shadow, has_shadow;
 };
 
 static bool import_for_picture(struct call *call, struct error *err)
@@ -37,7 +39,8 @@ static bool import_for_picture(struct call *call, struct error *err)
     struct imported *imported = call->state;
     gint64 start = g_get_monotonic_time();
     imported->asset = asset_create(ITEM_MODEL, MODEL);
-    bool done = source_load(call, imported->asset, TEXELS_PER_PIXEL * (uint32_t)MAX(width, height), err);
+    bool done = source_load(call, imported->asset,
+                            MAX(TEXELS_PER_PIXEL * (uint32_t)MAX(width, height), LEAST_TEXTURE_SIDE), err);
     imported->microseconds = g_get_monotonic_time() - start;
     blobs_clear(call->blobs); /* the files, which need not wait for the picture */
     return done;
@@ -91,22 +94,17 @@ static bool furnish(struct studio *studio, struct error *err)
 }
 
 /* Something flat is seen nearly face on, with just enough of a slant to show any relief. */
-static void choose_usual_view(struct studio *studio)
+static bool face_if_flat(struct studio *studio, const struct stage *stage, G_GNUC_UNUSED void *context,
+                         G_GNUC_UNUSED struct error *err)
 {
-    static const double FACING[3][2] = {{75, 10}, {15, 65}, {15, 10}};
-    struct affine placement = asset_placement(studio->asset);
-    struct box bounds = BOX_EMPTY;
-    for (int i = 0; i < 8; i++)
-        box_add_point(&bounds, affine_direction(&placement, box_corner(&studio->asset->model->bounds, i)));
-    struct vec size = box_size(&bounds);
-    studio->azimuth = DEFAULT_AZIMUTH;
-    studio->elevation = DEFAULT_ELEVATION;
-    for (int axis = 0; axis < 3; axis++) {
-        if (size.at[axis] < FLAT * MIN(size.at[(axis + 1) % 3], size.at[(axis + 2) % 3])) {
-            studio->azimuth = FACING[axis][0];
-            studio->elevation = FACING[axis][1];
-        }
-    }
+    struct camera facing = DEFAULT_CAMERA;
+    if (!stage_is_flat(stage, DEFAULT_CAMERA.eye, &facing.eye))
+        return true;
+    camera_angles(&facing, &studio->azimuth, &studio->elevation);
+    bool level = fabs(studio->elevation) > 80;
+    studio->azimuth = 15 + (level ? 0 : studio->azimuth);
+    studio->elevation = level ? copysign(65, studio->elevation) : studio->elevation + 10;
+    return true;
 }
 
 static double view_number(const struct studio *studio, const cJSON *view, const char *key, double otherwise)
@@ -149,7 +147,7 @@ static bool add_shadow(struct studio *studio, const struct stage *stage, G_GNUC_
 
 static bool update_shadow(struct studio *studio, const cJSON *view, struct error *err)
 {
-    if (!param_flag(studio->call->params, "shadow") || (studio->has_shadow && !param(view, "time")))
+    if (!studio->wants_shadow || (studio->has_shadow && !param(view, "time")))
         return true;
     const struct node *old = scene_find(studio->scene, ITEM_NODE, SHADOW);
     if (old)
@@ -190,8 +188,7 @@ static bool find_steady_framing(struct studio *studio, const cJSON *views, struc
 {
     if (!with_stage(studio, views->child, center_on, steady, err))
         return false;
-    steady->eye =
-        vec_add(steady->target, vec(0, 0, 1e-3 * vec_length(box_size(&studio->asset->model->bounds)) + 1e-9));
+    steady->eye = vec_add(steady->target, vec(0, 0, 1e-6 * vec_length(steady->target) + 1e-30));
     const cJSON *view;
     cJSON_ArrayForEach(view, views) {
         *steady = steady_camera(studio, view, steady);
@@ -217,7 +214,7 @@ static bool draw_view(struct studio *studio, const cJSON *view, struct camera ca
 {
     scene_put(studio->scene, camera_copy(&camera));
     studio->options.moment.seconds = view_number(studio, view, "time", 0);
-    if (!update_shadow(studio, view, err) || !shoot(studio, picture, err))
+    if (!shoot(studio, picture, err))
         return false;
     if (!picture->header.blank)
         return true;
@@ -227,6 +224,19 @@ static bool draw_view(struct studio *studio, const cJSON *view, struct camera ca
     return shoot(studio, picture, err);
 }
 
+/* A shadow would fill a picture that is otherwise blank, so a small one is first drawn without it. */
+static bool probe_alone(struct studio *studio, const cJSON *view, bool *blank, struct error *err)
+{
+    struct frame_format wanted = studio->options.format;
+    struct picture picture = {0};
+    studio->options.format.width = studio->options.format.height = PROBE_SIDE;
+    bool drawn = draw_view(studio, view, camera_for(studio, view), &picture, err);
+    *blank = picture.header.blank;
+    studio->options.format = wanted;
+    picture_clear(&picture);
+    return drawn;
+}
+
 static bool draw_views(struct studio *studio, struct error *err)
 {
     struct call *call = studio->call;
@@ -234,12 +244,17 @@ static bool draw_views(struct studio *studio, struct error *err)
     bool is_steady = view && param_flag(call->params, "steady"), binary = param_flag(call->params, "binary"),
          blank = true;
     struct camera steady = DEFAULT_CAMERA;
+    bool casts_nothing = false;
+    if (param_flag(call->params, "shadow") && !probe_alone(studio, view, &casts_nothing, err))
+        return false;
+    studio->wants_shadow = param_flag(call->params, "shadow") && !casts_nothing;
     if (is_steady && !find_steady_framing(studio, views, &steady, err))
         return false;
     cJSON *list = view ? cJSON_AddArrayToObject(call->result, "views") : NULL;
     do {
         struct picture picture = {.import_microseconds = ((struct imported *)call->state)->microseconds};
-        bool drawn = draw_view(studio, view,
+        bool drawn = update_shadow(studio, view, err) &&
+                     draw_view(studio, view,
                                is_steady ? steady_camera(studio, view, &steady) : camera_for(studio, view),
                                &picture, err);
         if (drawn)
@@ -258,9 +273,10 @@ static bool draw_views(struct studio *studio, struct error *err)
 static bool draw_thumbnail(struct call *call, struct error *err)
 {
     struct studio studio = {call, ((struct imported *)call->state)->asset, scene_create()};
-    choose_usual_view(&studio);
+    studio.azimuth = DEFAULT_AZIMUTH;
+    studio.elevation = DEFAULT_ELEVATION;
     bool done = frame_options_from(&studio.options, call->params, err) && furnish(&studio, err) &&
-                draw_views(&studio, err);
+                with_stage(&studio, NULL, face_if_flat, NULL, err) && draw_views(&studio, err);
     write_report(cJSON_AddObjectToObject(call->result, "report"), studio.asset->model,
                  studio.asset->adjustment.up_axis);
     scene_destroy(studio.scene);

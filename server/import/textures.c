@@ -4,6 +4,7 @@
 
 struct textures {
     struct import *import;
+    bool keeps_size;    /* for the recipe in hand */
     GHashTable *loaded; /* a recipe's key to its struct loaded_texture */
     uint64_t pixels;    /* decoded so far */
     bool passed_limit;
@@ -12,7 +13,8 @@ struct textures {
 struct textures *textures_create(struct import *import)
 {
     struct textures *textures = g_new(struct textures, 1);
-    *textures = (struct textures){import, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *textures =
+        (struct textures){import, false, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return textures;
 }
 
@@ -24,7 +26,7 @@ void textures_destroy(struct textures *textures)
 
 static uint32_t largest_side(const struct textures *textures)
 {
-    uint32_t side = textures->import->options.max_texture_side;
+    uint32_t side = textures->keeps_size ? 0 : textures->import->options.max_texture_side;
     return side ? side : MAX_IMAGE_SIDE;
 }
 
@@ -162,7 +164,9 @@ struct loaded_texture textures_load(struct textures *textures, struct texture_re
     if (known)
         return *known;
 
+    textures->keeps_size = recipe.is_palette;
     struct loaded_texture loaded = cook(textures, &recipe);
+    textures->keeps_size = false;
     remember(textures, &recipe, loaded);
     if ((recipe.use == USE_COLOR || recipe.use == USE_COLOR_AND_ALPHA) &&
         loaded.transparency == TRANSPARENCY_NONE) {

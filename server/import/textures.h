@@ -18,6 +18,7 @@ struct texture_recipe {
     /* Optional: an image that fills one channel, with its alpha if it has any and else its green. */
     const struct source *overlay;
     int overlay_channel;
+    bool is_palette; /* it is read without mipmaps, so shrinking it would mix its colours */
 };
 
 enum transparency { TRANSPARENCY_NONE, TRANSPARENCY_CUTOUT, TRANSPARENCY_SOFT };

@@ -5,12 +5,15 @@
 #define SIDE 96  /* cells */
 #define REACH 12 /* cells that a shadow spreads over */
 #define LIFT 3.0 /* cells added to every height, so that what touches the floor has a soft edge too */
+#define MAX_CELL_VISITS 100000000
+#define MAX_TRIANGLES 10000000 /* of more, only some are looked at */
 #define DARKEST 0.6
 #define FAINTEST 0.004 /* less would round to nothing */
 
 struct floor {
     struct vec corner;
     double cell;
+    int64_t budget;
     float lowest[SIDE][SIDE]; /* the height of what is above each cell, in cells */
 };
 
@@ -22,12 +25,23 @@ static void lower(struct floor *floor, struct vec point)
     }
 }
 
-static double turn(struct vec a, struct vec b, double x, double z)
+/* Where the triangle's edges cross a row's middle line: the leftmost and the rightmost. */
+static void find_span(const struct vec corners[3], double z, struct vec *left, struct vec *right)
 {
-    return (b.x - a.x) * (z - a.z) - (b.z - a.z) * (x - a.x);
+    left->x = INFINITY;
+    right->x = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        struct vec a = corners[i], b = corners[(i + 1) % 3];
+        if ((a.z <= z) == (b.z <= z))
+            continue;
+        struct vec crossing = vec_add_scaled(a, vec_sub(b, a), (z - a.z) / (b.z - a.z));
+        *left = crossing.x < left->x ? crossing : *left;
+        *right = crossing.x > right->x ? crossing : *right;
+    }
 }
 
-/* Most triangles are smaller than a cell, and their corners are enough. */
+/* Most triangles are smaller than a cell, and their corners are enough. So they must be once the budget is
+ * spent. */
 static void cover(struct floor *floor, const struct vec corners[3])
 {
     struct box box = BOX_EMPTY;
@@ -35,41 +49,24 @@ static void cover(struct floor *floor, const struct vec corners[3])
         lower(floor, corners[i]);
         box_add_point(&box, corners[i]);
     }
-    double area = turn(corners[0], corners[1], corners[2].x, corners[2].z);
-    for (int row = (int)MAX(box.min.z + 0.5, 0); area != 0 && row + 0.5 <= MIN(box.max.z, SIDE); row++) {
-        for (int column = (int)MAX(box.min.x + 0.5, 0); column + 0.5 <= MIN(box.max.x, SIDE); column++) {
-            struct vec point = vec(column + 0.5, 0, row + 0.5);
-            bool inside = true;
-            for (int i = 0; i < 3; i++) {
-                double share = turn(corners[(i + 1) % 3], corners[(i + 2) % 3], point.x, point.z) / area;
-                inside &= share >= 0;
-                point.y += share * corners[i].y;
-            }
-            if (inside)
-                lower(floor, point);
-        }
+    for (int row = (int)MAX(box.min.z + 0.5, 0); floor->budget > 0 && row + 0.5 <= MIN(box.max.z, SIDE);
+         row++, floor->budget -= 4) {
+        struct vec left = {0}, right = {0};
+        find_span(corners, row + 0.5, &left, &right);
+        for (int column = (int)CLAMP(left.x + 0.5, 0, SIDE); column + 0.5 < MIN(right.x, SIDE);
+             column++, floor->budget--)
+            lower(floor,
+                  vec_add_scaled(left, vec_sub(right, left), (column + 0.5 - left.x) / (right.x - left.x)));
     }
 }
 
-static void cover_part(struct floor *floor, const struct placed_part *placed)
+static void cover_part(struct floor *floor, const struct placed_part *placed, uint32_t step)
 {
-    const struct showing *showing = placed->showing;
-    const struct block *block = &showing->placed->asset->model->block;
-    const struct block_part *part = &block->parts[showing->part];
-    const struct block_mesh *mesh = &block->meshes[part->mesh];
-    const uint32_t *indices = block_indices(block, mesh);
-    const float *positions =
-        showing->deformed ? showing->deformed->floats : block_attribute(block, mesh, ATTRIBUTE_POSITION);
-    for (uint32_t t = 0; t < mode_triangle_count(part->mode, part->count); t++) {
+    for (uint32_t t = 0, count = stage_triangle_count(placed); t < count; t += step) {
         struct vec corners[3];
-        for (uint32_t i = 0; i < 3; i++) {
-            uint32_t at = part->first + (part->mode == MODE_TRIANGLES                ? 3 * t + i
-                                         : part->mode == MODE_TRIANGLE_FAN && i == 0 ? 0
-                                                                                     : t + i);
-            struct vec point = affine_point(
-                &placed->world, vec_from_floats(positions + (size_t)3 * (indices ? indices[at] : at)));
-            corners[i] = vec_scale(vec_sub(point, floor->corner), 1 / floor->cell);
-        }
+        stage_triangle(placed, t, corners);
+        for (int i = 0; i < 3; i++)
+            corners[i] = vec_scale(vec_sub(corners[i], floor->corner), 1 / floor->cell);
         cover(floor, corners);
     }
 }
@@ -134,8 +131,12 @@ bool ground_shadow_create(const struct stage *stage, struct model **shadow, stru
     floor->corner = vec(center.x - floor->cell * SIDE / 2, bounds.min.y, center.z - floor->cell * SIDE / 2);
     for (int i = 0; i < SIDE * SIDE; i++)
         floor->lowest[i / SIDE][i % SIDE] = INFINITY;
+    floor->budget = MAX_CELL_VISITS;
+    uint64_t triangles = 0;
+    for (size_t i = 0; i < stage->part_count; i++)
+        triangles += stage_triangle_count(&stage->parts[i]);
     for (size_t i = 0; i < stage->part_count && floor->cell > 0; i++)
-        cover_part(floor, &stage->parts[i]);
+        cover_part(floor, &stage->parts[i], (uint32_t)(triangles / MAX_TRIANGLES + 1));
 
     *shadow = NULL;
     if (!(floor->cell > 0))

@@ -222,3 +222,28 @@ struct box stage_bounds(const struct stage *stage)
     struct reach reach = measure(stage, reach_along_axes(REACH_VERTEX_BUDGET));
     return reach_box(&reach);
 }
+
+uint32_t stage_triangle_count(const struct placed_part *placed)
+{
+    const struct block_part *part =
+        &placed->showing->placed->asset->model->block.parts[placed->showing->part];
+    return mode_triangle_count(part->mode, part->count);
+}
+
+void stage_triangle(const struct placed_part *placed, uint32_t triangle, struct vec corners[3])
+{
+    const struct showing *showing = placed->showing;
+    const struct block *block = &showing->placed->asset->model->block;
+    const struct block_part *part = &block->parts[showing->part];
+    const struct block_mesh *mesh = &block->meshes[part->mesh];
+    const uint32_t *indices = block_indices(block, mesh);
+    const float *positions =
+        showing->deformed ? showing->deformed->floats : block_attribute(block, mesh, ATTRIBUTE_POSITION);
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t at = part->mode == MODE_TRIANGLES      ? 3 * triangle + i
+                      : part->mode == MODE_TRIANGLE_FAN ? (i ? triangle + i : 0)
+                                                        : triangle + (triangle % 2 ? 2 - i : i);
+        at = indices ? indices[part->first + at] : part->first + at;
+        corners[i] = affine_point(&placed->world, vec_from_floats(positions + (size_t)3 * at));
+    }
+}

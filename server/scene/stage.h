@@ -64,3 +64,7 @@ struct placed_node *stage_place_nodes(const struct snapshot *snapshot); /* that 
 const struct placed_node *stage_find(const struct stage *stage, const char *name); /* or NULL */
 struct reach stage_reach(const struct stage *stage, const struct vec directions[REACH_DIRECTIONS]);
 struct box stage_bounds(const struct stage *stage);
+
+uint32_t stage_triangle_count(const struct placed_part *placed);
+void stage_triangle(const struct placed_part *placed, uint32_t triangle,
+                    struct vec corners[3]); /* in the world */

@@ -101,3 +101,9 @@ DOUBLINGS = "".join(assembly(i, *[f'objectid="{i + 1}"'] * 2) for i in range(1, 
     (lambda: package(model(square()))[:-40], "truncated")], ids=range(10))
 def test_a_refusal_names_the_cause(client, content, words):
     assert words in refusal(client, "model.load", name="m", files={"m.3mf": content()}).message
+
+
+def test_prusaslicers_modifiers_are_not_shown(client):
+    settings = ('<config><object id="1"><volume firstid="1" lastid="1">'
+                '<metadata type="volume" key="volume_type" value="ParameterModifier"/></volume></object></config>')
+    assert load(client, model(square()), {"Metadata/Slic3r_PE_model.config": settings})["triangles"] == 1

@@ -140,3 +140,18 @@ def test_an_old_fbx_is_called_that(client, content):
 def test_a_truncated_file_is_called_that(client, kind):
     content = FILES[kind][:len(FILES[kind]) // 2]
     assert "truncated" in refusal(client, "model.load", name="m", files={"m": content}).message
+
+
+@pytest.mark.parametrize("before", [b"<polylist", b"</mesh>"])
+def test_a_face_written_once_for_each_side_shows_the_near_one(client, before):
+    back = (b'<polylist count="1"><input semantic="VERTEX" source="#v" offset="0"/><vcount>4</vcount>'
+            b"<p>2 1 0 3</p></polylist>")
+    files = {"m.dae": dae().replace(before, back + before)}
+    front, behind = (centre(client.call("thumbnail", files=files, azimuth=azimuth, unlit=True, binary=True)["png"])
+                     for azimuth in (0, 180))
+    assert front == RED != behind
+
+
+def test_a_constant_material_shows_its_emission_unlit(client):
+    constant = dae().replace(b"lambert", b"constant").replace(b"diffuse", b"emission")
+    assert centre(client.call("thumbnail", files={"m.dae": constant}, binary=True)["png"]) == RED

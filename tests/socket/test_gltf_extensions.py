@@ -170,3 +170,18 @@ def test_draco(client, gltf):
     assert gltf.show(client)["triangles"] == 2 and box_of(draw(client), RED) == (20, 20, 80, 80)
     draco["bufferView"] = gltf.view(packed[:30])
     assert "Draco" in refusal(client, "thumbnail", files=gltf.files()).message
+
+
+def test_a_texture_may_use_a_later_set_of_uvs(client, gltf):
+    texture = {**gltf.texture([[RED] * 4 + [BLUE] * 4]), "texCoord": 3}
+    gltf.square(flat(baseColorTexture=texture), {"TEXCOORD_3": gltf.accessor([0.75, 0.5] * 4, 2)})
+    assert gltf.show(client)["warnings"] == [] and centre(draw(client)) == BLUE
+
+
+@pytest.mark.parametrize("attribute, width", [("NORMAL", 3), ("TANGENT", 4)])
+@pytest.mark.parametrize("value", [0, np.nan])
+def test_directions_without_a_length_are_made_anew(client, gltf, attribute, width, value):
+    bumpy = {"pbrMetallicRoughness": {"metallicFactor": 0}, "normalTexture": gltf.texture([[(128, 128, 255)]])}
+    gltf.square(bumpy, {attribute: gltf.accessor([value] * width * 4, width)})
+    gltf.show(client)
+    assert min(centre(draw(client))) > 180

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gltf_support import Gltf, flat
-from support import box_of, pixels, refusal, write_brick
+from support import BLUE, RED, box_of, pixels, refusal, write_brick
 from test_animation import add_clip
 
 
@@ -58,3 +58,19 @@ def test_a_time_poses_the_model(client):
     left, top, right, bottom = box_of(png, (255, 0, 0, 255))
     assert (right - left) / (bottom - top) == pytest.approx(2, abs=0.02)
     assert refusal(client, "thumbnail", files=gltf.files(), clip="shrink").kind == "not_found"
+
+
+@pytest.mark.parametrize("degrees", [55, 125, 180])
+def test_a_sheet_at_any_angle_shows_its_front(client, degrees):
+    gltf, half = Gltf(), np.radians(degrees / 2)
+    gltf.add("nodes", mesh=gltf.square(flat(baseColorTexture=gltf.texture([[RED] * 8 + [BLUE] * 8]))),
+             rotation=[0, np.sin(half), 0, np.cos(half)])
+    picture = pixels(client.call("thumbnail", files=gltf.files(), binary=True)["png"])
+    assert (tuple(picture[256, 100]), tuple(picture[256, 400])) == (RED, BLUE)
+
+
+def test_a_shadow_does_not_hide_that_nothing_is_seen(client):
+    gltf = Gltf()
+    gltf.add("nodes", mesh=gltf.square({**flat(baseColorFactor=[1, 1, 1, 0]), "alphaMode": "MASK"}))
+    plain, shadowed = (refusal(client, "thumbnail", files=gltf.files(), shadow=shadow) for shadow in (False, True))
+    assert str(plain) == str(shadowed)

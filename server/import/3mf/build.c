@@ -1,5 +1,6 @@
 /* 3MF: finds the root model, and makes a node of each item and component that its build places. */
 #include "import/3mf/object.h"
+#include "import/3mf/slicer.h"
 #include "import/formats.h"
 
 #define MAX_COMPONENT_DEPTH 256
@@ -140,7 +141,7 @@ static bool place_items(struct build *build, struct error *err)
         !package_parse(build->package, relations, (struct xml_handlers){note_root}, &path, err))
         return false;
     struct document *root = open_document(build, path ? path : "3D/3dmodel.model", err);
-    if (!root)
+    if (!root || !slicer_drop_aids(build->package, root, err))
         return false;
     if (root->build.components.count == 0)
         return error_set(

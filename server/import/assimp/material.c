@@ -215,6 +215,21 @@ static void set_finish(const struct surface *surface, struct material *material)
         color_of(surface, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
 }
 
+/* A COLLADA <constant> is its emission and nothing else. */
+static void set_constant(const struct surface *surface, struct material *material)
+{
+    int model;
+    if (!assimp_is(surface->conversion, "dae") ||
+        aiGetMaterialIntegerArray(surface->from, AI_MATKEY_SHADING_MODEL, &model, NULL) != aiReturn_SUCCESS ||
+        model != aiShadingMode_NoShading)
+        return;
+    material->unlit = true;
+    if (material->textures[TEXTURE_BASE_COLOR].image == NO_INDEX) {
+        material->textures[TEXTURE_BASE_COLOR] = material->textures[TEXTURE_EMISSIVE];
+        memcpy(material->color, material->emissive, sizeof material->emissive);
+    }
+}
+
 /* assimp makes up a grey one for faces that have none. */
 static bool is_made_up(const struct aiMaterial *material)
 {
@@ -232,6 +247,7 @@ struct material assimp_material(struct conversion *conversion, const struct aiMe
     if (surface.from && (surface.maps[MAP_COLOR].type || !is_made_up(surface.from))) {
         set_base_color(&surface, &material);
         set_finish(&surface, &material);
+        set_constant(&surface, &material);
     }
     return material;
 }

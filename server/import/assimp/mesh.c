@@ -43,9 +43,9 @@ static void sort_faces(struct conversion *conversion, const struct aiMesh *from,
     }
 }
 
-static void add_part(struct conversion *conversion, const struct aiMesh *from, struct mesh *mesh,
-                     enum draw_mode mode)
+static void add_part(struct conversion *conversion, uint32_t index, struct mesh *mesh, enum draw_mode mode)
 {
+    const struct aiMesh *from = conversion->scene->mMeshes[index];
     struct builder *builder = conversion->import->builder;
     if (mode != MODE_TRIANGLES)
         g_clear_pointer(&mesh->attributes[ATTRIBUTE_NORMAL], g_free);
@@ -57,6 +57,8 @@ static void add_part(struct conversion *conversion, const struct aiMesh *from, s
     struct block_part part = {builder_add_name(builder, from->mName.data), builder_add_mesh(builder, mesh), 0,
                               mesh->index_count, mode};
     struct material material = assimp_material(conversion, from);
+    if (conversion->twinned[index])
+        material.double_sided = false;
     mend_colors(mesh, &part, &material);
     part.material = builder_add_material(builder, &material);
     builder_add_part(builder, &part);
@@ -84,7 +86,7 @@ bool assimp_add_mesh(struct conversion *conversion, uint32_t index, struct error
     for (int i = 0; i < 3; i++) {
         if (lists[i]->len > 0) {
             struct mesh mesh = assimp_weld(from, &all, lists[i]);
-            add_part(conversion, from, &mesh, MODES[i]);
+            add_part(conversion, index, &mesh, MODES[i]);
             mesh_clear(&mesh);
             made->part_count++;
         }

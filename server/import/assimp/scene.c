@@ -231,8 +231,16 @@ bool assimp_read(struct import *import, const struct source *file, struct error 
     g_autofree struct made_mesh *meshes = g_new0(struct made_mesh, scene->mNumMeshes);
     g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) holders = g_array_new(false, false, sizeof(struct holder));
-    struct conversion conversion = {import, file,    scene, embedded,           meshes,
-                                    nodes,  holders, 0,     EAR_CLIPPING_BUDGET};
+    g_autofree bool *twinned = assimp_find_twinned(scene);
+    struct conversion conversion = {import,
+                                    file,
+                                    scene,
+                                    embedded,
+                                    meshes,
+                                    nodes,
+                                    holders,
+                                    .polygon_budget = EAR_CLIPPING_BUDGET,
+                                    .twinned = twinned};
     bool done = convert(&conversion, err);
     aiReleaseImport(scene);
     return done;

@@ -28,6 +28,7 @@ struct conversion {
     GArray *holders;
     uint64_t triangles;
     int64_t polygon_budget;
+    const bool *twinned; /* for each mesh */
     bool skips_hidden, has_linear_colors;
 };
 
@@ -57,6 +58,9 @@ bool assimp_is_hidden(const struct aiNode *node, const struct aiMesh *mesh);
 
 /* scene.c: NULL unless the entry is there, with that type. */
 const void *assimp_metadata(const struct aiMetadata *metadata, const char *key, enum aiMetadataType type);
+
+/* twins.c: for each mesh, whether its faces are also there the other way round. The caller frees it. */
+bool *assimp_find_twinned(const struct aiScene *scene);
 
 /* clips.c */
 void assimp_add_clips(struct conversion *conversion);

@@ -29,6 +29,7 @@ struct gltf_item {
     bool made;             /* what follows is filled in */
     struct source source;  /* of a buffer, an image or a compressed view; without data if that is missing */
     uint32_t first, count; /* the rows of the block that it became */
+    uint32_t uv_sets[2];   /* those that a material's textures mean by 0 and 1 */
     uint64_t offset;       /* of an accessor's floats in the block */
 };
 
@@ -72,7 +73,7 @@ const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image); /* 
 
 /* Each of these adds to the block the first time it is asked. `index` may be NULL, for the default material.
  */
-bool gltf_material(struct gltf *gltf, const cJSON *index, uint32_t *material, struct error *err);
+const struct gltf_item *gltf_material(struct gltf *gltf, const cJSON *index, struct error *err);
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err);
 
 bool gltf_add_instances(struct gltf *gltf, const cJSON *attributes, const struct block_node *model,

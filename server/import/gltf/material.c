@@ -59,18 +59,21 @@ static void read_texture(struct gltf *gltf, const cJSON *info, enum texture_use 
         item ? gltf_item(gltf, GLTF_IMAGES, json_get(webp ? webp : json, "source"), &err) : NULL;
     const cJSON *transform = gltf_extension(info, "KHR_texture_transform");
     uint64_t uv_set = gltf_size(json_get(transform, "texCoord") ? transform : info, "texCoord");
-    if (!image || uv_set > 1) {
-        notes_warn(&gltf->import->notes, "a %s is left out: %s", info->string,
-                   image ? "only two sets of UVs are read" : err.message);
+    if (!image) {
+        notes_warn(&gltf->import->notes, "a %s is left out: %s", info->string, err.message);
         return;
     }
     const struct gltf_item *sampler = gltf_item(gltf, GLTF_SAMPLERS, json_get(item->json, "sampler"), &err);
-    texture->uv_set = (uint32_t)uv_set;
+    texture->uv_set = (uint32_t)MIN(uv_set, UINT8_MAX);
     texture->sampler = read_sampler(sampler ? sampler->json : NULL);
     if (transform)
         read_transform(transform, texture);
     texture->image =
-        textures_load(gltf->import->textures, (struct texture_recipe){use, gltf_image(gltf, image)}).image;
+        textures_load(gltf->import->textures,
+                      (struct texture_recipe){use, gltf_image(gltf, image),
+                                              .is_palette = texture->sampler.mip_filter == MIP_NONE &&
+                                                            texture->sampler.minify == FILTER_NEAREST})
+            .image;
 }
 
 static float unit_number(const cJSON *object, const char *key, double otherwise)
@@ -192,16 +195,41 @@ static struct material read_material(struct gltf *gltf, const cJSON *json)
     return material;
 }
 
-bool gltf_material(struct gltf *gltf, const cJSON *index, uint32_t *material, struct error *err)
+/* A mesh has room for two sets of UVs. Any later one that a material uses takes the place of one that it does
+ * not. */
+static void seat_uv_sets(struct gltf *gltf, struct material *material, uint32_t sets[2])
+{
+    bool taken[2] = {0};
+    sets[0] = 0;
+    sets[1] = 1;
+    for (int late = 0; late <= 1; late++) {
+        for (struct texture *texture = material->textures; texture < material->textures + TEXTURE_SLOT_COUNT;
+             texture++) {
+            if (texture->image == NO_INDEX && texture->uv_set > 1)
+                texture->uv_set = 0;
+            if (texture->image == NO_INDEX || (texture->uv_set > 1) != late)
+                continue;
+            uint32_t seat = sets[0] == texture->uv_set ? 0 : sets[1] == texture->uv_set ? 1 : taken[0];
+            if (taken[seat] && sets[seat] != texture->uv_set) {
+                notes_warn(&gltf->import->notes,
+                           "a texture is left out, since its material uses more than two sets of UVs");
+                texture->image = NO_INDEX;
+            } else {
+                sets[seat] = texture->uv_set;
+            }
+            taken[texture->uv_set = seat] = true;
+        }
+    }
+}
+
+const struct gltf_item *gltf_material(struct gltf *gltf, const cJSON *index, struct error *err)
 {
     struct gltf_item *item = index ? gltf_item(gltf, GLTF_MATERIALS, index, err) : &gltf->default_material;
-    if (!item)
-        return false;
-    if (!item->made) {
+    if (item && !item->made) {
         struct material read = read_material(gltf, item->json);
+        seat_uv_sets(gltf, &read, item->uv_sets);
         item->first = builder_add_material(gltf->import->builder, &read);
         item->made = true;
     }
-    *material = item->first;
-    return true;
+    return item;
 }

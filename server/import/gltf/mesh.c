@@ -1,6 +1,7 @@
 /* Each primitive becomes a mesh and a part. */
 #include "import/gltf/accessor.h"
 #include "import/gltf/draco.h"
+#include "model/normals.h"
 #include "model/tangents.h"
 #include "model/weld.h"
 
@@ -10,6 +11,7 @@ static const char *const ATTRIBUTE_NAMES[ATTRIBUTE_CUSTOM] = {
 
 struct primitive {
     const cJSON *json;
+    const struct gltf_item *material;
     struct mesh mesh;
     uint32_t stored_vertices;
     uint32_t *picks; /* which of those the mesh has; NULL for all */
@@ -44,6 +46,7 @@ static bool read_indices(struct gltf *gltf, struct primitive *primitive, struct 
         if (!accessor_open(gltf, index, &indices, err))
             return false;
         mesh->index_count = indices.count;
+        mesh->vertex_count = indices.count ? mesh->vertex_count : 0;
         mesh->indices = accessor_integers(&indices);
     }
     for (uint32_t i = 0; i < mesh->index_count; i++)
@@ -153,6 +156,21 @@ static bool read_targets(struct gltf *gltf, struct primitive *primitive, struct 
     return true;
 }
 
+/* Zero or NaN would shade black. A few are replaced; with more, the mesh does better without the attribute.
+ */
+static void mend_directions(struct mesh *mesh, enum attribute attribute, uint32_t few)
+{
+    uint32_t bad = 0;
+    for (size_t v = 0; mesh->attributes[attribute] && v < mesh->vertex_count; v++) {
+        float *direction = mesh->attributes[attribute] + ATTRIBUTE_WIDTHS[attribute] * v;
+        if (normal_is_usable(direction))
+            continue;
+        vec_to_floats(vec(0, 1e-3, 0), direction); /* short, so that its neighbours outweigh it */
+        if (++bad > few)
+            g_clear_pointer(&mesh->attributes[attribute], g_free);
+    }
+}
+
 static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct error *err)
 {
     struct mesh *mesh = &primitive->mesh;
@@ -169,13 +187,18 @@ static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct
     mesh->vertex_count = primitive->stored_vertices;
     if (!read_indices(gltf, primitive, err))
         return false;
-    if ((gltf->elements += mesh_element_count(mesh)) > MAX_MODEL_ELEMENTS)
-        return error_set(err, ERROR_LIMIT, "the model has more than the limit of %u triangles",
-                         MAX_MODEL_TRIANGLES);
-    for (int i = 0; i < ATTRIBUTE_CUSTOM; i++)
-        if (!read_rows(gltf, primitive, attributes, ATTRIBUTE_NAMES[i], ATTRIBUTE_WIDTHS[i],
-                       &mesh->attributes[i], err))
+    if (!import_check_triangles(gltf->import, (gltf->elements += mesh_element_count(mesh)) / 3, err))
+        return false;
+    for (int i = 0; i < ATTRIBUTE_CUSTOM; i++) {
+        bool is_uv = i == ATTRIBUTE_UV0 || i == ATTRIBUTE_UV1;
+        g_autofree char *name =
+            is_uv ? g_strdup_printf("TEXCOORD_%u", primitive->material->uv_sets[i - ATTRIBUTE_UV0])
+                  : g_strdup(ATTRIBUTE_NAMES[i]);
+        if (!read_rows(gltf, primitive, attributes, name, ATTRIBUTE_WIDTHS[i], &mesh->attributes[i], err))
             return false;
+    }
+    mend_directions(mesh, ATTRIBUTE_NORMAL, mesh->vertex_count / 10);
+    mend_directions(mesh, ATTRIBUTE_TANGENT, 0);
     return read_more_joints(gltf, primitive, attributes, err) &&
            (mesh->attributes[ATTRIBUTE_POSITION] || mesh->vertex_count == 0 ||
             error_set(err, ERROR_BAD_FILE, "its Draco data has no positions"));
@@ -206,15 +229,25 @@ static bool add_mappings(struct gltf *gltf, const cJSON *json, uint32_t part, st
 {
     const cJSON *mapping, *variant;
     cJSON_ArrayForEach(mapping, json_get(gltf_extension(json, "KHR_materials_variants"), "mappings")) {
-        struct block_mapping row = {part};
-        if (!gltf_material(gltf, json_get(mapping, "material"), &row.material, err))
+        const struct gltf_item *material = gltf_material(gltf, json_get(mapping, "material"), err);
+        if (!material)
             return false;
+        struct block_mapping row = {part, .material = material->first};
         cJSON_ArrayForEach(variant, json_get(mapping, "variants")) {
             row.variant = (uint32_t)variant->valueint;
             builder_add_rows(gltf->import->builder, TABLE_MAPPINGS, &row, 1);
         }
     }
     return true;
+}
+
+/* Bare points and lines would be an unlit white, and so lost on a white page. */
+static uint32_t material_for(struct gltf *gltf, const struct primitive *primitive, enum draw_mode mode)
+{
+    struct material clay = material_clay();
+    bool bare =
+        !primitive->material->json && !mode_has_faces(mode) && !primitive->mesh.attributes[ATTRIBUTE_COLOR];
+    return bare ? builder_add_material(gltf->import->builder, &clay) : primitive->material->first;
 }
 
 static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, struct error *err)
@@ -224,8 +257,10 @@ static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, s
     uint64_t mode = json_get(json, "mode") ? gltf_size(json, "mode") : MODE_TRIANGLES;
     struct block_part part = {.name = name, .mode = (uint32_t)mode};
     bool done = (mode < MODE_COUNT || error_set(err, ERROR_BAD_FILE, "a primitive's mode is not 0 to 6")) &&
-                read_geometry(gltf, &primitive, err) &&
-                gltf_material(gltf, json_get(json, "material"), &part.material, err);
+                (primitive.material = gltf_material(gltf, json_get(json, "material"), err)) &&
+                read_geometry(gltf, &primitive, err);
+    if (done)
+        part.material = material_for(gltf, &primitive, part.mode);
     if (done && part.mode == MODE_TRIANGLES)
         add_tangents(&primitive, builder_row(builder, TABLE_MATERIALS, part.material));
     if (done && primitive.mesh.vertex_count > 0 && (done = read_targets(gltf, &primitive, err))) {

@@ -1,0 +1,43 @@
+/* SketchUp, among others, writes each face twice, once for each side. Drawn from both sides, the two would
+ * fight. */
+#include "import/assimp/scene.h"
+#include "model/weld.h"
+
+/* The same for any corner to start from, and another for the other winding. */
+static struct weld_key key_of(const struct aiMesh *mesh, const struct aiFace *face, bool reversed)
+{
+    struct weld_key key = {0};
+    for (unsigned i = 0; i < 3; i++) {
+        struct weld_key from = weld_key_of_floats(&mesh->mVertices[face->mIndices[i]]);
+        struct weld_key to = weld_key_of_floats(&mesh->mVertices[face->mIndices[(i + 1 + reversed) % 3]]);
+        uint64_t edge = 0;
+        for (int word = 0; word < 6; word++)
+            edge = (edge ^ edge >> 29 ^ (word < 3 ? from : to).words[word % 3]) * 0x9e3779b97f4a7c15u;
+        key.words[0] += (uint32_t)edge;
+        key.words[1] += (uint32_t)(edge >> 32);
+    }
+    return key;
+}
+
+static bool is_triangle(const struct aiMesh *mesh, const struct aiFace *face)
+{
+    return face->mNumIndices == 3 && mesh->mVertices &&
+           MAX(MAX(face->mIndices[0], face->mIndices[1]), face->mIndices[2]) < mesh->mNumVertices;
+}
+
+bool *assimp_find_twinned(const struct aiScene *scene)
+{
+    struct welder faces = welder_create(1024);
+    bool *twinned = g_new0(bool, scene->mNumMeshes + 1);
+    for (uint32_t reversed = 0, known = 0; reversed <= 1; reversed++, known = faces.count) {
+        for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+            const struct aiMesh *mesh = scene->mMeshes[m];
+            unsigned twins = 0;
+            for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
+                twins += is_triangle(mesh, face) && welder_add(&faces, key_of(mesh, face, reversed)) < known;
+            twinned[m] = twins > mesh->mNumFaces / 10 * 9;
+        }
+    }
+    welder_clear(&faces);
+    return twinned;
+}
