@@ -144,9 +144,12 @@ def test_a_truncated_file_is_called_that(client, kind):
 
 @pytest.mark.parametrize("before", [b"<polylist", b"</mesh>"])
 def test_a_face_written_once_for_each_side_shows_the_near_one(client, before):
-    back = (b'<polylist count="1"><input semantic="VERTEX" source="#v" offset="0"/><vcount>4</vcount>'
+    back = (b'<polylist count="1" material="b"><input semantic="VERTEX" source="#v" offset="0"/><vcount>4</vcount>'
             b"<p>2 1 0 3</p></polylist>")
-    files = {"m.dae": dae().replace(before, back + before)}
+    content = dae(libraries='<library_effects><effect id="f"/></library_effects><library_materials>'
+                            '<material id="b"><instance_effect url="#f"/></material></library_materials>')
+    content = content.replace(b'target="#m"/>', b'target="#m"/><instance_material symbol="b" target="#b"/>')
+    files = {"m.dae": content.replace(before, back + before)}
     front, behind = (centre(client.call("thumbnail", files=files, azimuth=azimuth, unlit=True, binary=True)["png"])
                      for azimuth in (0, 180))
     assert front == RED != behind
