@@ -11,8 +11,9 @@
     X(EDGES)                                                                                                 \
     X(UNLIT)                                                                                                 \
     X(MASK)                                                                                                  \
-    X(BLEND) X(WIDEN_LINES) X(WIDEN_EDGES) X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY)           \
-        X(CLEARCOAT) X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY)
+    X(BLEND)                                                                                                 \
+    X(WIDEN_LINES) X(WIDEN_EDGES) X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT)       \
+        X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY)
 #define AS_CONSTANT(name) name,
 #define AS_TEXT(name) #name,
 

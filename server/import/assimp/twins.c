@@ -7,9 +7,10 @@
 static struct weld_key key_of(const struct aiMesh *mesh, const struct aiFace *face, bool reversed)
 {
     struct weld_key key = {0};
-    for (unsigned i = 0; i < 3; i++) {
+    unsigned corners = face->mNumIndices, step = reversed ? corners - 1 : 1;
+    for (unsigned i = 0; i < corners; i++) {
         struct weld_key from = weld_key_of_floats(&mesh->mVertices[face->mIndices[i]]);
-        struct weld_key to = weld_key_of_floats(&mesh->mVertices[face->mIndices[(i + 1 + reversed) % 3]]);
+        struct weld_key to = weld_key_of_floats(&mesh->mVertices[face->mIndices[(i + step) % corners]]);
         uint64_t edge = 0;
         for (int word = 0; word < 6; word++)
             edge = (edge ^ edge >> 29 ^ (word < 3 ? from : to).words[word % 3]) * 0x9e3779b97f4a7c15u;
@@ -19,10 +20,12 @@ static struct weld_key key_of(const struct aiMesh *mesh, const struct aiFace *fa
     return key;
 }
 
-static bool is_triangle(const struct aiMesh *mesh, const struct aiFace *face)
+static bool is_polygon(const struct aiMesh *mesh, const struct aiFace *face)
 {
-    return face->mNumIndices == 3 && mesh->mVertices &&
-           MAX(MAX(face->mIndices[0], face->mIndices[1]), face->mIndices[2]) < mesh->mNumVertices;
+    for (unsigned i = 0; i < face->mNumIndices; i++)
+        if (face->mIndices[i] >= mesh->mNumVertices)
+            return false;
+    return face->mNumIndices >= 3 && mesh->mVertices;
 }
 
 bool *assimp_find_twinned(const struct aiScene *scene)
@@ -34,8 +37,8 @@ bool *assimp_find_twinned(const struct aiScene *scene)
             const struct aiMesh *mesh = scene->mMeshes[m];
             unsigned twins = 0;
             for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
-                twins += is_triangle(mesh, face) && welder_add(&faces, key_of(mesh, face, reversed)) < known;
-            twinned[m] = twins > mesh->mNumFaces / 10 * 9;
+                twins += is_polygon(mesh, face) && welder_add(&faces, key_of(mesh, face, reversed)) < known;
+            twinned[m] = twins > 0.9 * mesh->mNumFaces;
         }
     }
     welder_clear(&faces);
