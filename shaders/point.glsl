@@ -121,8 +121,13 @@ Point read_point(vec3 base)
     p.diffuse = base * (1.0 - max(p.f0.r, max(p.f0.g, p.f0.b)));
 #else
     vec4 finish = METALLIC_ROUGHNESS_MAP;
-    float metallic = material.metallic * finish.b, specular = material.specular * SPECULAR_MAP.a;
+    float metallic = material.metallic * finish.b, specular = SPECULAR_MAP.a;
+#ifdef USUAL_SPECULAR
+    vec3 dielectric = 0.04 * SPECULAR_COLOR_MAP.rgb;
+#else
     vec3 dielectric = f0_between(vec3(material.ior), 1.0) * material.specular_color * SPECULAR_COLOR_MAP.rgb;
+    specular *= material.specular;
+#endif
     p.f0 = mix(min(dielectric, 1.0) * specular, base, metallic);
     p.f90 = mix(specular, 1.0, metallic);
     p.roughness = material.roughness * finish.g;

@@ -5,9 +5,9 @@ uniform sampler2D brdf_table;
 
 vec3 diffuse_light(vec3 normal)
 {
-    vec3 light = frame.ambient;
+    vec3 light = AMBIENT;
 #ifdef STUDIO
-    light += frame.studio * studio_diffuse(normal);
+    light += STUDIO_INTENSITY * studio_diffuse(normal);
 #endif
 #ifdef ENVIRONMENT
     light += frame.environment_intensity * textureLod(environment, frame.to_environment * normal, REFLECTION_LEVELS).rgb;
@@ -17,9 +17,9 @@ vec3 diffuse_light(vec3 normal)
 
 vec3 reflected_light(vec3 direction, float roughness)
 {
-    vec3 light = frame.ambient;
+    vec3 light = AMBIENT;
 #ifdef STUDIO
-    light += frame.studio * studio_specular(direction, roughness);
+    light += STUDIO_INTENSITY * studio_specular(direction, roughness);
 #endif
 #ifdef ENVIRONMENT
     float level = roughness * (REFLECTION_LEVELS - 1.0);
@@ -36,7 +36,10 @@ vec3 integrated_brdf(float roughness, float n_dot_v)
     return textureLod(brdf_table, vec2(n_dot_v, roughness), 0.0).rgb;
 #else
     vec4 r = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    float grazing = min(r.x * r.x, exp2(-9.28 * n_dot_v)) * r.x + r.y, slant = 1.0 - n_dot_v;
+    float slant = 1.0 - n_dot_v, fall = 1.0 - 0.375 * n_dot_v;
+    for (int i = 0; i < 4; i++) // close to his exp2(-9.28 * n_dot_v), and cheaper
+        fall *= fall;
+    float grazing = min(r.x * r.x, fall) * r.x + r.y;
     return vec3(vec2(-1.04, 1.04) * grazing + r.zw, 0.15 * roughness * roughness + 0.55 * slant * slant);
 #endif
 }

@@ -50,6 +50,17 @@ layout(std140) uniform Material {
     mat2x3 uv_transforms[TEXTURE_SLOT_COUNT];
 } material;
 
+// A software rasteriser reads uniforms anew for each few pixels, so the usual values are constants.
+#ifdef USUAL_LIGHT
+#define EXPOSURE 1.0
+#define AMBIENT vec3(0.0)
+#define STUDIO_INTENSITY 1.0
+#else
+#define EXPOSURE frame.exposure
+#define AMBIENT frame.ambient
+#define STUDIO_INTENSITY frame.studio
+#endif
+
 #ifdef HAS_COLOR
 #define COLOR_INTERPOLATION smooth
 #else

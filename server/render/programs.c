@@ -13,7 +13,7 @@
     X(MASK)                                                                                                  \
     X(BLEND)                                                                                                 \
     X(WIDEN_LINES) X(WIDEN_EDGES) X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT)       \
-        X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY)
+        X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY) X(GLOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR)
 #define AS_CONSTANT(name) name,
 #define AS_TEXT(name) #name,
 
@@ -55,13 +55,19 @@ bool batch_is_widened(const struct draw_batch *batch, const struct block *block)
            (!mode_has_faces(mode) || batch->style == STYLE_WIRE || batch->style == STYLE_EDGES);
 }
 
+static bool all_are(const float color[3], float value)
+{
+    return color[0] == value && color[1] == value && color[2] == value;
+}
+
 static uint32_t lighting_features(const struct draw_list *list, const struct material *material)
 {
-    const float *sheen = material->sheen_color;
+    bool usual_light = list->exposure == 1 && list->studio == 1 && all_are(list->ambient, 0);
+    bool usual_specular = material->ior == 1.5f && material->specular == 1 && all_are(material->specular_color, 1);
     return bit(list->studio > 0, STUDIO) | bit(list->environment_block, ENVIRONMENT) |
            bit(list->sections[SECTION_LIGHTS].count, LIGHTS) | bit(list->shadow_count, SHADOWS) |
            bit(material->is_glossy, GLOSSY) | bit(material->clearcoat > 0, CLEARCOAT) |
-           bit(sheen[0] + sheen[1] + sheen[2] > 0, SHEEN) | bit(material->transmission > 0, TRANSMISSION) |
+           bit(!all_are(material->sheen_color, 0), SHEEN) | bit(!all_are(material->emissive, 0), GLOWS) | bit(usual_light, USUAL_LIGHT) | bit(usual_specular, USUAL_SPECULAR) | bit(material->transmission > 0, TRANSMISSION) |
            bit(material->anisotropy > 0, ANISOTROPY) | bit(material->iridescence > 0, IRIDESCENCE);
 }
 
