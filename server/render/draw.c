@@ -287,7 +287,9 @@ bool draw_color(const struct draw_list *list, const struct target *target, struc
     if (!draw_shadows(list, err) || !draw_backdrop(list, err))
         return false;
     struct run run = {list, VIEW_COLOR, list->projection};
-    begin(&run, target->drawn, target->width, target->height, list->covered);
+    uint32_t scale = target_scale(target);
+    begin(&run, target->drawn, scale * target->width, scale * target->height,
+          target_scale_rect(target, list->covered));
     return draw_background(&run, err) && finish(&run, err);
 }
 

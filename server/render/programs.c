@@ -12,8 +12,9 @@
     X(UNLIT)                                                                                                 \
     X(MASK)                                                                                                  \
     X(BLEND)                                                                                                 \
-    X(WIDEN_LINES) X(WIDEN_EDGES) X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT)       \
-        X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY) X(GLOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR)
+    X(WIDEN_LINES)                                                                                           \
+    X(WIDEN_EDGES) X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT) X(SHEEN)             \
+        X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY) X(GLOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR)
 #define AS_CONSTANT(name) name,
 #define AS_TEXT(name) #name,
 
@@ -63,12 +64,15 @@ static bool all_are(const float color[3], float value)
 static uint32_t lighting_features(const struct draw_list *list, const struct material *material)
 {
     bool usual_light = list->exposure == 1 && list->studio == 1 && all_are(list->ambient, 0);
-    bool usual_specular = material->ior == 1.5f && material->specular == 1 && all_are(material->specular_color, 1);
+    bool usual_specular =
+        material->ior == 1.5f && material->specular == 1 && all_are(material->specular_color, 1);
     return bit(list->studio > 0, STUDIO) | bit(list->environment_block, ENVIRONMENT) |
            bit(list->sections[SECTION_LIGHTS].count, LIGHTS) | bit(list->shadow_count, SHADOWS) |
            bit(material->is_glossy, GLOSSY) | bit(material->clearcoat > 0, CLEARCOAT) |
-           bit(!all_are(material->sheen_color, 0), SHEEN) | bit(!all_are(material->emissive, 0), GLOWS) | bit(usual_light, USUAL_LIGHT) | bit(usual_specular, USUAL_SPECULAR) | bit(material->transmission > 0, TRANSMISSION) |
-           bit(material->anisotropy > 0, ANISOTROPY) | bit(material->iridescence > 0, IRIDESCENCE);
+           bit(!all_are(material->sheen_color, 0), SHEEN) | bit(!all_are(material->emissive, 0), GLOWS) |
+           bit(usual_light, USUAL_LIGHT) | bit(usual_specular, USUAL_SPECULAR) |
+           bit(material->transmission > 0, TRANSMISSION) | bit(material->anisotropy > 0, ANISOTROPY) |
+           bit(material->iridescence > 0, IRIDESCENCE);
 }
 
 static struct variant choose_variant(const struct draw_list *list, enum view view,

@@ -5,6 +5,9 @@
 #include "render/picture.h"
 #include "render/vertices.h"
 
+#define SMALL_TRIANGLE_PIXELS 48
+#define MAX_SUPERSAMPLED_SIDE 4096
+
 struct answer {
     struct drawn_header header;
     struct blob_writer writer;
@@ -29,13 +32,34 @@ static size_t covered_pixels(const struct draw_list *list)
     return (size_t)list->covered.width * list->covered.height;
 }
 
+/* Both ways of antialiasing take four samples. When multisampling, llvmpipe shades a whole block of 16 pixels
+ * for each triangle that touches it, hidden or not, so small triangles cost less at twice the size. Strokes
+ * and users' shaders count in pixels, and rule that out. */
+static enum target_kind color_target_kind(const struct draw_list *list)
+{
+    if (!list->format.antialias)
+        return TARGET_COLOR;
+    const struct draw *draws = draw_list_section(list, SECTION_DRAWS);
+    const struct draw_batch *batches = draw_list_section(list, SECTION_BATCHES);
+    uint64_t triangles = 0;
+    for (size_t i = 0; i < list->sections[SECTION_DRAWS].count; i++) {
+        const struct draw_batch *batch = &batches[draws[i].batch];
+        const struct block_part *part = &residents_use(batch->block_id)->block.parts[batch->part];
+        if (!mode_has_faces(part->mode) || batch->style != STYLE_SOLID || batch->shader.size)
+            return TARGET_ANTIALIASED;
+        triangles += (uint64_t)draws[i].instance_count * mode_triangle_count(part->mode, part->count);
+    }
+    bool fits = MAX(list->format.width, list->format.height) <= MAX_SUPERSAMPLED_SIDE;
+    return fits && triangles * SMALL_TRIANGLE_PIXELS > covered_pixels(list) ? TARGET_SUPERSAMPLED
+                                                                            : TARGET_ANTIALIASED;
+}
+
 static bool render_color(const struct draw_list *list, struct answer *answer, struct error *err)
 {
     g_autofree uint8_t *pixels = g_malloc_n(covered_pixels(list), 4);
     if (pixels) {
         const struct target *target =
-            target_for(list->format.width, list->format.height,
-                       list->format.antialias ? TARGET_ANTIALIASED : TARGET_COLOR, err);
+            target_for(list->format.width, list->format.height, color_target_kind(list), err);
         if (!target || !draw_color(list, target, err))
             return false;
         end_stage(answer, STAGE_DRAW);

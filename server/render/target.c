@@ -1,6 +1,7 @@
 #include "render/target.h"
 
 #define SAMPLES 4
+#define STRIP_ROWS 16 /* read back at a time, to be averaged while they are in the cache */
 #define MAX_BACKDROP_SIDE 2048
 #define MAX_KEPT 8
 #define MAX_KEPT_SAMPLES 16000000u /* about 150 MB */
@@ -35,8 +36,10 @@ static void attach(const struct target *target, GLuint framebuffer, int index, G
                    GLenum format)
 {
     GLsizei samples = target->kind == TARGET_ANTIALIASED && framebuffer == target->drawn ? SAMPLES : 0;
-    glNamedRenderbufferStorageMultisample(target->buffers[index], samples, format, (GLsizei)target->width,
-                                          (GLsizei)target->height);
+    uint32_t scale = target_scale(target);
+    glNamedRenderbufferStorageMultisample(target->buffers[index], samples, format,
+                                          (GLsizei)(scale * target->width),
+                                          (GLsizei)(scale * target->height));
     glNamedFramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, target->buffers[index]);
 }
 
@@ -96,8 +99,39 @@ static void read_rect(GLuint framebuffer, GLenum attachment, struct pixel_rect r
                  pixels);
 }
 
-void target_read_color(const struct target *target, struct pixel_rect rect, uint8_t *pixels)
+/* Two channels at a time, each in 16 bits of a word. */
+static void average_rows(uint32_t *restrict out, const uint32_t *restrict upper,
+                         const uint32_t *restrict lower, size_t count)
 {
+    const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
+    for (size_t x = 0; x < count; x++) {
+        uint32_t a = upper[2 * x], b = upper[2 * x + 1], c = lower[2 * x], d = lower[2 * x + 1];
+        uint32_t even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes) + half;
+        uint32_t odd = (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes) + half;
+        out[x] = (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
+    }
+}
+
+static void read_halved(const struct target *target, struct pixel_rect rect, uint32_t *pixels)
+{
+    size_t fine_width = (size_t)2 * rect.width;
+    g_autofree uint32_t *strip = g_new(uint32_t, fine_width * 2 * STRIP_ROWS);
+    for (uint32_t top = 0; top < rect.height; top += STRIP_ROWS) {
+        struct pixel_rect rows = {rect.x, rect.y + top, rect.width, MIN(STRIP_ROWS, rect.height - top)};
+        read_rect(target->drawn, GL_COLOR_ATTACHMENT0, target_scale_rect(target, rows), GL_RGBA,
+                  GL_UNSIGNED_BYTE, strip);
+        for (size_t y = 0; y < rows.height; y++)
+            average_rows(pixels + (top + y) * rect.width, strip + 2 * y * fine_width,
+                         strip + (2 * y + 1) * fine_width, rect.width);
+    }
+}
+
+void target_read_color(const struct target *target, struct pixel_rect rect, void *pixels)
+{
+    if (target->kind == TARGET_SUPERSAMPLED) {
+        read_halved(target, rect, pixels);
+        return;
+    }
     GLint left = (GLint)rect.x, top = (GLint)rect.y;
     GLint right = left + (GLint)rect.width, bottom = top + (GLint)rect.height;
     if (target->resolved)

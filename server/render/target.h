@@ -6,7 +6,7 @@
 #include "protocol/error.h"
 #include "scene/draw_list.h"
 
-enum target_kind { TARGET_COLOR, TARGET_ANTIALIASED, TARGET_DATA };
+enum target_kind { TARGET_COLOR, TARGET_ANTIALIASED, TARGET_SUPERSAMPLED, TARGET_DATA };
 
 struct target {
     uint32_t width, height;
@@ -19,7 +19,7 @@ struct target {
 const struct target *target_for(uint32_t width, uint32_t height, enum target_kind kind, struct error *err);
 
 /* These fill their arrays with the rows of that rectangle. */
-void target_read_color(const struct target *target, struct pixel_rect rect, uint8_t *pixels);
+void target_read_color(const struct target *target, struct pixel_rect rect, void *pixels);
 void target_read_data(const struct target *target, struct pixel_rect rect, float (*surfaces)[4],
                       uint32_t *ids);
 
@@ -34,3 +34,15 @@ struct backdrop {
 };
 
 const struct backdrop *backdrop_for(uint32_t width, uint32_t height);
+
+/* How many of its own pixels lie along one of the picture's. */
+static inline uint32_t target_scale(const struct target *target)
+{
+    return target->kind == TARGET_SUPERSAMPLED ? 2 : 1;
+}
+
+static inline struct pixel_rect target_scale_rect(const struct target *target, struct pixel_rect rect)
+{
+    uint32_t scale = target_scale(target);
+    return (struct pixel_rect){scale * rect.x, scale * rect.y, scale * rect.width, scale * rect.height};
+}

@@ -2,6 +2,7 @@
 
 #define MAX_LOCATIONS 16 /* GL promises no more */
 #define INSTANCE_BINDING (MAX_LOCATIONS - 1)
+#define FIRST_SLICE 200 /* instances */
 
 static GLuint built_in_array, user_array, instance_buffer, moved_buffer;
 
@@ -111,7 +112,7 @@ bool vertices_bind(const struct draw_batch *batch, const struct user_program *pr
     return fed;
 }
 
-void vertices_draw(const struct draw_batch *batch, uint32_t first_instance, uint32_t instance_count)
+static void draw_instances(const struct draw_batch *batch, uint32_t first_instance, uint32_t instance_count)
 {
     const struct resident *resident = residents_use(batch->block_id);
     const struct block_part *part = &resident->block.parts[batch->part];
@@ -125,6 +126,18 @@ void vertices_draw(const struct draw_batch *batch, uint32_t first_instance, uint
     else
         glDrawArraysInstancedBaseInstance(mode, (GLint)part->first, (GLsizei)part->count,
                                           (GLsizei)instance_count, first_instance);
+}
+
+/* llvmpipe's other threads fill pixels only after a flush, so the nearest instances, which cover the most,
+ * are sent ahead and filled while this thread transforms the rest. */
+void vertices_draw(const struct draw_batch *batch, uint32_t first_instance, uint32_t instance_count)
+{
+    uint32_t done = 0;
+    for (uint32_t slice = FIRST_SLICE; instance_count - done > 2 * slice; done += slice, slice *= 2) {
+        draw_instances(batch, first_instance + done, slice);
+        glFlush();
+    }
+    draw_instances(batch, first_instance + done, instance_count - done);
 }
 
 void vertices_draw_bare_triangle(void)

@@ -16,6 +16,7 @@ struct scene {
     GTree *by_name[ITEM_KIND_COUNT];   /* owns its items */
     GTree *by_parent;                  /* the nodes again, in node_order */
     GPtrArray *lists[ITEM_KIND_COUNT]; /* NULL until asked for, and again after a change */
+    struct memo *memo;                 /* likewise */
     GArray *changes;
     uint64_t last_serial;
 };
@@ -37,6 +38,18 @@ static void clear_change(void *data)
     item_unref(change->after);
 }
 
+static void clear_memo(void *data)
+{
+    struct memo *memo = data;
+    if (memo->value)
+        memo->destroy(memo->value);
+}
+
+static void release_memo(struct memo *memo)
+{
+    g_atomic_rc_box_release_full(memo, clear_memo);
+}
+
 struct scene *scene_create(void)
 {
     struct scene *scene = g_new0(struct scene, 1);
@@ -53,6 +66,7 @@ struct scene *scene_create(void)
 void scene_destroy(struct scene *scene)
 {
     g_array_unref(scene->changes);
+    g_clear_pointer(&scene->memo, release_memo);
     g_tree_unref(scene->by_parent);
     for (int kind = 0; kind < ITEM_KIND_COUNT; kind++) {
         g_clear_pointer(&scene->lists[kind], g_ptr_array_unref);
@@ -125,6 +139,8 @@ static void swap(struct scene *scene, struct item *before, struct item *after)
 {
     enum item_kind kind = (before ? before : after)->kind;
     g_clear_pointer(&scene->lists[kind], g_ptr_array_unref);
+    if (kind == ITEM_NODE || kind == ITEM_MODEL)
+        g_clear_pointer(&scene->memo, release_memo);
     if (kind == ITEM_NODE) {
         if (before && (!after || compare_nodes(before, after) != 0))
             g_tree_remove(scene->by_parent, before);
@@ -181,7 +197,9 @@ void scene_rollback(struct scene *scene)
 
 struct snapshot scene_snapshot(struct scene *scene)
 {
-    struct snapshot snapshot;
+    if (!scene->memo)
+        scene->memo = g_atomic_rc_box_new0(struct memo);
+    struct snapshot snapshot = {.memo = g_atomic_rc_box_acquire(scene->memo)};
     for (int kind = 0; kind < ITEM_KIND_COUNT; kind++)
         snapshot.items[kind] = g_ptr_array_ref(scene_list(scene, kind));
     return snapshot;
@@ -189,6 +207,7 @@ struct snapshot scene_snapshot(struct scene *scene)
 
 void snapshot_clear(struct snapshot *snapshot)
 {
+    g_clear_pointer(&snapshot->memo, release_memo);
     for (int kind = 0; kind < ITEM_KIND_COUNT; kind++)
         g_clear_pointer(&snapshot->items[kind], g_ptr_array_unref);
 }

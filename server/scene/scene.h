@@ -38,9 +38,16 @@ void scene_empty(struct scene *scene); /* by way of those */
 void scene_commit(struct scene *scene);
 void scene_rollback(struct scene *scene);
 
+/* Room for what is worked out from the nodes and models alone, shared by snapshots until either changes. */
+struct memo {
+    void *value; /* set once, atomically */
+    GDestroyNotify destroy;
+};
+
 /* A scene as it was at one moment, for any thread to read. */
 struct snapshot {
     GPtrArray *items[ITEM_KIND_COUNT]; /* as scene_list gives them */
+    struct memo *memo;
 };
 
 struct snapshot scene_snapshot(struct scene *scene);

@@ -3,6 +3,7 @@
 #include "scene/posing.h"
 
 #define REACH_VERTEX_BUDGET 200000000u
+#define MAX_REMEMBERED 250000 /* parts and moved vertices: about 60 MB */
 
 /* Where the children of `parent` would start among `nodes`, searching from `low`. */
 static unsigned find_children(const GPtrArray *nodes, unsigned low, const char *parent)
@@ -165,19 +166,19 @@ static bool allocate_parts(struct stage *stage, struct error *err)
     return true;
 }
 
-bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct moment moment,
-                 struct error *err)
+static bool place_all(struct stage *stage, struct error *err)
 {
-    *stage = (struct stage){snapshot, moment, .owned = g_ptr_array_new_with_free_func(g_free)};
+    stage->owned = g_ptr_array_new_with_free_func(g_free);
     stage->model_lights = g_array_new(false, false, sizeof(struct placed_light));
-    stage->nodes = stage_place_nodes(snapshot);
-    stage->node_count = snapshot->items[ITEM_NODE]->len;
+    stage->nodes = keep(stage, stage_place_nodes(stage->snapshot));
+    stage->node_count = stage->snapshot->items[ITEM_NODE]->len;
     bool done = allocate_parts(stage, err);
     for (size_t i = 0; done && i < stage->node_count; i++) {
         const struct placed_node *placed = &stage->nodes[i];
         if (!is_shown(placed))
             continue;
-        struct posing posing = posing_create(placed->node, placed->asset->model, moment);
+        struct posing posing = posing_create(placed->node, placed->asset->model, stage->moment);
+        stage->plays_clips |= placed->node->playbacks != NULL;
         stage->animating |= posing.animating;
         done = place_parts(stage, placed, &posing.pose, err);
         posing_clear(&posing);
@@ -189,9 +190,49 @@ bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct mo
     return done;
 }
 
+static struct stage share(const struct stage *stage)
+{
+    g_ptr_array_ref(stage->owned);
+    g_array_ref(stage->model_lights);
+    return *stage;
+}
+
+static void destroy(void *stage)
+{
+    stage_clear(stage);
+    g_free(stage);
+}
+
+/* So that frames between which only the camera moves do not place everything again. */
+static void remember(const struct stage *stage, struct memo *memo)
+{
+    if (stage->plays_clips || stage->part_count + stage->moved_vertices > MAX_REMEMBERED)
+        return;
+    struct stage *copy = g_new(struct stage, 1);
+    *copy = share(stage);
+    if (g_atomic_pointer_compare_and_exchange(&memo->value, NULL, copy))
+        memo->destroy = destroy;
+    else
+        destroy(copy);
+}
+
+bool stage_build(struct stage *stage, const struct snapshot *snapshot, struct moment moment,
+                 struct error *err)
+{
+    const struct stage *known = g_atomic_pointer_get(&snapshot->memo->value);
+    *stage = known ? share(known) : (struct stage){0};
+    stage->snapshot = snapshot;
+    stage->moment = moment;
+    if (known)
+        return true;
+    if (!place_all(stage, err))
+        return false;
+    remember(stage, snapshot->memo);
+    return true;
+}
+
 void stage_clear(struct stage *stage)
 {
-    g_free(stage->nodes);
     g_array_unref(stage->model_lights);
     g_ptr_array_unref(stage->owned);
     *stage = (struct stage){0};

@@ -51,6 +51,7 @@ struct stage {
     size_t node_count, showing_count, part_count;
     GArray *model_lights; /* of struct placed_light */
     bool animating;       /* a later moment could look different */
+    bool plays_clips;     /* and so depends on the moment */
     uint64_t moved_vertices;
     GPtrArray *owned;
 };
