@@ -5,7 +5,8 @@
 
 #include "base/dispose.h"
 
-#define READ_BYTES ((size_t)96 * 1024) /* below the size at which malloc turns to mmap */
+#define READ_BYTES ((size_t)16 * 1024) /* libuv reads 32 times over before another connection has its turn   \
+                                        */
 
 char *inbox_room(struct inbox *inbox, size_t *size)
 {

@@ -13,8 +13,9 @@
     X(MASK)                                                                                                  \
     X(BLEND)                                                                                                 \
     X(WIDEN_LINES)                                                                                           \
-    X(WIDEN_EDGES) X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT) X(SHEEN)             \
-        X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(SKY) X(GLOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR)
+    X(WIDEN_EDGES)                                                                                           \
+    X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT) X(SHEEN) X(TRANSMISSION)            \
+        X(ANISOTROPY) X(IRIDESCENCE) X(SKY) X(GLOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR)
 #define AS_CONSTANT(name) name,
 #define AS_TEXT(name) #name,
 

@@ -2,10 +2,10 @@
 latency and idle. Its status is 1 if a figure misses its goal."""
 
 import json
+import multiprocessing
 import socket
 import statistics
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -102,7 +102,7 @@ def edits():
             "name": f"node{i % 1000}", "translation": [i / 7, 1, 2]}}) + "\n" for i in range(count)).encode()
 
     def play(connection, requests):
-        threading.Thread(target=connection.sendall, args=(requests,)).start()
+        multiprocessing.Process(target=connection.sendall, args=(requests,)).start()
         owed = requests.count(b"\n")
         while owed:
             replies = connection.recv(1 << 20)
@@ -119,16 +119,16 @@ def edits():
 
 def latency():
     path = model_file(BUILD / "bench", "stl", 1_000_000)
-    done = threading.Event()
+    done = multiprocessing.Event()
 
-    def keep_busy(daemon):
+    def keep_busy(daemon):  # in a process of its own, so as not to hold the interpreter that times the calls
         with daemon.connect() as client:
             while not done.is_set():
                 client.thumbnail(path)
 
     with start() as daemon, daemon.connect() as client:
         workers = client.call("server.info")["limits"]["workers"]
-        loads = [threading.Thread(target=keep_busy, args=(daemon,)) for _ in range(2 * workers + 1)]
+        loads = [multiprocessing.Process(target=keep_busy, args=(daemon,)) for _ in range(2 * workers + 1)]
         for load in loads:
             load.start()
         time.sleep(1)

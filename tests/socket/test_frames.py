@@ -165,3 +165,12 @@ def test_a_model_is_well_lit_from_every_side_and_frames_repeat(client):
         brightness = picture[picture[..., 3] > 0][:, :3].max(axis=1)
         assert 80 < brightness.min() and brightness.max() < 250
     assert draw(client, antialias=True) == draw(client, antialias=True)
+
+
+def test_small_triangles_are_antialiased_in_the_same_place_as_large_ones(client):
+    """Many copies of a square make its triangles count as small, and so the frame supersampled."""
+    look_flat(client)
+    add_square(client, "a", "#ff0000", translation=[0.05, 0.25, 0])
+    few = pixels(draw(client, antialias=True))
+    client.call("node.set", name="a", instances={"translations": [0, 0, 0] * 500})
+    assert (pixels(draw(client, antialias=True)) == few).all() and 128 in few[..., 3]
