@@ -6,6 +6,7 @@ import multiprocessing
 import socket
 import statistics
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -102,7 +103,7 @@ def edits():
             "name": f"node{i % 1000}", "translation": [i / 7, 1, 2]}}) + "\n" for i in range(count)).encode()
 
     def play(connection, requests):
-        multiprocessing.Process(target=connection.sendall, args=(requests,)).start()
+        threading.Thread(target=connection.sendall, args=(requests,)).start()
         owed = requests.count(b"\n")
         while owed:
             replies = connection.recv(1 << 20)
