@@ -19,7 +19,7 @@ struct stream {
 
 /* Joins the feed that its params and its session's room call for, and leaves any other. */
 void stream_tune(struct stream *stream);
-void stream_free(void *stream);
+void stream_free(void *data);
 
 /* For a connection with nothing else to send. False if there is no frame for it yet. */
 bool stream_take_frame(struct stream *stream, struct reply *reply);

@@ -18,7 +18,7 @@ static bool read_source(struct call *call, struct error *err)
         const struct slice *file = cJSON_IsString(given) ? NULL : value_blob(call->blobs, given);
         const char *text = file ? (const char *)slice_data(file) : given->valuestring;
         size_t size = file ? file->size : strlen(text);
-        if (size > MAX_SOURCE_BYTES || memchr(text, '\0', size))
+        if (size > MAX_SOURCE_BYTES || strnlen(text, size) < size)
             return error_set(err, ERROR_INVALID_PARAMS, "%s must be UTF-8 text within %d bytes",
                              given->string, MAX_SOURCE_BYTES);
         g_autofree char *valid = g_utf8_make_valid(text, (gssize)size); /* a comment may be in a code page */

@@ -5,8 +5,8 @@
 
 #include "base/dispose.h"
 
-#define READ_BYTES ((size_t)16 * 1024) /* libuv reads 32 times over before another connection has its turn   \
-                                        */
+/* Small, since libuv reads 32 times over before another connection has its turn. */
+#define READ_BYTES ((size_t)16 * 1024)
 
 char *inbox_room(struct inbox *inbox, size_t *size)
 {

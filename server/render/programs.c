@@ -5,17 +5,12 @@
 
 #define MAX_PROGRAMS 256
 
-#define FEATURES(X)                                                                                          \
-    X(FACES)                                                                                                 \
-    X(POINTS)                                                                                                \
-    X(EDGES)                                                                                                 \
-    X(UNLIT)                                                                                                 \
-    X(MASK)                                                                                                  \
-    X(BLEND)                                                                                                 \
-    X(WIDEN_LINES)                                                                                           \
-    X(WIDEN_EDGES)                                                                                           \
-    X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(GLOSSY) X(CLEARCOAT) X(SHEEN) X(TRANSMISSION)            \
-        X(ANISOTROPY) X(IRIDESCENCE) X(SKY) X(GLOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR)
+/* clang-format off */
+#define FEATURES(X) \
+    X(FACES) X(POINTS) X(EDGES) X(WIDEN_LINES) X(WIDEN_EDGES) X(SKY) X(UNLIT) X(MASK) X(BLEND) \
+    X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR) X(GLOWS) \
+    X(GLOSSY) X(CLEARCOAT) X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE)
+/* clang-format on */
 #define AS_CONSTANT(name) name,
 #define AS_TEXT(name) #name,
 
