@@ -22,3 +22,12 @@ static inline void color_to_bytes(const float color[4], uint8_t bytes[4])
         bytes[i] = (uint8_t)lroundf(255 * (i < 3 ? linear_to_srgb(value) : value));
     }
 }
+
+/* The rounded mean of four RGBA pixels: two channels at a time, each in 16 bits of a word. */
+static inline uint32_t average_pixels(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
+    uint32_t even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes) + half;
+    uint32_t odd = (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes) + half;
+    return (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
+}

@@ -22,15 +22,10 @@ static void fill_tables(void)
     g_once_init_leave(&filled, 1);
 }
 
-/* Two channels at a time, each in 16 bits of a word. */
 static inline void average_linear(const uint8_t *const texels[4], uint8_t *out)
 {
-    const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
-    uint32_t a = load_u32(texels[0]), b = load_u32(texels[1]), c = load_u32(texels[2]),
-             d = load_u32(texels[3]);
-    uint32_t even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes) + half;
-    uint32_t odd = (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes) + half;
-    uint32_t mean = (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
+    uint32_t mean =
+        average_pixels(load_u32(texels[0]), load_u32(texels[1]), load_u32(texels[2]), load_u32(texels[3]));
     memcpy(out, &mean, sizeof mean);
 }
 

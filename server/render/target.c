@@ -1,5 +1,7 @@
 #include "render/target.h"
 
+#include "base/color.h"
+
 #define SAMPLES 4
 #define STRIP_ROWS 16 /* read back at a time, to be averaged while they are in the cache */
 #define MAX_BACKDROP_SIDE 2048
@@ -99,17 +101,11 @@ static void read_rect(GLuint framebuffer, GLenum attachment, struct pixel_rect r
                  pixels);
 }
 
-/* Two channels at a time, each in 16 bits of a word. */
 static void average_rows(uint32_t *restrict out, const uint32_t *restrict upper,
                          const uint32_t *restrict lower, size_t count)
 {
-    const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
-    for (size_t x = 0; x < count; x++) {
-        uint32_t a = upper[2 * x], b = upper[2 * x + 1], c = lower[2 * x], d = lower[2 * x + 1];
-        uint32_t even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes) + half;
-        uint32_t odd = (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes) + half;
-        out[x] = (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
-    }
+    for (size_t x = 0; x < count; x++)
+        out[x] = average_pixels(upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]);
 }
 
 static void read_halved(const struct target *target, struct pixel_rect rect, uint32_t *pixels)
