@@ -22,7 +22,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(add
 libraries = $(shell pkg-config --libs glib-2.0 libcjson $(1)) -lm
 LINK = @echo LINK $@; $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
 
-PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-import-assimp diorama-render)
+PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-import-full diorama-render)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: all demo test unit-tests socket-tests bench lint format docs clean have-packages
@@ -39,14 +39,15 @@ $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-IMPORT_LIBRARIES = $(call libraries,nettle libpng libjpeg libwebp stb libseccomp libzip expat) -lmeshoptimizer -ldraco -lstdc++
+IMPORT_LIBRARIES = $(call libraries,nettle libpng libisal libjpeg libwebp stb libseccomp libzip expat) \
+	-lmeshoptimizer -ldraco -lstdc++
 
 $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/commands server/pool) \
 		$(BUILD)/core.a
 	$(LINK) $(call libraries,libuv nettle)
 $(BUILD)/diorama-import: $(BUILD)/obj/server/import/main.o $(BUILD)/import.a $(BUILD)/core.a
 	$(LINK) $(IMPORT_LIBRARIES)
-$(BUILD)/diorama-import-assimp: $(BUILD)/obj/server/import/assimp/main.o $(call objects,server/import/assimp) \
+$(BUILD)/diorama-import-full: $(BUILD)/obj/server/import/full/main.o $(call objects,server/import/assimp) \
 		$(BUILD)/import.a $(BUILD)/core.a
 	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,assimp)
 $(BUILD)/diorama-render: $(BUILD)/obj/server/render/main.o $(call objects,server/render) $(BUILD)/core.a

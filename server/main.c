@@ -14,6 +14,7 @@
 #include "options.h"
 #include "pool/importing.h"
 #include "pool/pool.h"
+#include "pool/rehearsal.h"
 #include "protocol/json.h"
 
 #define GRACE_MS 25000 /* for the replies under way; within what systemd and Kubernetes allow by default */
@@ -72,33 +73,39 @@ static void open_listeners(void)
     fflush(stdout);
 }
 
-/* The daemon listens once a worker of each kind has shown that it can start. */
+/* The daemon listens once an importer has started and the warm renderers have drawn. */
 static struct probe {
     struct job job;
     struct error err;
-} probes[2];
+} probes[1 + MAX_WARM_RENDERERS];
 
-static void probe_worker(struct job *job, struct process *worker)
+static void probe_importer(struct job *job, struct process *worker)
 {
     process_start(worker, &((struct probe *)job)->err);
+}
+
+static void probe_renderer(struct job *job, struct process *worker)
+{
+    rehearse(worker, &((struct probe *)job)->err);
 }
 
 static void on_probed(struct job *job)
 {
     static size_t passed;
     const struct probe *probe = (const struct probe *)job;
-    if (probe->err.kind != ERROR_NONE)
+    if (probe->err.kind != ERROR_NONE && exit_status == EXIT_SUCCESS)
         fail(&probe->err);
-    else if (++passed == G_N_ELEMENTS(probes) && !stopping)
+    else if (probe->err.kind == ERROR_NONE && ++passed == 1 + pool_warm_renderers() && !stopping)
         open_listeners();
 }
 
 static void listen_when_ready(void)
 {
     static struct owner daemon;
-    probes[0].job = probes[1].job = (struct job){probe_worker, on_probed, .owner = &daemon};
-    pool_submit(LANE_RENDER, &probes[0].job);
-    pool_submit(LANE_IMPORT, &probes[1].job);
+    for (unsigned i = 0; i <= pool_warm_renderers(); i++) {
+        probes[i].job = (struct job){i ? probe_renderer : probe_importer, on_probed, .owner = &daemon};
+        pool_submit(i ? LANE_RENDER : LANE_IMPORT, &probes[i].job);
+    }
 }
 
 static void on_model_freed(const struct model *model)

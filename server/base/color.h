@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 static inline float srgb_to_linear(float value)
@@ -30,4 +31,12 @@ static inline uint32_t average_pixels(uint32_t a, uint32_t b, uint32_t c, uint32
     uint32_t even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes) + half;
     uint32_t odd = (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes) + half;
     return (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
+}
+
+/* Makes `count` pixels from two rows of twice as many. */
+static inline void average_rows(uint32_t *restrict out, const uint32_t *upper, const uint32_t *lower,
+                                size_t count)
+{
+    for (size_t x = 0; x < count; x++)
+        out[x] = average_pixels(upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]);
 }

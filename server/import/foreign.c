@@ -1,4 +1,4 @@
-/* The formats that assimp reads. They are known, and the hopeless files refused, without loading it. */
+/* The formats of the second importer. They are known, and the hopeless files refused, without starting it. */
 #include "import/formats.h"
 #include "import/text.h"
 
@@ -12,10 +12,17 @@ static const struct bytes BINARY_FBX = BYTES_OF("Kaydara FBX Binary");
 
 static bool refer(struct import *import, const struct source *file, struct error *err)
 {
-    if (import->read_foreign)
-        return import->read_foreign(import, file, err);
-    import->referred = true;
-    return error_set(err, ERROR_UNSUPPORTED, "the file needs diorama-import-assimp");
+    return import_check_specialists(import, err) && import->specialists->read_with_assimp(import, file, err);
+}
+
+static bool recognize_3mf(struct bytes content)
+{
+    return bytes_start_with(content, (struct bytes)BYTES_OF("PK\3\4")) && bytes_find(content, ".model");
+}
+
+static bool read_3mf(struct import *import, const struct source *file, struct error *err)
+{
+    return import_check_specialists(import, err) && import->specialists->read_3mf(import, file, err);
 }
 
 static bool recognize_fbx(struct bytes content)
@@ -82,6 +89,7 @@ static bool read_binary_cob(struct import *import, const struct source *file, st
     return error_set(err, ERROR_BAD_FILE, "the file is truncated: it ends before its END chunk");
 }
 
+const struct format THREE_MF_FORMAT = {"3mf", recognize_3mf, read_3mf};
 const struct format FBX_FORMAT = {"fbx", recognize_fbx, read_fbx};
 const struct format DAE_FORMAT = {"dae", recognize_dae, refer};
 const struct format THREE_DS_FORMAT = {"3ds", recognize_3ds, refer};

@@ -1,7 +1,8 @@
 #include <png.h>
 
-#include "import/image.h"
+#include "import/png_quick.h"
 
+#define CHUNK_HEADER_BYTES 8
 #define MAX_DEFLATE_RATIO 1032
 
 static void on_error(png_struct *png, const char *message)
@@ -33,6 +34,13 @@ static void read_bytes(png_struct *png, png_byte *out, size_t size)
     *rest = (struct bytes){rest->data + size, rest->size - size};
 }
 
+static bool is_plain(const png_struct *png, const png_info *info)
+{
+    return png_get_bit_depth(png, info) == 8 && png_get_channels(png, info) >= 3 &&
+           png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+           !png_get_valid(png, info, PNG_INFO_tRNS);
+}
+
 static bool read_image(png_struct *png, png_info *info, struct bytes *rest, struct image_limits limits,
                        struct image *image)
 {
@@ -46,13 +54,19 @@ static bool read_image(png_struct *png, png_info *info, struct bytes *rest, stru
     if (png_get_rowbytes(png, info) * height / MAX_DEFLATE_RATIO > rest->size)
         png_error(png, "truncated");
 
+    image_allocate(image, width, height);
+    /* libpng has read the first IDAT's header. It goes on from there if the quick way fails, and names the
+     * fault. */
+    struct bytes chunks = {rest->data - CHUNK_HEADER_BYTES, rest->size + CHUNK_HEADER_BYTES};
+    if (is_plain(png, info) && png_read_quickly(chunks, png_get_channels(png, info) == 4, image))
+        return true;
+
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    image_allocate(image, width, height);
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < height; y++)
             png_read_row(png, image->pixels + 4 * y * width, NULL);

@@ -41,6 +41,12 @@ bool import_check_triangles(const struct import *import, uint64_t count, struct 
                      limit);
 }
 
+bool import_check_specialists(struct import *import, struct error *err)
+{
+    import->referred = !import->specialists;
+    return !import->referred || error_set(err, ERROR_UNSUPPORTED, "the file needs diorama-import-full");
+}
+
 static uint64_t count_triangles(struct builder *builder)
 {
     uint64_t count = 0;
@@ -80,7 +86,9 @@ static bool read_file(struct import *import, struct source file, struct error *e
     if (!format)
         return false;
     import->format = format->name;
-    return format->read(import, &file, err) && check_result(import, err);
+    /* A reader may get over a failure with a warning, but a referral stands. */
+    return format->read(import, &file, err) && (!import->referred || import_check_specialists(import, err)) &&
+           check_result(import, err);
 }
 
 struct blob *import_run(struct import *import, const char *main_name, struct import_options options,

@@ -10,12 +10,23 @@ struct import;
 /* Adds the model to import->builder. The content may be anything. */
 typedef bool model_reader(struct import *import, const struct source *file, struct error *err);
 
+/* Fills `out` with the `count` rows of `stride` bytes that a glTF's buffer view has packed. */
+typedef bool view_unpacker(const char *mode, const char *filter, struct bytes packed, void *out, size_t count,
+                           size_t stride);
+
+/* All that needs a library which is slow to load. Only the second importer has these. */
+struct specialists {
+    model_reader *read_with_assimp, *read_3mf;
+    view_unpacker *unpack_meshopt;
+    const struct draco_decoder *draco;
+};
+
 struct import {
-    struct sources *sources;    /* fill it before import_run */
-    struct notes notes;         /* read them afterwards, also on failure */
-    const char *format;         /* the format's name, once it is known */
-    model_reader *read_foreign; /* for the formats in foreign.c; may be NULL */
-    bool referred;              /* it failed for want of that */
+    struct sources *sources;               /* fill it before import_run */
+    struct notes notes;                    /* read them afterwards, also on failure */
+    const char *format;                    /* the format's name, once it is known */
+    const struct specialists *specialists; /* may be NULL */
+    bool referred;                         /* it failed for want of them */
 
     /* For the readers, while it runs. */
     struct import_options options;
@@ -36,3 +47,6 @@ bool import_check_side_files(const struct import *import, struct error *err);
 
 /* A reader calls this with its total so far, as early as it can tell. The result is checked in any case. */
 bool import_check_triangles(const struct import *import, uint64_t count, struct error *err);
+
+/* A reader calls this before it uses one. Without them it fails, and the file goes to the second importer. */
+bool import_check_specialists(struct import *import, struct error *err);

@@ -22,64 +22,62 @@ static void fill_tables(void)
     g_once_init_leave(&filled, 1);
 }
 
-static inline void average_linear(const uint8_t *const texels[4], uint8_t *out)
+static inline uint32_t average_light(const uint32_t texels[4], int shift)
 {
-    uint32_t mean =
-        average_pixels(load_u32(texels[0]), load_u32(texels[1]), load_u32(texels[2]), load_u32(texels[3]));
-    memcpy(out, &mean, sizeof mean);
+    unsigned sum = light_of_byte[texels[0] >> shift & 0xff] + light_of_byte[texels[1] >> shift & 0xff] +
+                   light_of_byte[texels[2] >> shift & 0xff] + light_of_byte[texels[3] >> shift & 0xff];
+    return (uint32_t)byte_of_light[(sum + 2) / 4] << shift;
 }
 
-static inline uint8_t average_light(const uint8_t *const texels[4], int channel)
-{
-    unsigned sum = light_of_byte[texels[0][channel]] + light_of_byte[texels[1][channel]] +
-                   light_of_byte[texels[2][channel]] + light_of_byte[texels[3][channel]];
-    return byte_of_light[(sum + 2) / 4];
-}
-
-static uint8_t average_covered_light(const uint8_t *const texels[4], int channel, unsigned coverage)
+static uint32_t average_covered_light(const uint32_t texels[4], int shift, unsigned coverage)
 {
     unsigned sum = 0;
     for (int i = 0; i < 4; i++)
-        sum += light_of_byte[texels[i][channel]] * texels[i][3];
-    return byte_of_light[(sum + coverage / 2) / coverage];
+        sum += light_of_byte[texels[i] >> shift & 0xff] * (texels[i] >> 24);
+    return (uint32_t)byte_of_light[(sum + coverage / 2) / coverage] << shift;
 }
 
-static inline void average_srgb(const uint8_t *const texels[4], bool weigh_by_alpha, uint8_t *out)
+static inline uint32_t average_srgb(const uint32_t texels[4], bool weigh_by_alpha)
 {
-    unsigned coverage = texels[0][3] + texels[1][3] + texels[2][3] + texels[3][3];
-    uint8_t mean[4] = {[3] = (uint8_t)((coverage + 2) / 4)};
-    if (weigh_by_alpha && coverage > 0 && coverage < 4 * 255) {
-        for (int channel = 0; channel < 3; channel++)
-            mean[channel] = average_covered_light(texels, channel, coverage);
-    } else {
-        mean[0] = average_light(texels, 0);
-        mean[1] = average_light(texels, 1);
-        mean[2] = average_light(texels, 2);
+    unsigned coverage = (texels[0] >> 24) + (texels[1] >> 24) + (texels[2] >> 24) + (texels[3] >> 24);
+    uint32_t alpha = (coverage + 2) / 4 << 24;
+    if (weigh_by_alpha && coverage > 0 && coverage < 4 * 255)
+        return alpha | average_covered_light(texels, 0, coverage) |
+               average_covered_light(texels, 8, coverage) | average_covered_light(texels, 16, coverage);
+    return alpha | average_light(texels, 0) | average_light(texels, 8) | average_light(texels, 16);
+}
+
+static void halve_run(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count,
+                      enum texel_kind kind)
+{
+    if (kind == TEXELS_LINEAR) {
+        average_rows(out, upper, lower, count);
+        return;
     }
-    memcpy(out, mean, sizeof mean);
+    for (size_t x = 0; x < count; x++)
+        out[x] = average_srgb((uint32_t[]){upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]},
+                              kind == TEXELS_SRGB_ALPHA);
 }
 
-/* The first of the two texels that make texel `at` of the next level. An odd side has one to spare: it is
- * the middle one, so that the edges stay where they are. */
-static inline size_t first_of_pair(size_t at, size_t side)
+/* An odd side has a texel to spare: it is the middle one, so that the edges stay where they are. */
+static size_t pairs_before_spare(size_t side)
 {
-    return 2 * at + (side % 2 && 4 * at > side - 2 && side > 1);
+    return side % 2 && side > 1 ? (side + 2) / 4 : MAX(side / 2, 1);
 }
 
 static void halve(const struct image *fine, const struct image *coarse, enum texel_kind kind)
 {
-    size_t width = fine->width, right = width > 1 ? 4 : 0, down = fine->height > 1 ? 4 * width : 0;
-    uint8_t *out = coarse->pixels;
+    size_t width = fine->width, left = pairs_before_spare(width), top = pairs_before_spare(fine->height);
     for (size_t y = 0; y < coarse->height; y++) {
-        const uint8_t *row = fine->pixels + 4 * width * first_of_pair(y, fine->height);
-        for (size_t x = 0, count = coarse->width; x < count; x++, out += 4) {
-            const uint8_t *first = row + 4 * first_of_pair(x, width);
-            const uint8_t *const texels[4] = {first, first + right, first + down, first + down + right};
-            if (kind == TEXELS_LINEAR)
-                average_linear(texels, out);
-            else
-                average_srgb(texels, kind == TEXELS_SRGB_ALPHA, out);
+        const uint32_t *upper = (const uint32_t *)fine->pixels + width * (2 * y + (y >= top));
+        const uint32_t *lower = fine->height > 1 ? upper + width : upper;
+        uint32_t *out = (uint32_t *)coarse->pixels + y * coarse->width;
+        if (width == 1) {
+            halve_run(out, (uint32_t[]){*upper, *upper}, (uint32_t[]){*lower, *lower}, 1, kind);
+            continue;
         }
+        halve_run(out, upper, lower, left, kind);
+        halve_run(out + left, upper + 2 * left + 1, lower + 2 * left + 1, coarse->width - left, kind);
     }
 }
 

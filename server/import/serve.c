@@ -1,6 +1,7 @@
 #include "import/serve.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -73,9 +74,11 @@ static void send_all(enum message_type type, const GPtrArray *texts)
         worker_send(type, texts->pdata[i], NULL);
 }
 
-void importer_serve(int argc, char **argv, model_reader *read_foreign)
+void importer_serve(int argc, char **argv, const struct specialists *specialists)
 {
     catch_out_of_memory(worker_init(argc, argv));
+    mallopt(M_MMAP_THRESHOLD, 32 * MIB); /* one texture's pages then serve the next */
+    mallopt(M_TRIM_THRESHOLD, 64 * MIB);
     struct error err;
     const char *sandbox = sandbox_enter(&err);
     if (!sandbox)
@@ -83,7 +86,7 @@ void importer_serve(int argc, char **argv, model_reader *read_foreign)
     worker_send(MESSAGE_READY, sandbox, NULL);
 
     struct import *import = import_create();
-    import->read_foreign = read_foreign;
+    import->specialists = specialists;
     struct message order;
     if (!receive_job(import, &order))
         _exit(0);

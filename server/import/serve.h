@@ -4,5 +4,5 @@
 
 #include "import/import.h"
 
-/* Without `read_foreign`, a file that needs it is referred to the second importer. */
-_Noreturn void importer_serve(int argc, char **argv, model_reader *read_foreign);
+/* Without `specialists`, a file that needs them is referred to the second importer. */
+_Noreturn void importer_serve(int argc, char **argv, const struct specialists *specialists);

@@ -115,7 +115,7 @@ static bool run_importers(struct process *importer, const struct import_job *job
     if (done || !answer->referred)
         return done;
     struct process_kind *first = importer->kind, second = *first;
-    second.program = "diorama-import-assimp";
+    second.program = "diorama-import-full";
     importer->kind = &second;
     done = process_run(importer, send_job, job, answer, err);
     importer->kind = first;

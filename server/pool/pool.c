@@ -8,7 +8,7 @@
 
 #define COMPUTE_THREADS 16
 #define SLOW_JOB_MS 250
-#define SPARE_IDLE_MS 30000 /* after which any thread but a lane's first ends, with its worker */
+#define SPARE_IDLE_MS 30000 /* after which a thread that is not kept warm ends, with its worker */
 
 enum keeper_state { ABSENT, STARTING, IDLE, BUSY };
 
@@ -29,6 +29,7 @@ struct lane_state {
     const char *role; /* NULL if it has no workers */
     struct process_kind kind;
     unsigned size, owner_share;
+    unsigned warm;    /* the first keepers, which start with the daemon and stay */
     unsigned reserve; /* the last keepers, for a newcomer while slow jobs hold all the others */
     struct keeper *keepers;
     GQueue waiting;
@@ -170,7 +171,8 @@ static bool rest(struct keeper *keeper)
     struct process *worker = &keeper->worker;
     struct pollfd watched[] = {{.fd = keeper->doorbell, .events = POLLIN},
                                {.fd = worker->pid ? worker->channel : -1, .events = POLLIN}};
-    if (poll(watched, 2, keeper == keeper->lane->keepers ? -1 : SPARE_IDLE_MS) == 0)
+    if (poll(watched, 2, keeper < keeper->lane->keepers + MAX(keeper->lane->warm, 1) ? -1 : SPARE_IDLE_MS) ==
+        0)
         return false;
     eventfd_read(keeper->doorbell, &(eventfd_t){0});
     if (watched[1].revents) { /* an idle worker has nothing to say, so it has died */
@@ -255,8 +257,8 @@ static void open_lane(enum lane index, struct lane_state settings)
         keeper->worker.kind = &lane->kind;
     }
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
-    if (index != LANE_SHADER)
-        start_keeper(lane->keepers);
+    for (unsigned i = 0; i < lane->warm; i++)
+        start_keeper(&lane->keepers[i]);
 }
 
 /* An importer reads strangers' files, so it is given none of our secrets. */
@@ -284,11 +286,19 @@ static struct lane_state render_lane(const char *role, const char *noun, const c
     };
 }
 
+unsigned pool_warm_renderers(void)
+{
+    return config.private ? 1 : MIN(config.workers, MAX_WARM_RENDERERS);
+}
+
 void pool_start(uv_loop_t *loop)
 {
     uv_async_init(loop, &pool.on_finished, on_finished);
     uv_timer_init(loop, &pool.recheck);
-    open_lane(LANE_RENDER, render_lane("render", "renderer", "--render-timeout", config.render_timeout));
+    struct lane_state renderers =
+        render_lane("render", "renderer", "--render-timeout", config.render_timeout);
+    renderers.warm = pool_warm_renderers();
+    open_lane(LANE_RENDER, renderers);
     open_lane(LANE_IMPORT,
               (struct lane_state){
                   "import",
@@ -296,8 +306,9 @@ void pool_start(uv_loop_t *loop)
                    config.import_memory, config.import_timeout, .single_use = true},
                   .size = 2 * (unsigned)config.workers + 2,
                   .owner_share = (unsigned)config.workers,
+                  .warm = 1,
               });
-    open_lane(LANE_COMPUTE, (struct lane_state){.size = COMPUTE_THREADS, .owner_share = 2});
+    open_lane(LANE_COMPUTE, (struct lane_state){.size = COMPUTE_THREADS, .owner_share = 2, .warm = 1});
 
     /* A stranger's shader is kept out of the disk cache, which the other renderers trust. */
     struct lane_state shaders =

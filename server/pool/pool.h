@@ -7,6 +7,7 @@
 #include "pool/process.h"
 
 #define MAX_WORKERS 256
+#define MAX_WARM_RENDERERS 2
 
 enum lane {
     LANE_COMPUTE,
@@ -31,6 +32,7 @@ struct job {
 };
 
 void pool_start(uv_loop_t *loop);
+unsigned pool_warm_renderers(void);
 void pool_submit(enum lane lane, struct job *job);
 
 /* Ends the workers and the threads. False, with the workers killed, if some job is still running. */

@@ -4,6 +4,7 @@
 #include "render/brdf_table.h"
 #include "render/programs.h"
 #include "render/samplers.h"
+#include "render/side_targets.h"
 #include "render/vertices.h"
 
 /* One run through some draws. */

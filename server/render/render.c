@@ -3,6 +3,7 @@
 #include "render/data_passes.h"
 #include "render/draw.h"
 #include "render/picture.h"
+#include "render/readback.h"
 #include "render/vertices.h"
 
 #define SMALL_TRIANGLE_PIXELS 48

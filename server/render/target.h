@@ -18,23 +18,6 @@ struct target {
 /* Borrowed until the next call. */
 const struct target *target_for(uint32_t width, uint32_t height, enum target_kind kind, struct error *err);
 
-/* These fill their arrays with the rows of that rectangle. */
-void target_read_color(const struct target *target, struct pixel_rect rect, void *pixels);
-void target_read_data(const struct target *target, struct pixel_rect rect, float (*surfaces)[4],
-                      uint32_t *ids);
-
-/* The shadow maps are the layers of one texture. */
-GLuint shadow_framebuffer(uint32_t layer, uint32_t layer_count);
-GLuint shadow_texture(void);
-
-/* What lies behind glass: a picture of the frame's shape, no larger than a blur needs. */
-struct backdrop {
-    uint32_t width, height;
-    GLuint framebuffer, texture, depth;
-};
-
-const struct backdrop *backdrop_for(uint32_t width, uint32_t height);
-
 /* How many of its own pixels lie along one of the picture's. */
 static inline uint32_t target_scale(const struct target *target)
 {

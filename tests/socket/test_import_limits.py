@@ -51,7 +51,7 @@ def test_each_limit_is_a_flag_that_its_refusal_names(start_daemon):
 def signal_second_importer(daemon, number, spared=None):
     """Once it has been sent a file, so that the job is blamed. Gives its pid."""
     for _ in range(5000):
-        found = subprocess.run(["pgrep", "-fP", str(daemon.process.pid), "diorama-import-assimp"], capture_output=True)
+        found = subprocess.run(["pgrep", "-fP", str(daemon.process.pid), "diorama-import-full"], capture_output=True)
         for pid in set(map(int, found.stdout.split())) - {spared}:
             with contextlib.suppress(OSError), open(f"/proc/{pid}/maps") as maps:
                 if "memfd:diorama" in maps.read():

@@ -1,7 +1,7 @@
-/* 3MF: finds the root model, and makes a node of each item and component that its build places. */
+#include "import/3mf/build.h"
+
 #include "import/3mf/object.h"
 #include "import/3mf/slicer.h"
-#include "import/formats.h"
 
 #define MAX_COMPONENT_DEPTH 256
 
@@ -24,11 +24,6 @@ struct holder {
     uint32_t node, depth;
     struct paint paint;
 };
-
-static bool recognize_3mf(struct bytes content)
-{
-    return bytes_start_with(content, (struct bytes)BYTES_OF("PK\3\4")) && bytes_find(content, ".model");
-}
 
 static struct document *open_document(struct build *build, const char *path, struct error *err)
 {
@@ -157,7 +152,7 @@ static bool place_items(struct build *build, struct error *err)
     return true;
 }
 
-static bool read_3mf(struct import *import, const struct source *file, struct error *err)
+bool three_mf_read(struct import *import, const struct source *file, struct error *err)
 {
     g_autoptr(GHashTable) documents = g_hash_table_new_full(NULL, NULL, NULL, document_free);
     g_autoptr(GHashTable) built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -169,5 +164,3 @@ static bool read_3mf(struct import *import, const struct source *file, struct er
     package_close(build.package);
     return done;
 }
-
-const struct format THREE_MF_FORMAT = {"3mf", recognize_3mf, read_3mf};

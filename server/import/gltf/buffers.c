@@ -1,5 +1,4 @@
 /* Where a glTF's bytes are: in side files, data URIs or a GLB's binary chunk. */
-#include <meshoptimizer.h>
 #include <nettle/base64.h>
 
 #include "import/gltf/gltf.h"
@@ -92,39 +91,18 @@ static bool find_range(struct gltf *gltf, const cJSON *json, uint32_t view, stru
                      view, offset + length);
 }
 
-/* meshoptimizer asserts on sizes that do not suit it, so they are checked first. */
-static bool decode_meshopt(const cJSON *json, struct bytes packed, void *out, size_t count, size_t stride)
-{
-    const char *mode = json_get_string(json, "mode"), *filter = json_get_string(json, "filter");
-    if (g_strcmp0(mode, "TRIANGLES") == 0)
-        return count % 3 == 0 && (stride == 2 || stride == 4) &&
-               meshopt_decodeIndexBuffer(out, count, stride, packed.data, packed.size) == 0;
-    if (g_strcmp0(mode, "INDICES") == 0)
-        return (stride == 2 || stride == 4) &&
-               meshopt_decodeIndexSequence(out, count, stride, packed.data, packed.size) == 0;
-    if (stride % 4 != 0 || meshopt_decodeVertexBuffer(out, count, stride, packed.data, packed.size) != 0)
-        return false;
-    if (g_strcmp0(filter, "OCTAHEDRAL") == 0 && stride <= 8)
-        meshopt_decodeFilterOct(out, count, stride);
-    else if (g_strcmp0(filter, "QUATERNION") == 0 && stride == 8)
-        meshopt_decodeFilterQuat(out, count, stride);
-    else if (g_strcmp0(filter, "EXPONENTIAL") == 0)
-        meshopt_decodeFilterExp(out, count, stride);
-    else
-        return !filter || g_str_equal(filter, "NONE");
-    return true;
-}
-
 static bool unpack_view(struct gltf *gltf, struct gltf_item *view, const cJSON *json, struct error *err)
 {
     struct bytes packed;
-    if (!find_range(gltf, json, view->index, &packed, err))
+    if (!import_check_specialists(gltf->import, err) || !find_range(gltf, json, view->index, &packed, err))
         return false;
     uint64_t count = gltf_size(json, "count"), stride = gltf_size(json, "byteStride");
     bool plausible =
         stride > 0 && stride <= 256 && count * stride / 64 <= packed.size; /* it packs no tighter */
     uint8_t *out = plausible ? gltf_own(gltf, g_malloc(count * stride + 1)) : NULL;
-    if (!out || !decode_meshopt(json, packed, out, count, stride))
+    if (!out || !gltf->import->specialists->unpack_meshopt(json_get_string(json, "mode"),
+                                                           json_get_string(json, "filter"), packed, out,
+                                                           count, stride))
         return error_set(err, ERROR_BAD_FILE, "the meshopt data of bufferViews[%u] is damaged", view->index);
     view->source.content = (struct bytes){out, count * stride};
     return view->made = true;

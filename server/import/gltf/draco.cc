@@ -8,7 +8,7 @@ struct draco_mesh {
     const draco::Mesh *faces; /* the same object, if it has any */
 };
 
-draco_mesh *draco_decode(const void *data, size_t size, char *message, size_t capacity)
+static draco_mesh *decode(const void *data, size_t size, char *message, size_t capacity)
 {
     try {
         draco::DecoderBuffer buffer;
@@ -29,36 +29,38 @@ draco_mesh *draco_decode(const void *data, size_t size, char *message, size_t ca
     }
 }
 
-void draco_free(draco_mesh *mesh)
+static void destroy(draco_mesh *mesh)
 {
     delete mesh;
 }
 
-uint32_t draco_vertex_count(const draco_mesh *mesh)
+static uint32_t vertex_count(const draco_mesh *mesh)
 {
     return mesh->points->num_points();
 }
 
-uint32_t draco_index_count(const draco_mesh *mesh)
+static uint32_t index_count(const draco_mesh *mesh)
 {
     return mesh->faces ? 3 * mesh->faces->num_faces() : 0;
 }
 
-void draco_read_indices(const draco_mesh *mesh, uint32_t *indices)
+static void read_indices(const draco_mesh *mesh, uint32_t *indices)
 {
-    for (uint32_t i = 0; i < draco_index_count(mesh); i++)
+    for (uint32_t i = 0; i < index_count(mesh); i++)
         indices[i] = mesh->faces->face(draco::FaceIndex(i / 3))[i % 3].value();
 }
 
-size_t draco_row_size(const draco_mesh *mesh, uint32_t id)
+static size_t row_size(const draco_mesh *mesh, uint32_t id)
 {
     const draco::PointAttribute *attribute = mesh->points->GetAttributeByUniqueId(id);
     return attribute ? static_cast<size_t>(attribute->byte_stride()) : 0;
 }
 
-void draco_read_rows(const draco_mesh *mesh, uint32_t id, uint8_t *rows)
+static void read_rows(const draco_mesh *mesh, uint32_t id, uint8_t *rows)
 {
     const draco::PointAttribute *attribute = mesh->points->GetAttributeByUniqueId(id);
-    for (uint32_t i = 0; i < draco_vertex_count(mesh); i++)
+    for (uint32_t i = 0; i < vertex_count(mesh); i++)
         attribute->GetMappedValue(draco::PointIndex(i), rows + i * attribute->byte_stride());
 }
+
+const draco_decoder DRACO = {decode, destroy, vertex_count, index_count, read_indices, row_size, read_rows};

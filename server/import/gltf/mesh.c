@@ -15,6 +15,7 @@ struct primitive {
     struct mesh mesh;
     uint32_t stored_vertices;
     uint32_t *picks; /* which of those the mesh has; NULL for all */
+    const struct draco_decoder *decoder;
     struct draco_mesh *draco;
     const cJSON *draco_ids;
 };
@@ -39,9 +40,9 @@ static bool read_indices(struct gltf *gltf, struct primitive *primitive, struct 
     const cJSON *index = json_get(primitive->json, "indices");
     struct accessor indices;
     if (primitive->draco) {
-        mesh->index_count = draco_index_count(primitive->draco);
+        mesh->index_count = primitive->decoder->index_count(primitive->draco);
         mesh->indices = g_new(uint32_t, mesh->index_count);
-        draco_read_indices(primitive->draco, mesh->indices);
+        primitive->decoder->read_indices(primitive->draco, mesh->indices);
     } else if (index) {
         if (!accessor_open(gltf, index, &indices, err))
             return false;
@@ -66,12 +67,14 @@ static bool decompress(struct gltf *gltf, struct primitive *primitive, struct er
     char reason[200];
     if (!json)
         return true;
-    if (!gltf_view(gltf, json_get(json, "bufferView"), &packed, &(size_t){0}, err))
+    if (!import_check_specialists(gltf->import, err) ||
+        !gltf_view(gltf, json_get(json, "bufferView"), &packed, &(size_t){0}, err))
         return false;
-    if (!(primitive->draco = draco_decode(packed.data, packed.size, reason, sizeof reason)))
+    primitive->decoder = gltf->import->specialists->draco;
+    if (!(primitive->draco = primitive->decoder->decode(packed.data, packed.size, reason, sizeof reason)))
         return error_set(err, ERROR_BAD_FILE, "its Draco data cannot be decoded: %s", reason);
     primitive->draco_ids = json_get(json, "attributes");
-    primitive->stored_vertices = draco_vertex_count(primitive->draco);
+    primitive->stored_vertices = primitive->decoder->vertex_count(primitive->draco);
     return true;
 }
 
@@ -80,11 +83,11 @@ static uint8_t *take_draco_rows(const struct primitive *primitive, const char *n
                                 struct accessor *accessor)
 {
     uint32_t id = (uint32_t)gltf_size(primitive->draco_ids, name);
-    accessor->stride = draco_row_size(primitive->draco, id);
+    accessor->stride = primitive->decoder->row_size(primitive->draco, id);
     accessor->count = accessor->stride == accessor_row_size(accessor) ? primitive->stored_vertices : 0;
     uint8_t *rows = g_malloc_n(accessor->count, accessor->stride);
     if (rows)
-        draco_read_rows(primitive->draco, id, rows);
+        primitive->decoder->read_rows(primitive->draco, id, rows);
     accessor->data = rows;
     return rows;
 }
@@ -269,7 +272,8 @@ static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, s
         uint32_t index = builder_add_part(builder, &part);
         done = gltf->import->options.skips_variants || add_mappings(gltf, json, index, err);
     }
-    draco_free(primitive.draco);
+    if (primitive.draco)
+        primitive.decoder->destroy(primitive.draco);
     mesh_clear(&primitive.mesh);
     g_free(primitive.picks);
     return done;

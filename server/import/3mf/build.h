@@ -1,0 +1,6 @@
+/* 3MF: finds the root model, and makes a node of each item and component that its build places. */
+#pragma once
+
+#include "import/import.h"
+
+model_reader three_mf_read;

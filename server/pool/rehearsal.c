@@ -1,0 +1,57 @@
+#include "pool/rehearsal.h"
+
+#include "model/builder.h"
+#include "model/shapes.h"
+#include "pool/rendering.h"
+#include "scene/asset.h"
+
+#define NAME "ball"
+
+static struct model *make_ball(struct error *err)
+{
+    struct builder *builder = builder_create();
+    struct mesh mesh = shape_mesh(SHAPE_SPHERE, &(struct shape_measures){.radius = 1, .segments = 6});
+    struct material clay = material_clay();
+    builder_add_whole_mesh(builder, &mesh, MODE_TRIANGLES, &clay);
+    builder_add_root(builder);
+    struct blob *block = builder_finish(builder, err);
+    struct model *model = block ? model_open(block, "shape", err) : NULL;
+    blob_unref(block);
+    mesh_clear(&mesh);
+    builder_destroy(builder);
+    return model;
+}
+
+static bool draw_ball(struct process *renderer, const struct snapshot *snapshot, uint32_t side,
+                      struct error *err)
+{
+    struct frame_options options = {{side, side, .antialias = true, .passes = 1u << PASS_COLOR}};
+    struct picture picture = {0};
+    bool drawn = render_picture(renderer, snapshot, &options, &picture, err) &&
+                 (!picture.header.blank || error_set(err, ERROR_WORKER_FAILED, "the renderer draws nothing"));
+    picture_clear(&picture);
+    return drawn;
+}
+
+bool rehearse(struct process *renderer, struct error *err)
+{
+    struct model *model = make_ball(err);
+    if (!model)
+        return false;
+    struct scene *scene = scene_create();
+    struct asset *ball = asset_create(ITEM_MODEL, NAME);
+    struct node *node = node_create(NAME, scene_next_serial(scene));
+    ball->model = model;
+    ball->adjustment.transform = TRS_IDENTITY;
+    node->model = g_strdup(NAME);
+    scene_put(scene, ball);
+    scene_put(scene, node);
+    scene_commit(scene);
+
+    /* Its triangles are small at one size and large at the other, for both ways of antialiasing. */
+    struct snapshot snapshot = scene_snapshot(scene);
+    bool drawn = draw_ball(renderer, &snapshot, 16, err) && draw_ball(renderer, &snapshot, 96, err);
+    snapshot_clear(&snapshot);
+    scene_destroy(scene);
+    return drawn;
+}

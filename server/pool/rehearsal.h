@@ -1,0 +1,6 @@
+/* Small pictures that show a renderer at work, and leave it with the usual shaders compiled. */
+#pragma once
+
+#include "pool/process.h"
+
+bool rehearse(struct process *renderer, struct error *err);

@@ -1,0 +1,67 @@
+#include "render/side_targets.h"
+
+#include <glib.h>
+
+#include "scene/draw_list.h"
+
+#define MAX_BACKDROP_SIDE 2048
+
+static struct {
+    GLuint texture, framebuffer;
+    uint32_t layers;
+} shadows;
+
+GLuint shadow_framebuffer(uint32_t layer, uint32_t layer_count)
+{
+    if (!shadows.framebuffer) {
+        glCreateFramebuffers(1, &shadows.framebuffer);
+        glNamedFramebufferDrawBuffer(shadows.framebuffer, GL_NONE);
+    }
+    if (shadows.layers < layer_count) {
+        shadows.layers = layer_count;
+        glDeleteTextures(1, &shadows.texture);
+        glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &shadows.texture);
+        glTextureStorage3D(shadows.texture, 1, GL_DEPTH_COMPONENT32F, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE,
+                           (GLsizei)layer_count);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        glTextureParameteri(shadows.texture, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+    }
+    glNamedFramebufferTextureLayer(shadows.framebuffer, GL_DEPTH_ATTACHMENT, shadows.texture, 0,
+                                   (GLint)layer);
+    return shadows.framebuffer;
+}
+
+GLuint shadow_texture(void)
+{
+    return shadows.texture;
+}
+
+const struct backdrop *backdrop_for(uint32_t width, uint32_t height)
+{
+    static struct backdrop backdrop;
+    uint32_t shrink = (MAX(width, height) - 1) / MAX_BACKDROP_SIDE + 1;
+    width = (width + shrink - 1) / shrink;
+    height = (height + shrink - 1) / shrink;
+    if (backdrop.width == width && backdrop.height == height)
+        return &backdrop;
+    glDeleteFramebuffers(1, &backdrop.framebuffer);
+    glDeleteTextures(1, &backdrop.texture);
+    glDeleteRenderbuffers(1, &backdrop.depth);
+    backdrop = (struct backdrop){width, height};
+    glCreateTextures(GL_TEXTURE_2D, 1, &backdrop.texture);
+    glTextureStorage2D(backdrop.texture, (GLsizei)mip_level_count(width, height), GL_RGBA16F, (GLsizei)width,
+                       (GLsizei)height);
+    glTextureParameteri(backdrop.texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTextureParameteri(backdrop.texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(backdrop.texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glCreateRenderbuffers(1, &backdrop.depth);
+    glNamedRenderbufferStorage(backdrop.depth, GL_DEPTH_COMPONENT32F, (GLsizei)width, (GLsizei)height);
+    glCreateFramebuffers(1, &backdrop.framebuffer);
+    glNamedFramebufferTexture(backdrop.framebuffer, GL_COLOR_ATTACHMENT0, backdrop.texture, 0);
+    glNamedFramebufferRenderbuffer(backdrop.framebuffer, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                                   backdrop.depth);
+    return &backdrop;
+}
