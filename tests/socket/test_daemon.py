@@ -106,16 +106,22 @@ def test_a_stuck_worker_delays_nobody_else_and_meets_its_deadline(start_daemon):
         assert stuck.call("model.load", name="m", files={"a.obj": TRIANGLE_OBJ})["triangles"] == 1
 
 
-def test_the_pool_grows_when_frames_wait(start_daemon):
-    with start_daemon("--workers", "2").connect() as client:
-        first, = freeze(client, "render")
-        client.send("frame.render")
-        client.send("frame.render")
-        client.send("server.info")
-        parent = Path(f"/proc/{first}/stat").read_text().split()[3]
-        eventually(lambda: subprocess.check_output(["pgrep", "-cP", parent, "diorama-render"]).strip() == b"2")
+def test_two_renderers_are_warm_and_more_start_when_frames_wait(start_daemon):
+    daemon = start_daemon("--workers", "3")
+    with daemon.connect() as client:
+        first, second = freeze(client, "render")
+        for _ in range(3):
+            client.send("frame.render")
+        count = ["pgrep", "-cP", str(daemon.process.pid), "diorama-render"]
+        eventually(lambda: subprocess.check_output(count).strip() == b"3")
         os.kill(first, signal.SIGCONT)
+        os.kill(second, signal.SIGCONT)
         assert [len(client.result()) > 0 for _ in range(3)] == [True] * 3
+
+
+def test_workers_yield_to_the_daemon(daemon, client):
+    own = os.getpriority(os.PRIO_PROCESS, daemon.process.pid)
+    assert os.getpriority(os.PRIO_PROCESS, workers(client, "render")[0]) == min(own + 10, 19)
 
 
 @pytest.mark.skipif(SANITIZED, reason="ASan cannot run under the memory cap")
