@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "base/priority.h"
 #include "protocol/limits.h"
 
 #define LARGE_BYTES (2 * MIB)
@@ -19,6 +20,7 @@ static atomic_uint pending;
 static void release_garbage(void *data, G_GNUC_UNUSED void *context)
 {
     struct garbage *garbage = data;
+    yield_to_the_loop();
     garbage->release(garbage->data);
     g_free(garbage);
     pending--;

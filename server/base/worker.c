@@ -9,8 +9,6 @@
 
 #include "protocol/packet.h"
 
-#define NICENESS 10 /* so that the daemon answers at once while its workers fill every core */
-
 static void cap(int resource, uint64_t bytes)
 {
     struct rlimit limit;
@@ -28,7 +26,6 @@ uint64_t worker_init(int argc, char **argv)
     }
     closefrom(WORKER_CHANNEL_FD + 1);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     cap(RLIMIT_CORE, 0);

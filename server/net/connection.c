@@ -1,9 +1,11 @@
 #include "net/connection.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/config.h"
 #include "commands/session.h"
+#include "net/bulk.h"
 #include "net/inbox.h"
 #include "net/outbox.h"
 
@@ -16,19 +18,20 @@ enum input {
     AT_LINE,
     PARSING, /* on a thread, which reads the inbox */
     AT_BYTES,
-    FINISHED, /* no more requests will be taken */
+    RECEIVING, /* on a thread, which reads the socket */
+    FINISHED,  /* no more requests will be taken */
 };
 
 struct connection {
-    struct job parse;
+    struct job job; /* while it is PARSING or RECEIVING */
     union uv_any_handle socket;
     uv_idle_t next_turn;
     uv_timer_t linger;
     uv_shutdown_t shutdown;
     GList link;
-    unsigned references; /* the handles, and the parse job */
+    unsigned references; /* the handles, and the job */
     bool ended;          /* no more bytes will come */
-    bool lingering, closed;
+    bool read_was_full, lingering, closed;
 
     enum input input;
     struct inbox inbox;
@@ -36,8 +39,9 @@ struct connection {
     struct envelope envelope;
     struct blob_writer attachment;
     uint64_t bytes_due;
+    int bulk_socket;
 
-    struct owner parser;
+    struct owner owner;
     struct session *session;
     struct outbox outbox;
 };
@@ -121,6 +125,41 @@ static void on_parsed(struct job *job)
     release(connection);
 }
 
+static void receive_bytes(struct job *job, G_GNUC_UNUSED struct process *worker)
+{
+    struct connection *connection = (struct connection *)job;
+    connection->bytes_due -=
+        bulk_receive(connection->bulk_socket, &connection->attachment, connection->bytes_due);
+}
+
+static void on_received(struct job *job)
+{
+    struct connection *connection = (struct connection *)job;
+    connection->input = AT_BYTES;
+    if (connection->bytes_due == 0)
+        submit(connection);
+    take_turn(connection);
+    release(connection);
+}
+
+static void leave_to_thread(struct connection *connection, enum input input, struct job job)
+{
+    connection->input = input;
+    connection->references++;
+    connection->job = job;
+    connection->job.owner = &connection->owner;
+    pool_submit(LANE_COMPUTE, &connection->job);
+}
+
+/* With a descriptor of its own, since the connection may be closed meanwhile. */
+static void receive_in_bulk(struct connection *connection)
+{
+    int fd;
+    if (uv_fileno(&connection->socket.handle, &fd) == 0 &&
+        (connection->bulk_socket = fcntl(fd, F_DUPFD_CLOEXEC, 0)) >= 0)
+        leave_to_thread(connection, RECEIVING, (struct job){receive_bytes, on_received});
+}
+
 static bool is_blank(const char *text, size_t size)
 {
     while (size > 0 && g_ascii_isspace(text[size - 1]))
@@ -150,12 +189,9 @@ static bool take_line(struct connection *connection)
     } else if (is_blank(inbox->data + inbox->start, size)) {
         inbox_consume(inbox, size);
     } else if (size > LONG_LINE_BYTES) {
-        connection->input = PARSING;
-        connection->references++;
-        connection->parse = (struct job){parse_line, on_parsed, .owner = &connection->parser};
-        pool_submit(LANE_COMPUTE, &connection->parse);
+        leave_to_thread(connection, PARSING, (struct job){parse_line, on_parsed});
     } else {
-        parse_line(&connection->parse, NULL);
+        parse_line(&connection->job, NULL);
         after_line(connection);
     }
     return true;
@@ -183,18 +219,27 @@ static bool take_bytes(struct connection *connection)
         connection->input = AT_LINE;
     if (connection->bytes_due == 0 && wanted)
         submit(connection);
+    else if (connection->bytes_due >= BULK_BYTES && wanted && !connection->ended)
+        receive_in_bulk(connection);
     return true;
 }
 
 static void on_room_needed(uv_handle_t *handle, G_GNUC_UNUSED size_t suggested, uv_buf_t *room)
 {
     struct connection *connection = handle->data;
-    room->base = inbox_room(&connection->inbox, &room->len);
+    /* After a full read libuv goes on, 32 times over. Finding no room, it lets the others have their turns.
+     */
+    *room = (uv_buf_t){0};
+    if (!connection->read_was_full)
+        room->base = inbox_room(&connection->inbox, &room->len);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, G_GNUC_UNUSED const uv_buf_t *room)
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
 {
     struct connection *connection = stream->data;
+    connection->read_was_full = size > 0 && (size_t)size == room->len;
+    if (size == UV_ENOBUFS)
+        return;
     connection->inbox.end += (size_t)MAX(size, 0);
     connection->ended |= size == UV_EOF;
     if (connection->input == FINISHED || inbox_size(&connection->inbox) == 0)
@@ -255,7 +300,8 @@ static void take_turn(void *data)
     else
         uv_idle_stop(&connection->next_turn);
     /* With an empty inbox it goes on reading while it waits, to notice a reset. */
-    bool watching = connection->input == FINISHED || inbox_size(&connection->inbox) == 0;
+    bool watching = connection->input == FINISHED ||
+                    (connection->input != RECEIVING && inbox_size(&connection->inbox) == 0);
     if ((hungry || watching) && (!connection->ended || connection->lingering))
         uv_read_start(&connection->socket.stream, on_room_needed, on_read);
     else

@@ -5,8 +5,7 @@
 
 #include "base/dispose.h"
 
-/* Small, since libuv reads 32 times over before another connection has its turn. */
-#define READ_BYTES ((size_t)16 * 1024)
+#define READ_BYTES ((size_t)64 * 1024)
 
 char *inbox_room(struct inbox *inbox, size_t *size)
 {
@@ -19,7 +18,7 @@ char *inbox_room(struct inbox *inbox, size_t *size)
         inbox->capacity = MAX(2 * inbox->capacity, READ_BYTES);
         inbox->data = g_realloc(inbox->data, inbox->capacity);
     }
-    *size = MIN(inbox->capacity - inbox->end, 8 * READ_BYTES);
+    *size = MIN(inbox->capacity - inbox->end, 2 * READ_BYTES);
     return inbox->data + inbox->end;
 }
 

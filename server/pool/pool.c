@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/config.h"
+#include "base/priority.h"
 
 #define COMPUTE_THREADS 16
 #define SLOW_JOB_MS 250
@@ -216,6 +217,7 @@ static void finish_job(struct keeper *keeper)
 static void *keep(void *data)
 {
     struct keeper *keeper = data;
+    yield_to_the_loop();
     while (true) {
         if (keeper->lane->role) /* after a failure, the next job tries again and reports it */
             process_start(&keeper->worker, &(struct error){0});

@@ -26,7 +26,6 @@ void draw_init(void)
     glClearDepth(0);
     glDepthFunc(GL_GEQUAL);
     glEnable(GL_DEPTH_TEST);
-    glEnable(GL_SCISSOR_TEST);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glPolygonOffset(-1, -4); /* for shadows */
     glDisable(GL_DITHER);
@@ -193,15 +192,23 @@ static void upload_frame(const struct run *run, uint32_t width, uint32_t height)
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame_buffer);
 }
 
-/* Binds a framebuffer and clears its depth within `rect`. */
+/* Binds a framebuffer and clears its depth, and its colour if `color` is given, at least within `rect`. */
 static void begin(const struct run *run, GLuint framebuffer, uint32_t width, uint32_t height,
-                  struct pixel_rect rect)
+                  struct pixel_rect rect, const float color[4])
 {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     glViewport(0, 0, (GLsizei)width, (GLsizei)height);
     glScissor((GLint)rect.x, (GLint)rect.y, (GLsizei)rect.width, (GLsizei)rect.height);
     glDepthMask(true);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    if (color)
+        glClearColor(color[0], color[1], color[2], color[3]);
+    /* llvmpipe clears a part by drawing over it. Unless it is multisampling, that costs a pixel far more. */
+    GLint samples;
+    glGetIntegerv(GL_SAMPLES, &samples);
+    set_enabled(GL_SCISSOR_TEST,
+                samples > 0 || (uint64_t)4 * rect.width * rect.height < (uint64_t)width * height);
+    glClear(GL_DEPTH_BUFFER_BIT | (color ? GL_COLOR_BUFFER_BIT : 0));
+    glEnable(GL_SCISSOR_TEST);
     upload_frame(run, width, height);
 }
 
@@ -224,7 +231,8 @@ static bool draw_section(const struct run *run, enum section section, struct err
     return true;
 }
 
-static bool draw_background(const struct run *run, struct error *err)
+static bool begin_picture(const struct run *run, GLuint framebuffer, uint32_t width, uint32_t height,
+                          struct pixel_rect rect, struct error *err)
 {
     const struct draw_list *list = run->list;
     float background[4];
@@ -232,7 +240,7 @@ static bool draw_background(const struct run *run, struct error *err)
         background[i] = list->background[3] == UINT8_MAX ? (float)list->background[i] / UINT8_MAX : 0;
         background[i] = run->view == VIEW_BACKDROP ? srgb_to_linear(background[i]) : background[i];
     }
-    glClearBufferfv(GL_COLOR, 0, background);
+    begin(run, framebuffer, width, height, rect, background);
     if (!list->shows_environment)
         return true;
     GLuint program = sky_program_for(list, run->view, err);
@@ -253,9 +261,9 @@ static bool draw_backdrop(const struct draw_list *list, struct error *err)
     struct run run = {list, VIEW_BACKDROP, list->projection};
     const struct backdrop *backdrop = backdrop_for(list->format.width, list->format.height);
     glBindTextureUnit(BACKDROP_UNIT, 0);
-    begin(&run, backdrop->framebuffer, backdrop->width, backdrop->height,
-          (struct pixel_rect){0, 0, backdrop->width, backdrop->height});
-    if (!draw_background(&run, err) || !draw_section(&run, SECTION_DRAWS, err))
+    if (!begin_picture(&run, backdrop->framebuffer, backdrop->width, backdrop->height,
+                       (struct pixel_rect){0, 0, backdrop->width, backdrop->height}, err) ||
+        !draw_section(&run, SECTION_DRAWS, err))
         return false;
     glGenerateTextureMipmap(backdrop->texture);
     glBindTextureUnit(BACKDROP_UNIT, backdrop->texture);
@@ -268,7 +276,7 @@ static bool draw_shadows(const struct draw_list *list, struct error *err)
     for (uint32_t i = 0; i < list->shadow_count; i++) {
         struct run run = {list, VIEW_SHADOW, list->shadows[i].projection};
         begin(&run, shadow_framebuffer(i, list->shadow_count), SHADOW_MAP_SIDE, SHADOW_MAP_SIDE,
-              (struct pixel_rect){0, 0, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE});
+              (struct pixel_rect){0, 0, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE}, NULL);
         if (!draw_section(&run, SECTION_SHADOW_DRAWS, err))
             return false;
     }
@@ -289,15 +297,15 @@ bool draw_color(const struct draw_list *list, const struct target *target, struc
         return false;
     struct run run = {list, VIEW_COLOR, list->projection};
     uint32_t scale = target_scale(target);
-    begin(&run, target->drawn, scale * target->width, scale * target->height,
-          target_scale_rect(target, list->covered));
-    return draw_background(&run, err) && finish(&run, err);
+    return begin_picture(&run, target->drawn, scale * target->width, scale * target->height,
+                         target_scale_rect(target, list->covered), err) &&
+           finish(&run, err);
 }
 
 bool draw_data(const struct draw_list *list, const struct target *target, struct error *err)
 {
     struct run run = {list, VIEW_DATA, list->projection};
-    begin(&run, target->drawn, target->width, target->height, list->covered);
+    begin(&run, target->drawn, target->width, target->height, list->covered, NULL);
     glClearBufferfv(GL_COLOR, 1, (const GLfloat[4]){0});
     glClearBufferuiv(GL_COLOR, 2, (const GLuint[4]){0});
     return finish(&run, err);

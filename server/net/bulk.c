@@ -1,0 +1,25 @@
+#include "net/bulk.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#define PATIENCE_MS 2
+#define TURN_MICROSECONDS 20000
+
+size_t bulk_receive(int socket, struct blob_writer *out, size_t size)
+{
+    g_autofree char *buffer = g_malloc(BULK_BYTES);
+    gint64 turn_end = g_get_monotonic_time() + TURN_MICROSECONDS;
+    struct pollfd input = {.fd = socket, .events = POLLIN};
+    size_t done = 0;
+    while (done < size && g_get_monotonic_time() < turn_end && poll(&input, 1, PATIENCE_MS) > 0 &&
+           input.revents == POLLIN) {
+        ssize_t count = read(socket, buffer, MIN(size - done, BULK_BYTES));
+        if (count <= 0)
+            break;
+        blob_writer_append(out, buffer, (size_t)count);
+        done += (size_t)count;
+    }
+    close(socket);
+    return done;
+}
