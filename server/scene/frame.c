@@ -163,6 +163,11 @@ static bool gather_all(struct planner *planner, struct error *err)
 
     for (size_t i = 0; i < planner->stage->part_count && has_room(planner); i++) {
         const struct placed_part *placed = &planner->stage->parts[i];
+        if (!shadows && !placed->showing->look->shader &&
+            frustum_clearly_misses(&frame->frustum, placed->showing->bounds, &placed->world)) {
+            frame->stats.culled++;
+            continue;
+        }
         struct affine to_view = frustum_to_view(&frame->frustum, &placed->world);
         struct view_box box = view_box(placed->showing->bounds, &to_view);
         if (shadows)

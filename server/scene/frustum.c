@@ -49,6 +49,20 @@ static bool is_beyond(const struct frustum *frustum, const struct view_box *box,
     return frustum->orthographic ? reach(box, vec(x, y, 0)) < offset : reach(box, vec(x, y, offset)) < 0;
 }
 
+bool frustum_clearly_misses(const struct frustum *frustum, const struct box *bounds,
+                            const struct affine *world)
+{
+    struct vec size = box_size(bounds), center = affine_direction(world, box_center(bounds));
+    center = affine_direction(&frustum->to_view, vec_add(center, vec_sub(world->origin, frustum->eye)));
+    double radius = 0;
+    for (int i = 0; i < 3; i++)
+        radius += size.at[i] / 2 * (fabs(world->axis[i].x) + fabs(world->axis[i].y) + fabs(world->axis[i].z));
+    const struct view_window *window = &frustum->window;
+    double spread = frustum->orthographic ? 1 : radius - center.z; /* at its far side */
+    double widest = MAX(fabs(window->left), fabs(window->right));
+    return radius - center.z < 0 || fabs(center.x) - radius > widest * spread;
+}
+
 static bool covers_window(const struct frustum *frustum)
 {
     const struct view_window *covered = &frustum->covered, *window = &frustum->window;

@@ -26,6 +26,10 @@ struct frustum frustum_create(const struct camera *camera, double width, double 
 struct affine frustum_to_view(const struct frustum *frustum, const struct affine *world);
 struct view_box view_box(const struct box *bounds, const struct affine *to_view);
 
+/* A quick look, which may err only by saying no: in a large scene most things are well out of view. */
+bool frustum_clearly_misses(const struct frustum *frustum, const struct box *bounds,
+                            const struct affine *world);
+
 /* False if the box lies outside the view. Otherwise it is noted in the depth range and the covered area. What
  * is `loose` may stray from its box, and is always accepted. */
 bool frustum_accept(struct frustum *frustum, const struct view_box *box, bool loose);
