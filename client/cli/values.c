@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "protocol/limits.h"
+#include "protocol/views.h"
 
 unsigned parse_numbers(const char *text, double *numbers, unsigned capacity)
 {
@@ -57,27 +58,13 @@ bool take_frame(const struct arguments *arguments, unsigned width, unsigned heig
     return true;
 }
 
-static const char *angles_of_view(const char *view)
-{
-    static const char *const SIDES[][2] = {{"front", "0,0"},  {"back", "180,0"}, {"right", "90,0"},
-                                           {"left", "-90,0"}, {"top", "0,90"},   {"bottom", "0,-90"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(SIDES); i++) {
-        if (g_ascii_strcasecmp(view, SIDES[i][0]) == 0)
-            return SIDES[i][1];
-    }
-    return view;
-}
-
 bool take_view(const char *view, cJSON *params, GError **error)
 {
-    double angles[2];
-    if (parse_numbers(angles_of_view(view), angles, 2) != 2 || fabs(angles[1]) > 90)
-        return fail_usage(
-            error,
-            "--view is '%s', expected front, back, left, right, top, bottom, or AZ,EL with EL from -90 to 90",
-            view);
-    cJSON_AddNumberToObject(params, "azimuth", angles[0]);
-    cJSON_AddNumberToObject(params, "elevation", angles[1]);
+    double azimuth, elevation;
+    if (!view_angles(view, &azimuth, &elevation))
+        return fail_usage(error, "--view is '%s', expected " VIEW_SYNTAX, view);
+    cJSON_AddNumberToObject(params, "azimuth", azimuth);
+    cJSON_AddNumberToObject(params, "elevation", elevation);
     return true;
 }
 

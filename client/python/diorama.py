@@ -280,22 +280,30 @@ class Daemon:
     """Runs dioramad on a free port, or where `flags` say with --listen, and waits until it is ready.
 
     `program` defaults to the dioramad on PATH, and then to the one built in this source tree.
-    `popen_options` go to subprocess.Popen.
+    `popen_options` go to subprocess.Popen. `address` is the first that it listens on, and `http` is the
+    HOST:PORT of its --http, or None.
     """
 
     def __init__(self, *flags: FilePath, program: FilePath | None = None, **popen_options: Any) -> None:
         words = [os.fspath(flag) for flag in flags]
-        if not any(word.partition("=")[0] == "--listen" for word in words):
+        given = {word.partition("=")[0] for word in words}
+        if "--listen" not in given:
             words += ["--listen", "127.0.0.1:0"]
-        program = program or shutil.which("dioramad") or Path(__file__).parent / "../../build/dioramad"
+        self.program = program or shutil.which("dioramad") or Path(__file__).parent / "../../build/dioramad"
         popen_options.setdefault("stdin", subprocess.DEVNULL)
         self.process: subprocess.Popen[Any] = subprocess.Popen(
-            [program, *words], stdout=subprocess.PIPE, **popen_options)
+            [self.program, *words], stdout=subprocess.PIPE, **popen_options)
+        self.address = self._announced("listening on ")
+        environment = os.environ if popen_options.get("env") is None else popen_options["env"]
+        serves_http = "--http" in given or environment.get("DIORAMAD_HTTP")
+        self.http = self._announced("http on ") if serves_http else None
+
+    def _announced(self, prefix: str) -> str:
         assert self.process.stdout
-        ready = re.match(r"listening on (.+)", os.fsdecode(self.process.stdout.readline()))
-        if not ready:
-            raise RuntimeError(f"{program} did not start: exit status {self.stop()}")
-        self.address: str = ready[1]
+        for line in map(os.fsdecode, self.process.stdout):
+            if line.startswith(prefix):
+                return line.removeprefix(prefix).rstrip("\n")
+        raise RuntimeError(f"{self.program} did not start: exit status {self.stop()}")
 
     def __enter__(self) -> Daemon:
         return self
