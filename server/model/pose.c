@@ -84,7 +84,8 @@ void pose_blend(const struct block *block, const struct pose_layer *layers, size
         locals[n] = block->nodes[n].rest;
         moved[n] = false;
     }
-    for (const struct pose_layer *layer = layers; layer < layers + count; layer++) {
+    for (size_t l = 0; l < count; l++) {
+        const struct pose_layer *layer = &layers[l];
         const struct block_clip *clip = &block->clips[layer->clip];
         for (uint32_t i = 0; i < clip->track_count && layer->weight > 0; i++) {
             const struct block_track *track = &block->tracks[clip->first_track + i];

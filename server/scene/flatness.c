@@ -29,8 +29,8 @@ static struct spread sample(const struct stage *stage)
 {
     struct spread spread = {0};
     uint32_t each = (uint32_t)(SAMPLED_TRIANGLES / MAX(stage->part_count, 1) + 1);
-    for (const struct placed_part *placed = stage->parts; placed < stage->parts + stage->part_count;
-         placed++) {
+    for (size_t i = 0; i < stage->part_count; i++) {
+        const struct placed_part *placed = &stage->parts[i];
         uint32_t count = stage_triangle_count(placed), step = count / each + 1;
         for (uint32_t triangle = 0; triangle < count; triangle += step)
             add_triangle(&spread, placed, triangle, step);

@@ -148,8 +148,8 @@ static bool is_within_range(const struct affine *world)
 static bool allocate_parts(struct stage *stage, struct error *err)
 {
     uint64_t showings = 0, parts = 0, inner_nodes = 0;
-    for (const struct placed_node *placed = stage->nodes; placed < stage->nodes + stage->node_count;
-         placed++) {
+    for (size_t i = 0; i < stage->node_count; i++) {
+        const struct placed_node *placed = &stage->nodes[i];
         if (!is_shown(placed))
             continue;
         const struct model *model = placed->asset->model;
@@ -248,8 +248,10 @@ const struct placed_node *stage_find(const struct stage *stage, const char *name
 
 static struct reach measure(const struct stage *stage, struct reach reach)
 {
-    for (const struct placed_part *part = stage->parts; part < stage->parts + stage->part_count; part++)
+    for (size_t i = 0; i < stage->part_count; i++) {
+        const struct placed_part *part = &stage->parts[i];
         reach_add(&reach, &part->showing->points, part->showing->bounds, &part->world);
+    }
     return reach;
 }
 

@@ -58,7 +58,8 @@ static const struct source *find_image(struct conversion *conversion, const char
                    ? &conversion->embedded[number]
                    : NULL;
     const struct source *namesake = NULL;
-    for (const struct source *each = conversion->embedded; each < conversion->embedded + count; each++) {
+    for (unsigned i = 0; i < count; i++) {
+        const struct source *each = &conversion->embedded[i];
         if (g_str_equal(each->name, name))
             return each;
         if (g_ascii_strcasecmp(last_step(each->name), last_step(name)) == 0)
