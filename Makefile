@@ -93,6 +93,8 @@ socket-tests: all
 bench: all
 	PYTHONPATH=client/python $(PYTHON) tests/bench/bench.py $(BUILD) $(PARTS)
 
+include tests/fuzz/fuzz.mk
+
 lint:
 	@scripts/packages check build test lint
 	@scripts/lint $(PROJECT_FLAGS)

@@ -1,0 +1,98 @@
+#include <stb_image.h>
+
+#include "fuzz.h"
+#include "import/3mf/build.h"
+#include "import/assimp/scene.h"
+#include "import/gltf/draco.h"
+#include "import/gltf/meshopt.h"
+
+#define MARK "\n@@ "
+#define MAX_FILES 16
+
+static void free_file(void *data)
+{
+    struct source *file = data;
+    g_free((char *)file->name);
+    g_free((uint8_t *)file->content.data);
+    g_free(file);
+}
+
+static struct source *copy_file(const uint8_t *start, const uint8_t *end)
+{
+    const uint8_t *name_end = memchr(start, '\n', (size_t)(end - start));
+    const uint8_t *content = name_end ? name_end + 1 : end;
+    size_t size = (size_t)(end - content);
+    struct source file = {
+        g_strndup((const char *)start, name_end ? MIN(name_end - start, MAX_FILE_NAME_BYTES) : 0),
+        {memcpy(g_malloc(MAX(size, 1)), content, size), size},
+    };
+    return g_memdup2(&file, sizeof file);
+}
+
+GPtrArray *bundle_split(struct bytes input)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(free_file);
+    const uint8_t *at = input.data + MIN(input.size, strlen(MARK) - 1), *end = input.data + input.size;
+    for (const uint8_t *mark;
+         files->len + 1 < MAX_FILES && (mark = memmem(at, (size_t)(end - at), MARK, strlen(MARK)));
+         at = mark + strlen(MARK))
+        g_ptr_array_add(files, copy_file(at, mark));
+    g_ptr_array_add(files, copy_file(at, end));
+    return files;
+}
+
+/* assimp, Draco and stb_image are not ours to mend, and the sandbox is what answers for them. So these three
+ * refuse in their place, once our own code has had the bytes. */
+static bool refuse_for_assimp(G_GNUC_UNUSED struct import *import, const struct source *file,
+                              struct error *err)
+{
+    g_autofree uint8_t *copy = g_memdup2(file->content.data, file->content.size);
+    assimp_expose_visibility(copy, file->content.size);
+    return error_set(err, ERROR_UNSUPPORTED, "assimp is left out");
+}
+
+static struct draco_mesh *refuse_for_draco(G_GNUC_UNUSED const void *data, G_GNUC_UNUSED size_t size,
+                                           char *message, size_t capacity)
+{
+    g_strlcpy(message, "Draco is left out", capacity);
+    return NULL;
+}
+
+int stbi_info_from_memory(G_GNUC_UNUSED const stbi_uc *buffer, G_GNUC_UNUSED int len, G_GNUC_UNUSED int *x,
+                          G_GNUC_UNUSED int *y, G_GNUC_UNUSED int *comp)
+{
+    return false;
+}
+
+struct blob *bundle_import(const GPtrArray *files, enum import_subject subject, struct error *err)
+{
+    static const struct draco_decoder NO_DRACO = {refuse_for_draco};
+    static const struct specialists SPECIALISTS = {refuse_for_assimp, three_mf_read, meshopt_unpack,
+                                                   &NO_DRACO};
+    /* The daemon's limits, but for pixels, where it is right that a few bytes stand for many. */
+    struct import_options options = {
+        subject,
+        .max_texture_side = 64,
+        .limits = {2048 * MIB, MAX_MODEL_TRIANGLES, .texture_pixels = 1 << 18, 4096 * MIB},
+    };
+    struct import *import = import_create();
+    import->specialists = &SPECIALISTS;
+    for (guint i = 0; i < files->len; i++) {
+        const struct source *file = files->pdata[i];
+        sources_add(import->sources, file->name, file->content);
+    }
+    struct blob *block = import_run(import, ((const struct source *)files->pdata[0])->name, options, err);
+    import_destroy(import);
+    if (!block)
+        check_error(err);
+    return block;
+}
+
+void exercise_files(const GPtrArray *files)
+{
+    struct error err = {0};
+    struct blob *block = bundle_import(files, SUBJECT_MODEL, &err);
+    if (block)
+        exercise_block((struct bytes){block->data, block->size});
+    blob_unref(block);
+}

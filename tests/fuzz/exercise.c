@@ -1,0 +1,89 @@
+#include <isa-l/crc.h>
+
+#include "fuzz.h"
+#include "scene/flatness.h"
+#include "scene/frame.h"
+#include "scene/ground_shadow.h"
+
+#define SHADOW_ODDS 2003 /* a ground shadow costs as much as a thousand inputs */
+
+void check_error(const struct error *err)
+{
+    g_assert(*err->message && g_utf8_validate(err->message, -1, NULL));
+}
+
+static void look_at(const struct snapshot *snapshot, struct moment moment, bool with_shadow)
+{
+    struct error err;
+    struct stage stage;
+    struct model *shadow = NULL;
+    if (stage_build(&stage, snapshot, moment, &err)) {
+        stage_is_flat(&stage, DEFAULT_CAMERA.eye, &(struct vec){0});
+        if (with_shadow)
+            ground_shadow_create(&stage, &shadow, &err);
+    }
+    model_unref(shadow);
+    stage_clear(&stage);
+}
+
+static void plan(struct scene *scene, double seconds, bool with_shadow)
+{
+    struct snapshot snapshot = scene_snapshot(scene);
+    struct frame_options options = {{64, 48, .passes = 1 << PASS_COLOR | 1 << PASS_ID}, {seconds}};
+    struct frame frame;
+    struct error err = {0};
+    if (frame_plan(&frame, &snapshot, &options, &err))
+        look_at(&snapshot, options.moment, with_shadow);
+    else
+        check_error(&err);
+    frame_clear(&frame);
+    snapshot_clear(&snapshot);
+}
+
+/* Its first and last clips together, in its first variant. */
+static struct node *set_in_motion(const struct node *resting, const struct block *block)
+{
+    struct node *node = node_copy(resting);
+    node->variant = block->counts[TABLE_VARIANTS] ? g_strdup("0") : NULL;
+    struct playback playbacks[] = {
+        {g_strdup("0"), .speed = 1, .weight = 0.5, .loop = true},
+        {g_strdup_printf("%u", block->counts[TABLE_CLIPS] - 1), .speed = 3, .weight = 0.25},
+    };
+    node->playbacks = g_array_append_vals(playbacks_create(), playbacks, G_N_ELEMENTS(playbacks));
+    return node;
+}
+
+static void show(struct model *model, bool with_shadow)
+{
+    const struct block *block = &model->block;
+    struct scene *scene = scene_create();
+    struct asset *asset = asset_create(ITEM_MODEL, "model");
+    asset->model = model_ref(model);
+    asset->adjustment = (struct adjustment){block->up_axis, TRS_IDENTITY, .lights = true};
+    scene_put(scene, asset);
+    struct node *node = node_create("node", scene_next_serial(scene));
+    node->model = g_strdup("model");
+    scene_put(scene, node);
+    plan(scene, 0, with_shadow);
+    if (block->counts[TABLE_CLIPS] || block->counts[TABLE_VARIANTS]) {
+        scene_put(scene, set_in_motion(node, block));
+        plan(scene, 0.4, false);
+    }
+    scene_destroy(scene);
+}
+
+void exercise_block(struct bytes block)
+{
+    /* On the heap, since ASan would not see a read past the end of a mapping. */
+    g_autofree uint8_t *copy = memcpy(g_malloc(MAX(block.size, 1)), block.data, block.size);
+    struct blob *blob = g_atomic_rc_box_new(struct blob);
+    *blob = (struct blob){copy, block.size, -1};
+    struct error err = {0};
+    struct model *model = model_open(blob, "fuzz", &err);
+    if (model)
+        show(model, crc32_gzip_refl(0, block.data, block.size) % SHADOW_ODDS == 0);
+    else
+        check_error(&err);
+    model_unref(model);
+    g_atomic_rc_box_release(blob);
+}

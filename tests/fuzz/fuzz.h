@@ -1,0 +1,23 @@
+/* What the harnesses share. A harness reports a finding by aborting. */
+#pragma once
+
+#include "import/import.h"
+#include "model/model.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* bundle.c: an input that stands for several files has a line "@@ NAME" before each. They come as struct
+ * source, each in memory of its own so that ASan sees its end. */
+GPtrArray *bundle_split(struct bytes input);
+
+/* Runs the importer's code on those files, of which the first is the main one. NULL with `err` set. */
+struct blob *bundle_import(const GPtrArray *files, enum import_subject subject, struct error *err);
+
+/* exercise.c: validates a block as the daemon does, then poses it and plans frames of it. */
+void exercise_block(struct bytes block);
+
+/* The same for what the files import as. */
+void exercise_files(const GPtrArray *files);
+
+/* Aborts unless the error could be sent to a client. */
+void check_error(const struct error *err);

@@ -1,0 +1,37 @@
+# make fuzz: see docs/testing.md. The usual build links the same harnesses to replay.c, for `make test`.
+
+FUZZ_BUILD := build/libfuzzer
+# clang 14 takes a variable that is there for its g_autofree to be unused.
+FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -Wno-unused-variable \
+	-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
+FUZZ_SECONDS ?= 300
+
+HARNESSES := $(patsubst tests/fuzz/fuzz_%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/fuzz_*.c))
+DRIVER := $(BUILD)/obj/tests/fuzz/$(if $(LIBFUZZER),mutate,replay).o
+
+.PHONY: fuzz fuzzers harnesses
+
+fuzz:
+	@scripts/packages install build test fuzz
+	@$(MAKE) all $(BUILD)/fuzz/write_block fuzzers
+	@PYTHONPATH=client/python:tests/socket DIORAMA_BUILD=$(BUILD) \
+		$(PYTHON) tests/fuzz/run.py $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ)
+
+fuzzers:
+	@$(MAKE) harnesses LIBFUZZER=1 BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer
+
+$(BUILD)/obj/tests/fuzz/mutate.o: override CFLAGS := -O2
+
+harnesses: $(HARNESSES)
+socket-tests: harnesses $(BUILD)/fuzz/write_block
+
+# Less draco.o, which no harness calls.
+$(BUILD)/readers.a: $(call objects,server/import server/import/3mf server/import/gltf server/import/assimp)
+$(BUILD)/harness.a: $(addprefix $(BUILD)/obj/tests/fuzz/,bundle.o exercise.o)
+
+$(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(DRIVER) $(BUILD)/harness.a $(BUILD)/readers.a $(BUILD)/core.a
+	@mkdir -p $(@D)
+	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,assimp)
+$(BUILD)/fuzz/write_block: $(BUILD)/obj/tests/fuzz/write_block.o $(BUILD)/harness.a $(BUILD)/readers.a $(BUILD)/core.a
+	@mkdir -p $(@D)
+	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,assimp)
