@@ -114,6 +114,35 @@ def test_a_broken_document_says_where(client, gltf, array, change, words):
     assert words in refusal(client, "thumbnail", files=gltf.files()).message
 
 
+def zeros(gltf, count, type="VEC3", componentType=5126, **more):
+    return gltf.add("accessors", count=count, type=type, componentType=componentType, **more)
+
+
+def with_one_set(gltf):
+    return {"count": 1, "indices": {"bufferView": gltf.view(bytes(4)), "componentType": 5125},
+            "values": {"bufferView": gltf.view(bytes(12))}}
+
+
+@pytest.mark.parametrize("inflate", [
+    lambda gltf: gltf.square(attributes={"POSITION": zeros(gltf, 90_000_000)}),
+    lambda gltf: gltf.square(indices=zeros(gltf, 300_000_000, "SCALAR", 5125)),
+    lambda gltf: gltf.square(attributes={"NORMAL": zeros(gltf, 300_000_000, sparse=with_one_set(gltf))}),
+    lambda gltf: gltf.square(attributes={"POSITION": zeros(gltf, 500_000)}, targets=[{"POSITION": 0}] + [{}] * 1000),
+    lambda gltf: gltf.add("nodes", mesh=gltf.square(), extensions={
+        "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": zeros(gltf, 999_999)}}}),
+], ids=["positions", "indices", "sparse", "targets", "instances"])
+def test_a_few_bytes_cannot_ask_for_gigabytes(client, gltf, inflate):
+    inflate(gltf)
+    error = refusal(client, "model.load", name="m", files=gltf.files())
+    assert error.kind == "limit" and "for each byte" in error.message
+
+
+def test_a_track_that_asks_for_gigabytes_is_left_out(client, gltf):
+    gltf.add("animations", samplers=[{"input": zeros(gltf, 300_000_000, "MAT4"), "output": 0}], channels=[
+        {"sampler": 0, "target": {"node": gltf.add("nodes", mesh=gltf.square()), "path": "scale"}}])
+    assert "for each byte" in gltf.show(client)["warnings"][0]
+
+
 def test_a_missing_or_damaged_texture_is_only_a_warning(client, gltf):
     gltf.square({**flat(baseColorTexture=gltf.texture(encode_image(QUARTERS)[:50])),
                  "normalTexture": {"index": gltf.add("textures", source=gltf.add("images", uri="my%20bumps.png"))}})

@@ -1,5 +1,8 @@
 #include "import/gltf/accessor.h"
 
+#define HARMLESS_NUMBERS (4 * MIB)
+#define MAX_NUMBERS_PER_BYTE 1024 /* a thousand sparse morph targets come to a few hundred */
+
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, INT, UNSIGNED_INT, FLOAT };
 
 static size_t component_size(unsigned type)
@@ -22,6 +25,17 @@ static unsigned width_of(const char *type)
 size_t accessor_row_size(const struct accessor *accessor)
 {
     return component_size(accessor->component_type) * accessor->width;
+}
+
+bool accessor_spend(struct gltf *gltf, uint64_t numbers, struct error *err)
+{
+    uint64_t limit = HARMLESS_NUMBERS + MAX_NUMBERS_PER_BYTE * sources_total_size(gltf->import->sources);
+    if (numbers > limit - gltf->numbers)
+        return error_set(err, ERROR_LIMIT,
+                         "the accessors come to more than the limit of %d numbers for each byte of the files",
+                         MAX_NUMBERS_PER_BYTE);
+    gltf->numbers += numbers;
+    return true;
 }
 
 /* Finds the rows, whose type and count are set, in the buffer view that `json` names. */
@@ -55,6 +69,8 @@ static bool apply_sparse(struct gltf *gltf, const cJSON *sparse, struct accessor
         .count = count, .width = accessor->width, .component_type = accessor->component_type};
     if (!locate(gltf, indices, &places, err) || !locate(gltf, json_get(sparse, "values"), &values, err))
         return error_prefix(err, "sparse");
+    if (!accessor_spend(gltf, (uint64_t)accessor->count * accessor->width, err))
+        return false;
 
     size_t row_size = accessor_row_size(accessor);
     uint8_t *copy = gltf_own(gltf, g_malloc_n(accessor->count + 1, row_size));

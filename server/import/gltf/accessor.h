@@ -14,6 +14,10 @@ struct accessor {
 
 bool accessor_open(struct gltf *gltf, const cJSON *index, struct accessor *accessor, struct error *err);
 
+/* Comes before making that many numbers from accessors. They may be all zeros, or be read again and again, so
+ * a few bytes could otherwise ask for gigabytes. */
+bool accessor_spend(struct gltf *gltf, uint64_t numbers, struct error *err);
+
 size_t accessor_row_size(const struct accessor *accessor);
 
 /* `count` rows, which are those that `picks` lists or else the first, as `width` floats each. A column that

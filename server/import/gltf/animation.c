@@ -68,6 +68,8 @@ static bool store_floats(struct gltf *gltf, const cJSON *index, uint64_t *offset
     struct gltf_item *item = gltf_item(gltf, GLTF_ACCESSORS, index, err);
     *count = (uint64_t)accessor.count * accessor.width;
     if (!item->made) {
+        if (!accessor_spend(gltf, *count, err))
+            return false;
         g_autofree float *floats = accessor_floats(&accessor, NULL, accessor.count, accessor.width);
         for (size_t i = 0; i < *count; i++)
             if (!isfinite(floats[i]))

@@ -42,6 +42,7 @@ struct gltf {
     uint32_t counts[GLTF_ARRAY_COUNT];
     GPtrArray *owned;  /* memory to free at the end */
     uint64_t elements; /* vertices and indices read so far */
+    uint64_t numbers;  /* made from accessors so far */
     struct gltf_item default_material;
 };
 

@@ -17,6 +17,8 @@ bool gltf_add_instances(struct gltf *gltf, const cJSON *attributes, const struct
         if (accessor.count + builder_count(builder, TABLE_NODES) > MAX_MODEL_ITEMS)
             return error_set(err, ERROR_LIMIT, "the model has more nodes and instances than the limit of %u",
                              MAX_MODEL_ITEMS);
+        if (!accessor_spend(gltf, accessor.count * (sizeof *model / sizeof(float)), err))
+            return false;
         count = MIN(count, accessor.count);
         rows[i] = gltf_own(gltf, accessor_floats(&accessor, NULL, accessor.count, 4));
     }

@@ -44,7 +44,7 @@ static bool read_indices(struct gltf *gltf, struct primitive *primitive, struct 
         mesh->indices = g_new(uint32_t, mesh->index_count);
         primitive->decoder->read_indices(primitive->draco, mesh->indices);
     } else if (index) {
-        if (!accessor_open(gltf, index, &indices, err))
+        if (!accessor_open(gltf, index, &indices, err) || !accessor_spend(gltf, indices.count, err))
             return false;
         mesh->index_count = indices.count;
         mesh->vertex_count = indices.count ? mesh->vertex_count : 0;
@@ -105,10 +105,13 @@ static bool read_rows(struct gltf *gltf, const struct primitive *primitive, cons
         attributes == json_get(primitive->json, "attributes") && json_get(primitive->draco_ids, name);
     g_autofree uint8_t *decoded = compressed ? take_draco_rows(primitive, name, &accessor) : NULL;
     accessor.normalized |= g_str_has_prefix(name, "COLOR");
-    if (accessor.count < primitive->stored_vertices)
+    if (accessor.count < primitive->stored_vertices) {
         notes_warn(&gltf->import->notes, "%s is left out where it has fewer rows than POSITION", name);
-    else
-        *rows = accessor_floats(&accessor, primitive->picks, primitive->mesh.vertex_count, width);
+        return true;
+    }
+    if (!compressed && !accessor_spend(gltf, (uint64_t)primitive->mesh.vertex_count * width, err))
+        return false;
+    *rows = accessor_floats(&accessor, primitive->picks, primitive->mesh.vertex_count, width);
     return true;
 }
 
@@ -147,10 +150,13 @@ static bool read_targets(struct gltf *gltf, struct primitive *primitive, struct 
             g_autofree float *deltas = NULL;
             if (!read_rows(gltf, primitive, target, ATTRIBUTE_NAMES[i], 3, &deltas, err))
                 return false;
-            if (deltas && !mesh->targets[i])
+            if (!deltas)
+                continue;
+            if (!mesh->targets[i] && !accessor_spend(gltf, floats * mesh->target_count, err))
+                return false;
+            if (!mesh->targets[i])
                 mesh->targets[i] = g_new0(float, floats * mesh->target_count);
-            if (deltas)
-                memcpy(mesh->targets[i] + t * floats, deltas, floats * sizeof(float));
+            memcpy(mesh->targets[i] + t * floats, deltas, floats * sizeof(float));
         }
     }
     if (target)
