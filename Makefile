@@ -7,7 +7,8 @@ BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 PYTHON := /usr/bin/python3
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
-LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat assimp
+LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat assimp \
+	libmicrohttpd sqlite3
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
@@ -42,9 +43,9 @@ $(BUILD)/%.a:
 IMPORT_LIBRARIES = $(call libraries,nettle libpng libisal libjpeg libwebp stb libseccomp libzip expat) \
 	-lmeshoptimizer -ldraco -lstdc++
 
-$(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/commands server/pool) \
+$(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/net/http server/commands server/pool server/store) \
 		$(BUILD)/core.a
-	$(LINK) $(call libraries,libuv nettle)
+	$(LINK) $(call libraries,libuv nettle libmicrohttpd sqlite3) -lwslay
 $(BUILD)/diorama-import: $(BUILD)/obj/server/import/main.o $(BUILD)/import.a $(BUILD)/core.a
 	$(LINK) $(IMPORT_LIBRARIES)
 $(BUILD)/diorama-import-full: $(BUILD)/obj/server/import/full/main.o $(call objects,server/import/assimp) \
@@ -68,6 +69,7 @@ $(BUILD)/obj/%.o: %.cc Makefile | have-packages
 	@mkdir -p $(@D)
 	@$(CXX) -std=c++17 -Iserver -Wall -Wextra $(if $(WERROR),-Werror) $(LIBRARY_FLAGS) $(CFLAGS) -fno-sanitize=vptr -MMD -MP -c -o $@ $<
 $(BUILD)/obj/server/render/shader_sources.o: $(wildcard shaders/*)
+$(BUILD)/obj/server/net/http/page.o: $(wildcard client/web/*)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 have-packages:

@@ -24,6 +24,8 @@ const struct error_kind_info ERROR_KINDS[ERROR_KIND_COUNT] = {
     [ERROR_SYSTEM] = {"system", 11, "The operating system or the driver refused something."},
     [ERROR_BAD_SHADER] = {"bad_shader", 12,
                           "A shader does not compile; `data` has its `stage` and the `log`."},
+    [ERROR_UNAUTHORIZED] = {"unauthorized", 13, "The daemon has a token, and was not shown it."},
+    [ERROR_BUSY] = {"busy", 14, "The daemon has no room for it just now. Ask again in a moment."},
 };
 
 static void keep_message(struct error *err, const char *text)

@@ -24,6 +24,8 @@ enum error_kind {
     ERROR_WORKER_FAILED,
     ERROR_SYSTEM,
     ERROR_BAD_SHADER,
+    ERROR_UNAUTHORIZED,
+    ERROR_BUSY,
     ERROR_KIND_COUNT,
 };
 
@@ -50,9 +52,16 @@ void error_add_context(struct error *err, const char *format, ...) __attribute__
  * compiler and the analyser see that too. */
 #define error_set(...) (error_format(__VA_ARGS__), error_failure())
 #define error_prefix(...) (error_add_context(__VA_ARGS__), error_failure())
-#define error_errno(err, action) error_set(err, ERROR_SYSTEM, "cannot %s: %s", action, g_strerror(errno))
+#define error_errno(err, action)                                                                             \
+    error_set(err, error_kind_of(errno), "cannot %s: %s", action, g_strerror(errno))
 
 static inline bool error_failure(void)
 {
     return false;
+}
+
+/* Descriptors come free again by themselves. */
+static inline enum error_kind error_kind_of(int errno_value)
+{
+    return errno_value == EMFILE || errno_value == ENFILE ? ERROR_BUSY : ERROR_SYSTEM;
 }

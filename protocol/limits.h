@@ -15,6 +15,7 @@
 #define MAX_JSON_MEMORY (128 * MIB) /* one parsed request */
 #define MAX_JSON_DEPTH 64
 #define MAX_NAME_BYTES 255
+#define MAX_TOKEN_BYTES 1024
 #define MAX_FILE_NAME_BYTES 1023
 #define MAX_MODEL_FILES 2048
 #define MAX_FRAME_SIDE 8192

@@ -2,20 +2,22 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/config.h"
 #include "base/dispose.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "commands/room.h"
 #include "net/connection.h"
+#include "net/http/server.h"
 #include "net/listener.h"
 #include "options.h"
 #include "pool/importing.h"
 #include "pool/pool.h"
 #include "pool/rehearsal.h"
 #include "protocol/json.h"
+#include "store/store.h"
 
 #define GRACE_MS 25000 /* for the replies under way; within what systemd and Kubernetes allow by default */
 
@@ -28,6 +30,17 @@ static uv_timer_t grace;
 static void stop_now(void)
 {
     uv_stop(uv_default_loop());
+}
+
+static bool all_have_left(void)
+{
+    return connections_are_closed() && http_is_idle();
+}
+
+static void stop_if_all_have_left(void)
+{
+    if (all_have_left())
+        stop_now();
 }
 
 static void on_grace_over(G_GNUC_UNUSED uv_timer_t *timer)
@@ -47,7 +60,8 @@ static void on_signal(uv_signal_t *handle, G_GNUC_UNUSED int number)
     uv_timer_init(handle->loop, &grace);
     uv_timer_start(&grace, on_grace_over, GRACE_MS, 0);
     listeners_close();
-    connections_finish(stop_now);
+    http_finish(stop_if_all_have_left);
+    connections_finish(stop_if_all_have_left);
 }
 
 static void fail(const struct error *err)
@@ -57,18 +71,26 @@ static void fail(const struct error *err)
     stop_now();
 }
 
+static bool open_listener(const char *address, enum service service, GString *announcement)
+{
+    struct error err;
+    g_autofree char *bound = listener_open(uv_default_loop(), address, service, &err);
+    if (bound)
+        g_string_append_printf(announcement, "%s on %s\n", service == SERVICE_HTTP ? "http" : "listening",
+                               bound);
+    else
+        fail(&err);
+    return bound;
+}
+
 static void open_listeners(void)
 {
     g_autoptr(GString) announcement = g_string_new(NULL);
-    for (char **address = config.listen; *address; address++) {
-        struct error err;
-        g_autofree char *bound = listener_open(uv_default_loop(), *address, &err);
-        if (!bound) {
-            fail(&err);
+    for (char **address = config.listen; *address; address++)
+        if (!open_listener(*address, SERVICE_LINES, announcement))
             return;
-        }
-        g_string_append_printf(announcement, "listening on %s\n", bound);
-    }
+    if (config.http && !open_listener(config.http, SERVICE_HTTP, announcement))
+        return;
     fputs(announcement->str, stdout);
     fflush(stdout);
 }
@@ -118,29 +140,25 @@ static void prepare_process(uv_loop_t *loop)
 {
     static uv_signal_t terminate, interrupt;
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, a dead worker's pid could be reused before we kill it */
     uv_signal_init(loop, &terminate);
     uv_signal_init(loop, &interrupt);
     uv_signal_start(&terminate, on_signal, SIGTERM);
     uv_signal_start(&interrupt, on_signal, SIGINT);
-
-    struct rlimit files; /* every blob is one */
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+static bool check_addresses(struct error *err)
 {
-    struct error err;
-    g_set_prgname("dioramad");
-    if (!options_parse(argv, &err)) {
-        log_line("%s", err.message);
-        return EXIT_USAGE;
-    }
-    uv_loop_t *loop = uv_default_loop();
+    for (char **address = config.listen; *address; address++)
+        if (!listener_check(*address, err))
+            return false;
+    return !config.http || listener_check(config.http, err);
+}
+
+static void serve(uv_loop_t *loop)
+{
     prepare_process(loop);
-    json_enable_budgets();
     model_set_observer(on_model_freed);
     pool_start(loop);
     dispose_thread_start();
@@ -151,9 +169,32 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     uv_run(loop, UV_RUN_DEFAULT);
 
     listeners_close();
-    if (!pool_stop())
-        _exit(exit_status); /* threads are still at work, so nothing can be freed */
+    if (!pool_stop()) { /* threads are still at work, so nothing can be freed */
+        log_close();
+        _exit(exit_status);
+    }
+    if (all_have_left())
+        http_stop();
     room_remove_all();
     dispose_thread_drain();
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    struct error err;
+    g_set_prgname("dioramad");
+    json_enable_budgets();
+    if (!options_parse(argv, &err) || (!config.private && !check_addresses(&err))) {
+        log_line("%s", err.message);
+        return EXIT_USAGE;
+    }
+    log_open(config.logs_json, config.token);
+    memory_set_limit((uint64_t)config.max_memory * MIB);
+    if (!config.state_dir || (store_open(config.state_dir, &err) && store_list(room_add_dormant, &err)))
+        serve(uv_default_loop());
+    else
+        fail(&err);
+    store_close();
+    log_close();
     return exit_status;
 }

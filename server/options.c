@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "base/config.h"
 #include "model/block.h"
@@ -14,6 +15,8 @@
 struct config config = {
     .asset_root_fd = -1,
     .max_connections = 4096,
+    .max_queue = 256,
+    .stall_timeout = 30,
     .import_timeout = 120,
     .render_timeout = 120,
     .shader_timeout = 10,
@@ -26,10 +29,22 @@ struct config config = {
 };
 
 static gboolean show_version;
+static char *token_file, *log_format;
 
 static const GOptionEntry OPTIONS[] = {
     {"listen", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &config.listen,
      "HOST:PORT or unix:PATH; may be repeated (" DEFAULT_ADDRESS ")", "ADDRESS"},
+    {"http", 0, 0, G_OPTION_ARG_FILENAME, &config.http, "Serve HTTP, the WebSocket and the viewer there too",
+     "ADDRESS"},
+    {"token-file", 0, 0, G_OPTION_ARG_FILENAME, &token_file,
+     "Let in only clients that show the token in this file", "FILE"},
+    {"insecure", 0, 0, G_OPTION_ARG_NONE, &config.insecure, "Listen beyond loopback without a token", NULL},
+    {"allow-origin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &config.allowed_origins,
+     "Let the pages of https://HOST[:PORT] use it; may be repeated", "ORIGIN"},
+    {"allow-host", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &config.allowed_hosts,
+     "Answer HTTP under this name too; may be repeated", "NAME"},
+    {"state-dir", 0, 0, G_OPTION_ARG_FILENAME, &config.state_dir, "Keep shared scenes in this folder", "DIR"},
+    {"log-format", 0, 0, G_OPTION_ARG_FILENAME, &log_format, "text or json (text)", "FORMAT"},
     {"asset-root", 0, 0, G_OPTION_ARG_FILENAME, &config.asset_root,
      "Let clients load models by path from beneath this folder", "DIR"},
     {"device", 0, 0, G_OPTION_ARG_FILENAME, &config.device, "auto, cpu, gpu, or a GPU's number from 0 (auto)",
@@ -37,6 +52,12 @@ static const GOptionEntry OPTIONS[] = {
     {"workers", 0, 0, G_OPTION_ARG_INT, &config.workers, "The most render workers (one for each core)", "N"},
     {"max-connections", 0, 0, G_OPTION_ARG_INT, &config.max_connections, "The most clients at once (4096)",
      "N"},
+    {"max-queue", 0, 0, G_OPTION_ARG_INT, &config.max_queue,
+     "The most thumbnails that wait, and the most other jobs (256)", "N"},
+    {"max-memory", 0, 0, G_OPTION_ARG_INT, &config.max_memory,
+     "Memory for scenes and uploads (half of what there is)", "MIB"},
+    {"stall-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.stall_timeout,
+     "Silence in the middle of a request (30)", "SECONDS"},
     {"import-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.import_timeout, "Time to read one model (120)",
      "SECONDS"},
     {"render-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.render_timeout, "Time to draw one frame (120)",
@@ -107,6 +128,52 @@ static int usable_cores(void)
     return quota > 0 && period > 0 ? (int)fmin(cores, ceil(quota / period)) : cores;
 }
 
+/* In MiB: the machine's, or a container's limit if that is less. */
+static int usable_memory(void)
+{
+    g_autofree char *text = NULL;
+    uint64_t total = uv_get_total_memory();
+    uint64_t limit = g_file_get_contents("/sys/fs/cgroup/memory.max", &text, NULL, NULL)
+                         ? g_ascii_strtoull(text, NULL, 10)
+                         : 0;
+    return (int)((limit > 0 ? MIN(limit, total) : total) / MIB);
+}
+
+/* Every blob is a descriptor, and they may take half. A WebSocket has two. */
+static void share_out_descriptors(void)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    config.max_connections = (int)MIN((rlim_t)config.max_connections, files.rlim_max / 8);
+}
+
+static bool read_token(struct error *err)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autofree char *text = NULL;
+    gsize size;
+    if (!g_file_get_contents(token_file, &text, &size, &failure))
+        return error_set(err, ERROR_INVALID_PARAMS, "--token-file: %s", failure->message);
+    bool is_whole = strlen(text) == size;
+    config.token = g_strstrip(g_strdup(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0)));
+    return (is_whole && strlen(config.token) <= MAX_TOKEN_BYTES &&
+            g_regex_match_simple("^[ -~]+$", config.token, 0, 0)) ||
+           error_set(err, ERROR_INVALID_PARAMS,
+                     "--token-file %s must hold one line of 1 to %d ASCII characters", token_file,
+                     MAX_TOKEN_BYTES);
+}
+
+static bool check_access(struct error *err)
+{
+    for (char **origin = config.allowed_origins; origin && *origin; origin++)
+        if (!g_regex_match_simple("^[a-z][a-z0-9+.-]*://[^/*\\s]+/?$", *origin, G_REGEX_CASELESS, 0))
+            return error_set(err, ERROR_INVALID_PARAMS,
+                             "--allow-origin is '%s'; it must be like https://example.com:8443", *origin);
+    return !token_file || read_token(err);
+}
+
 static bool within(const char *flag, double value, double least, double most, struct error *err)
 {
     return (value >= least && value <= most) ||
@@ -123,7 +190,14 @@ static bool check_config(struct error *err)
         (config.asset_root_fd = open(config.asset_root, O_PATH | O_DIRECTORY | O_CLOEXEC)) < 0)
         return error_set(err, ERROR_INVALID_PARAMS, "--asset-root %s: %s", config.asset_root,
                          g_strerror(errno));
-    return within("workers", config.workers, 1, MAX_WORKERS, err) &&
+    config.logs_json = g_strcmp0(log_format, "json") == 0;
+    if (log_format && !config.logs_json && !g_str_equal(log_format, "text"))
+        return error_set(err, ERROR_INVALID_PARAMS, "--log-format is '%s'; it must be text or json",
+                         log_format);
+    return within("max-queue", config.max_queue, 1, 1e5, err) &&
+           within("max-memory", config.max_memory, 16, 1e9, err) &&
+           within("stall-timeout", config.stall_timeout, 0.001, 86400, err) &&
+           within("workers", config.workers, 1, MAX_WORKERS, err) &&
            within("max-connections", config.max_connections, 1, 1e6, err) &&
            within("import-timeout", config.import_timeout, 0.001, 86400, err) &&
            within("render-timeout", config.render_timeout, 0.001, 86400, err) &&
@@ -139,6 +213,7 @@ static bool check_config(struct error *err)
 bool options_parse(char **argv, struct error *err)
 {
     config.cores = usable_cores();
+    config.max_memory = usable_memory() / 2;
     config.workers = MIN(config.cores, MAX_WORKERS);
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -159,5 +234,8 @@ bool options_parse(char **argv, struct error *err)
         config.listen = g_strsplit(DEFAULT_ADDRESS, ",", 1);
     if (!config.device)
         config.device = g_strdup("auto");
-    return check_config(err);
+    if (!check_config(err) || !check_access(err))
+        return false;
+    share_out_descriptors();
+    return true;
 }

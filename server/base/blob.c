@@ -14,9 +14,12 @@
 #define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE)
 
 static atomic_uint blob_count;
+static _Atomic uint64_t held_bytes;
 
 static bool map(int fd, struct blob *blob, struct error *err)
 {
+    if (fd < 0) /* the kernel drops one that there is no room for */
+        return error_set(err, ERROR_BUSY, "there is no descriptor left for shared memory (see ulimit -n)");
     int seals = fcntl(fd, F_GET_SEALS);
     if (seals < 0 || (seals & SEALS) != SEALS)
         return error_set(err, ERROR_INTERNAL, "shared memory arrived without its seals");
@@ -26,6 +29,7 @@ static bool map(int fd, struct blob *blob, struct error *err)
     if (data == MAP_FAILED)
         return error_errno(err, "map shared memory");
     blob_count++;
+    held_bytes += (size_t)size;
     *blob = (struct blob){data, (size_t)size, fd};
     return true;
 }
@@ -58,6 +62,7 @@ static void unmap(void *data)
     munmap((void *)blob->data, MAX(blob->size, 1));
     close(blob->fd);
     blob_count--;
+    held_bytes -= blob->size;
     g_free(blob);
 }
 
@@ -97,6 +102,7 @@ void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void
 size_t blob_writer_reserve(struct blob_writer *writer, size_t size)
 {
     writer->size += size;
+    held_bytes += size;
     return writer->size - size;
 }
 
@@ -120,13 +126,15 @@ struct blob *blob_writer_finish(struct blob_writer *writer, struct error *err)
         writer->failure = errno;
     if (!writer->failure) {
         int fd = writer->fd;
-        *writer = (struct blob_writer){0};
+        writer->open = false;
+        blob_writer_discard(writer);
         return blob_adopt(fd, err);
     }
     if (writer->failure == EFBIG)
         error_format(err, ERROR_LIMIT, "the result needs more memory than the worker's limit");
     else
-        error_format(err, ERROR_SYSTEM, "cannot fill shared memory: %s", g_strerror(writer->failure));
+        error_format(err, error_kind_of(writer->failure), "cannot fill shared memory: %s",
+                     g_strerror(writer->failure));
     blob_writer_discard(writer);
     return NULL;
 }
@@ -139,7 +147,7 @@ struct blob *blob_from_file(int fd, size_t size, struct error *err)
         if (count < 0)
             writer.failure = errno;
         else
-            writer.size += (size_t)count;
+            blob_writer_reserve(&writer, (size_t)count);
     }
     return blob_writer_finish(&writer, err);
 }
@@ -148,7 +156,13 @@ void blob_writer_discard(struct blob_writer *writer)
 {
     if (writer->open)
         close(writer->fd);
+    held_bytes -= writer->size;
     *writer = (struct blob_writer){0};
+}
+
+uint64_t blob_bytes_held(void)
+{
+    return held_bytes;
 }
 
 bool blob_may_be_kept(struct error *err)
@@ -178,4 +192,15 @@ guint slices_add(GArray *slices, const struct slice *slice)
     if (slice->blob)
         blob_ref(slice->blob);
     return g_array_append_vals(slices, slice, 1)->len - 1;
+}
+
+static void free_slice(void *slice)
+{
+    clear_slice(slice);
+    g_free(slice);
+}
+
+GHashTable *named_slices_create(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_slice);
 }

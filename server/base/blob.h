@@ -19,6 +19,8 @@ struct blob *blob_from_file(int fd, size_t size, struct error *err); /* its next
 struct blob *blob_ref(struct blob *blob);
 void blob_unref(struct blob *blob); /* accepts NULL */
 
+uint64_t blob_bytes_held(void); /* by this process, with those being written */
+
 /* Whether one more may stay for long. Half the descriptors are kept for connections and work under way. */
 bool blob_may_be_kept(struct error *err);
 
@@ -36,6 +38,9 @@ static inline const uint8_t *slice_data(const struct slice *slice)
 /* An empty GArray of struct slice that owns their references. */
 GArray *slices_create(void);
 guint slices_add(GArray *slices, const struct slice *slice); /* refs its blob, if any; returns its index */
+
+/* An empty table from names to struct slice, which owns both. */
+GHashTable *named_slices_create(void);
 
 /* Fills a blob front to back, outside the heap. Start from {0}. The first failure is kept and reported by
  * blob_writer_finish, so the calls before it need no checks. */

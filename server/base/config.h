@@ -5,12 +5,18 @@
 
 struct config {
     char **listen;
-    gboolean private, allow_shaders;
+    char *http; /* may be NULL, as may the next four */
+    char *token;
+    char **allowed_origins, **allowed_hosts;
+    char *state_dir;
+    gboolean private, insecure, allow_shaders, logs_json;
     char *asset_root;
     int asset_root_fd; /* -1 without one */
     char *device;
     int workers;
-    int max_connections;
+    int max_connections, max_queue;
+    int max_memory; /* MiB */
+    double stall_timeout;
     double import_timeout, render_timeout, shader_timeout; /* seconds */
     int import_memory, render_memory;                      /* MiB */
     int max_file_size, max_unpacked_size;                  /* MiB */

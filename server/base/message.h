@@ -7,6 +7,7 @@
 
 #define WORKER_CHANNEL_FD 3
 #define SHADER_WORKER_VARIABLE "DIORAMA_SHADER_WORKER" /* set for a renderer that runs users' shaders */
+#define CONTEXT_LOST_STATUS 3                          /* with which a renderer exits */
 #define MAX_WARNINGS 64
 
 enum message_type {

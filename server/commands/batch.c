@@ -23,7 +23,8 @@ static bool prepare_command(struct call *inner, cJSON *command, struct error *er
     const char *name = json_get_string(command, "method");
     if (!call_prepare(inner, name, json_get(command, "params"), err))
         return false;
-    return (inner->method->steps[PHASE_EDIT] && inner->method->clear_state != batch_clear) ||
+    return (inner->method->steps[PHASE_EDIT] && !inner->method->steps[PHASE_SETTLE] &&
+            inner->method->clear_state != batch_clear) ||
            error_set(err, ERROR_INVALID_PARAMS, "%s cannot be in a batch, which takes only edits", name);
 }
 

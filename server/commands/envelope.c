@@ -98,6 +98,16 @@ void envelope_parse(struct envelope *envelope, const char *line, size_t size)
         envelope_refuse(envelope, &err);
 }
 
+/* By way of its text, so that it is checked as any other is. */
+void envelope_compose(struct envelope *envelope, const char *method, const cJSON *params,
+                      bool is_notification)
+{
+    g_autofree char *printed = cJSON_PrintUnformatted(params);
+    g_autofree char *line = g_strdup_printf("{%s\"method\":\"%s\",\"params\":%s}",
+                                            is_notification ? "\"jsonrpc\":\"2.0\"," : "", method, printed);
+    envelope_parse(envelope, line, strlen(line));
+}
+
 void envelope_refuse(struct envelope *envelope, const struct error *err)
 {
     if (!envelope->failure)

@@ -21,5 +21,7 @@ struct envelope {
 };
 
 void envelope_parse(struct envelope *envelope, const char *line, size_t size); /* any thread */
-void envelope_refuse(struct envelope *envelope, const struct error *err);      /* the first refusal stands */
+void envelope_compose(struct envelope *envelope, const char *method, const cJSON *params,
+                      bool is_notification);
+void envelope_refuse(struct envelope *envelope, const struct error *err); /* the first refusal stands */
 void envelope_clear(struct envelope *envelope);

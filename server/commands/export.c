@@ -1,7 +1,7 @@
 /* A scene as one document: the commands that make it again, with every file inside them. */
 #include "commands/batch.h"
-#include "commands/camera_params.h"
 #include "commands/recipes.h"
+#include "commands/reply.h"
 #include "commands/views.h"
 
 #define FORMAT_NAME "diorama-scene"
@@ -13,9 +13,16 @@ static void append_text(struct blob_writer *out, const char *text)
     blob_writer_append(out, text, strlen(text));
 }
 
-/* Takes `params`. A command is a line, so that documents can be compared. */
-static bool append_command(struct blob_writer *out, const char *method, cJSON *params, const char *ending)
+static cJSON *embed(const struct slice *bytes, G_GNUC_UNUSED void *context)
 {
+    return base64_to_json(slice_data(bytes), bytes->size);
+}
+
+/* A command is a line, so that documents can be compared. */
+static bool append_command(struct blob_writer *out, const void *item, const char *ending)
+{
+    const char *method;
+    cJSON *params = item_to_command(item, &method, &(struct blob_form){embed});
     g_autoptr(cJSON) command = cJSON_CreateObject();
     cJSON_AddStringToObject(command, "method", method);
     json_add(command, "params", params);
@@ -28,20 +35,14 @@ static bool append_command(struct blob_writer *out, const char *method, cJSON *p
 static bool append_commands(struct blob_writer *out, const struct snapshot *snapshot)
 {
     bool fits = true;
-    for (enum item_kind kind = 0; kind <= ITEM_MODEL; kind++) {
-        for (guint i = 0; fits && i < snapshot->items[kind]->len; i++) {
-            const struct recipe *recipe = ((const struct asset *)snapshot->items[kind]->pdata[i])->recipe;
-            fits = append_command(out, recipe->method, recipe_to_json(recipe), ",\n");
-        }
-    }
+    for (enum item_kind kind = 0; kind <= ITEM_MODEL; kind++)
+        for (guint i = 0; fits && i < snapshot->items[kind]->len; i++)
+            fits = append_command(out, snapshot->items[kind]->pdata[i], ",\n");
     g_autofree struct placed_node *placed = stage_place_nodes(snapshot);
     for (guint i = 0; fits && i < snapshot->items[ITEM_NODE]->len; i++)
-        fits = append_command(out, "node.add", node_to_json(placed[i].node, true), ",\n");
-    cJSON *settings = cJSON_CreateObject(), *camera = cJSON_CreateObject();
-    write_settings(settings, snapshot_find(snapshot, ITEM_SETTINGS, SOLE_ITEM));
-    write_camera(camera, snapshot_find(snapshot, ITEM_CAMERA, SOLE_ITEM));
-    append_command(out, "scene.set", settings, ",\n");
-    return append_command(out, "camera.set", camera, "\n]}\n") && fits;
+        fits = append_command(out, placed[i].node, ",\n");
+    return fits && append_command(out, snapshot_find(snapshot, ITEM_SETTINGS, SOLE_ITEM), ",\n") &&
+           append_command(out, snapshot_find(snapshot, ITEM_CAMERA, SOLE_ITEM), "\n]}\n");
 }
 
 static bool export_scene(struct call *call, struct error *err)

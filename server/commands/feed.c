@@ -23,6 +23,7 @@ struct feed {
 
     struct shot *latest, *drawing;
     uint64_t serial;
+    bool awaits_room; /* which was locked when it wanted to draw */
 };
 
 static void on_timer(uv_timer_t *timer);
@@ -32,12 +33,6 @@ static void wake_in(struct feed *feed, gint64 microseconds)
     uint64_t ms = (uint64_t)(MAX(microseconds, 0) + 999) / 1000;
     if (!uv_is_active((uv_handle_t *)&feed->timer) || ms < uv_timer_get_due_in(&feed->timer))
         uv_timer_start(&feed->timer, on_timer, ms, 0);
-}
-
-void feeds_wake(struct room *room)
-{
-    for (GList *each = room->feeds; each; each = each->next)
-        wake_in(each->data, 0);
 }
 
 static void release_shot(void *data)
@@ -99,11 +94,23 @@ static bool has_frame_for(const struct feed *feed, const struct stream *stream)
 static void start_drawing(struct feed *feed)
 {
     struct shot *shot = feed->drawing = g_new0(struct shot, 1);
+    feed->awaits_room = false;
     shot->version = feed->room->version;
     shot->snapshot = scene_snapshot(feed->room->scene);
     shot->weight = (size_t)feed->room->node_count * BYTES_PER_NODE;
     feed->job = (struct job){draw, on_drawn, &feed->owner, .affinity = feed->room};
     pool_submit(snapshot_has_shaders(&shot->snapshot) ? LANE_SHADER : LANE_RENDER, &feed->job);
+}
+
+/* A run of slow edits leaves the room unlocked only for this moment. */
+void feeds_wake(struct room *room)
+{
+    for (GList *each = room->feeds; each; each = each->next) {
+        struct feed *feed = each->data;
+        if (feed->awaits_room && !room->locked)
+            start_drawing(feed);
+        wake_in(feed, 0);
+    }
 }
 
 static gint64 interval_of(const struct stream *stream)
@@ -137,7 +144,8 @@ static void on_timer(uv_timer_t *timer)
         else
             wanted = true;
     }
-    if (wanted && !feed->drawing && !feed->room->locked)
+    feed->awaits_room = wanted && !feed->drawing;
+    if (feed->awaits_room && !feed->room->locked)
         start_drawing(feed);
     for (guint i = 0; i < ready->len; i++)
         session_progressed(ready->pdata[i]);

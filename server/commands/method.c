@@ -3,15 +3,13 @@
 #include "pool/rendering.h"
 
 const struct method *const METHOD_TABLES[] = {
-    SERVER_METHODS,      UPLOAD_METHODS,      BATCH_METHODS,
-    SCENE_METHODS,       EXPORT_METHODS,      MODEL_METHODS,
-    CREATE_METHODS,      MODEL_QUERY_METHODS, TEXTURE_METHODS,
-    ENVIRONMENT_METHODS, SHADER_METHODS,      NODE_METHODS,
-    ANIMATION_METHODS,   CAMERA_METHODS,      FRAME_METHODS,
-    STREAM_METHODS,      THUMBNAIL_METHODS,   NULL,
+    SERVER_METHODS,  AUTH_METHODS,        UPLOAD_METHODS, BATCH_METHODS,     SHARED_METHODS,
+    SCENE_METHODS,   EXPORT_METHODS,      MODEL_METHODS,  CREATE_METHODS,    MODEL_QUERY_METHODS,
+    TEXTURE_METHODS, ENVIRONMENT_METHODS, SHADER_METHODS, NODE_METHODS,      ANIMATION_METHODS,
+    CAMERA_METHODS,  FRAME_METHODS,       STREAM_METHODS, THUMBNAIL_METHODS, NULL,
 };
 
-static const struct method *find_method(const char *name, struct error *err)
+const struct method *method_find(const char *name, struct error *err)
 {
     for (const struct method *const *table = METHOD_TABLES; *table; table++)
         for (const struct method *method = *table; method->name; method++)
@@ -34,7 +32,7 @@ static bool blame_method(const struct method *method, struct error *err)
 
 bool call_prepare(struct call *call, const char *method, cJSON *params, struct error *err)
 {
-    if (!(call->method = find_method(method, err)))
+    if (!(call->method = method_find(method, err)))
         return false;
     if (!schema_check(call->method->params, params, call->blobs, err))
         return blame_method(call->method, err);

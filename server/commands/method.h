@@ -13,6 +13,7 @@ enum phase {
     PHASE_IMPORT,  /* on a thread that has an importer */
     PHASE_RENDER,  /* on a thread that has a renderer */
     PHASE_EDIT,    /* alone with the scene; its changes are undone if it, or its batch, fails */
+    PHASE_SETTLE,  /* on the loop again, as the first was */
     PHASE_COUNT,
 };
 
@@ -20,7 +21,7 @@ struct call {
     const struct method *method;
     const cJSON *params;
     struct request *request;
-    struct session *session; /* for PHASE_SESSION */
+    struct session *session; /* for PHASE_SESSION and PHASE_SETTLE */
     struct scene *scene;     /* for PHASE_READ and PHASE_EDIT */
     struct blobs *blobs;
     struct process *worker;  /* for PHASE_IMPORT and PHASE_RENDER */
@@ -28,6 +29,7 @@ struct call {
     cJSON *result;           /* an empty object at first */
     bool runs_users_shaders; /* a step sets it if PHASE_RENDER will */
     bool replaying;          /* an exported scene, whose names inside models and shaders may be stale */
+    bool is_saved;           /* its edit needs nothing more of the store */
     unsigned skipped;        /* a step may set the bits of later phases that are not needed */
 };
 
@@ -40,17 +42,20 @@ struct method {
     void (*clear_state)(void *state);
     /* Whether the step that is alone with the scene is to leave the loop for a thread. NULL for never. */
     bool (*is_slow)(const struct call *call);
+    bool is_bulk; /* nobody is watching for it, so other jobs go first */
 };
 
 #define STATE(type, clear) .state_size = sizeof(type), .clear_state = (clear)
 
 /* Each noun's file has a table, ended by {0}. */
-extern const struct method SERVER_METHODS[], UPLOAD_METHODS[], BATCH_METHODS[], SCENE_METHODS[],
-    EXPORT_METHODS[], MODEL_METHODS[], CREATE_METHODS[], MODEL_QUERY_METHODS[], TEXTURE_METHODS[],
-    ENVIRONMENT_METHODS[], SHADER_METHODS[], NODE_METHODS[], ANIMATION_METHODS[], CAMERA_METHODS[],
-    FRAME_METHODS[], STREAM_METHODS[], THUMBNAIL_METHODS[];
+extern const struct method SERVER_METHODS[], AUTH_METHODS[], UPLOAD_METHODS[], BATCH_METHODS[],
+    SHARED_METHODS[], SCENE_METHODS[], EXPORT_METHODS[], MODEL_METHODS[], CREATE_METHODS[],
+    MODEL_QUERY_METHODS[], TEXTURE_METHODS[], ENVIRONMENT_METHODS[], SHADER_METHODS[], NODE_METHODS[],
+    ANIMATION_METHODS[], CAMERA_METHODS[], FRAME_METHODS[], STREAM_METHODS[], THUMBNAIL_METHODS[];
 
 extern const struct method *const METHOD_TABLES[]; /* ended by NULL */
+
+const struct method *method_find(const char *name, struct error *err);
 
 /* Finds the method, checks `params` and readies the call's state and result. call_clear must follow. */
 bool call_prepare(struct call *call, const char *method, cJSON *params, struct error *err);

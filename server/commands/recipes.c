@@ -1,6 +1,7 @@
 #include "commands/recipes.h"
 
-#include "commands/reply.h"
+#include "commands/camera_params.h"
+#include "commands/views.h"
 
 #define SHORT_ARRAY 64 /* a longer one is kept as bytes, at an eighth of its size as JSON */
 
@@ -64,19 +65,30 @@ bool recipe_take(struct recipe *recipe, const cJSON *params, const GArray *slice
     return blobs_seal(&made, err);
 }
 
-static cJSON *copy_out(const struct recipe *recipe, const cJSON *value)
+static cJSON *copy_out(const struct recipe *recipe, const cJSON *value, const struct blob_form *form)
 {
-    if (value->type & JSON_IS_BLOB) {
-        const struct slice *bytes = &g_array_index(recipe->slices, struct slice, value->valueint);
-        return base64_to_json(slice_data(bytes), bytes->size);
-    }
+    if (value->type & JSON_IS_BLOB)
+        return form->write(&g_array_index(recipe->slices, struct slice, value->valueint), form->context);
     cJSON *copy = cJSON_IsNumber(value) ? json_number(value->valuedouble) : cJSON_Duplicate(value, false);
     for (const cJSON *child = value->child; child; child = child->next)
-        add_child(copy, child, copy_out(recipe, child));
+        add_child(copy, child, copy_out(recipe, child, form));
     return copy;
 }
 
-cJSON *recipe_to_json(const struct recipe *recipe)
+cJSON *item_to_command(const struct item *item, const char **method, const struct blob_form *form)
 {
-    return copy_out(recipe, recipe->params);
+    if (item->kind <= ITEM_MODEL) {
+        const struct recipe *recipe = ((const struct asset *)item)->recipe;
+        *method = recipe->method;
+        return copy_out(recipe, recipe->params, form);
+    }
+    *method = item->kind == ITEM_NODE ? "node.add" : item->kind == ITEM_CAMERA ? "camera.set" : "scene.set";
+    if (item->kind == ITEM_NODE)
+        return node_to_json((const struct node *)item, true);
+    cJSON *params = cJSON_CreateObject();
+    if (item->kind == ITEM_CAMERA)
+        write_camera(params, (const struct camera *)item);
+    else
+        write_settings(params, (const struct settings *)item);
+    return params;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/schema.h"
+#include "scene/item.h"
 #include "scene/recipe.h"
 
 /* Copies in each member of `params` but those in `except`, a list that may be NULL. A null removes one. */
@@ -9,4 +10,11 @@ bool recipe_take(struct recipe *recipe, const cJSON *params, const GArray *slice
                  struct error *err);
 void recipe_add_blob(struct recipe *recipe, cJSON *object, const char *key, const struct slice *bytes);
 
-cJSON *recipe_to_json(const struct recipe *recipe); /* its params, with blobs as base64 */
+/* How a command is to refer to a file. */
+struct blob_form {
+    cJSON *(*write)(const struct slice *bytes, void *context);
+    void *context;
+};
+
+/* The params, and the method, that make an item again. */
+cJSON *item_to_command(const struct item *item, const char **method, const struct blob_form *form);

@@ -63,6 +63,7 @@ void reply_error(struct reply *reply, const char *id, const struct error *err, c
     g_autoptr(cJSON) error = error_object(err, data);
     reply_clear(reply);
     compose(reply, "\"id\":", id ? id : "null", ",\"error\":", error);
+    reply->failure = err->kind;
 }
 
 void reply_notification(struct reply *reply, const char *method, const cJSON *params)
@@ -77,6 +78,7 @@ void reply_error_notification(struct reply *reply, const char *method, const str
     cJSON_AddStringToObject(json_get(error, "data"), "method", method);
     reply_clear(reply);
     reply_notification(reply, "error", error);
+    reply->failure = err->kind;
 }
 
 void reply_clear(struct reply *reply)

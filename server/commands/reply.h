@@ -9,6 +9,7 @@ struct reply {
     GString *line;       /* with its newline; NULL if there is nothing to say */
     GArray *attachments; /* of struct slice; may be NULL */
     size_t bytes;        /* of those together */
+    enum error_kind failure;
 };
 
 cJSON *base64_to_json(const void *data, size_t size);

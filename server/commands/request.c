@@ -1,6 +1,10 @@
 #include "commands/request.h"
 
+#include "base/log.h"
+#include "base/memory.h"
+#include "commands/durable.h"
 #include "commands/feed.h"
+#include "commands/tally.h"
 
 #define PHASE_CHECK (-1)
 
@@ -18,10 +22,19 @@ struct request *request_create(struct session *session, struct envelope *envelop
                  .scene = session->room->scene,
                  .blobs = &request->blobs},
         .phase = PHASE_CHECK,
+        .arrived = g_get_monotonic_time(),
     };
     *envelope = (struct envelope){0};
     session->unfinished++;
     return request;
+}
+
+void request_move_to(struct request *request, struct room *room)
+{
+    room_ref(room);
+    room_unref(request->room);
+    request->room = room;
+    request->call.scene = room->scene;
 }
 
 void request_free(struct request *request)
@@ -42,11 +55,29 @@ void call_add_error_data(struct call *call, const char *key, cJSON *value)
     json_add(call->request->error_data, key, value);
 }
 
+static const char *method_name(const struct request *request)
+{
+    return request->call.method ? request->call.method->name : "unknown";
+}
+
+/* Asking for side files is the usual way to learn of them. Text that is no request could be a token. */
+static void log_if_failed(const struct request *request)
+{
+    const struct error *failure = request->envelope.failure;
+    if (!failure || failure->kind == ERROR_MISSING_FILES || !request->session->peer ||
+        request->session->owner.has_gone)
+        return;
+    log_failure(request->session->peer, method_name(request),
+                failure->kind == ERROR_PARSE ? &(struct error){ERROR_PARSE, "a line is not valid JSON"}
+                                             : failure);
+}
+
 /* Writes the reply and frees the rest, on the thread of the last step, since both can take a while. */
 static void conclude(struct request *request)
 {
     const struct envelope *envelope = &request->envelope;
     cJSON *data = g_steal_pointer(&request->error_data);
+    log_if_failed(request);
     if (envelope->failure && envelope->notification)
         reply_error_notification(&request->reply, envelope->method, envelope->failure, data);
     else if (envelope->failure)
@@ -59,6 +90,29 @@ static void conclude(struct request *request)
     request->concluded = true;
 }
 
+static bool adds_to_scene(const struct scene *scene)
+{
+    size_t count;
+    for (const struct change *change = scene_changes(scene, &count); count > 0; count--, change++)
+        if (change->after && (!change->before || change->after->kind <= ITEM_MODEL))
+            return true;
+    return false;
+}
+
+/* An edit stands only once it is in the store, and until then the room is locked. */
+static bool edit(struct call *call, struct room *room, struct error *err)
+{
+    bool done = call_step(call, PHASE_EDIT, err) &&
+                (call->is_saved || ((!adds_to_scene(room->scene) || memory_admit(0, err)) &&
+                                    (!room_is_stored(room) || durable_save(room->name, room->scene, err))));
+    (done ? scene_commit : scene_rollback)(room->scene);
+    if (done) {
+        room->version++;
+        room->node_count = scene_count(room->scene, ITEM_NODE);
+    }
+    return done;
+}
+
 static bool run_phase(struct request *request, struct error *err)
 {
     struct call *call = &request->call;
@@ -67,13 +121,8 @@ static bool run_phase(struct request *request, struct error *err)
     if (request->phase == PHASE_CHECK)
         return call_prepare(call, request->envelope.method, request->envelope.params, err) &&
                blobs_seal(&request->blobs, err);
-    bool done = call_step(call, request->phase, err);
-    if (request->phase == PHASE_EDIT) {
-        (done ? scene_commit : scene_rollback)(call->scene);
-        request->room->version += done;
-        request->room->node_count = scene_count(call->scene, ITEM_NODE);
-    }
-    return done;
+    return request->phase == PHASE_EDIT ? edit(call, request->room, err)
+                                        : call_step(call, request->phase, err);
 }
 
 static void take_step(struct request *request)
@@ -133,6 +182,8 @@ static enum lane lane_for_phase(const struct request *request)
         return request->call.runs_users_shaders ? LANE_SHADER : LANE_RENDER;
     case PHASE_READ:
     case PHASE_EDIT:
+        if (request->phase == PHASE_EDIT && room_is_stored(request->room))
+            return LANE_STORE;
         return call_is_slow(&request->call) ? LANE_COMPUTE : LANE_COUNT;
     default:
         return LANE_COUNT;
@@ -150,28 +201,48 @@ static void set_hold(struct request *request)
         request->session->holder = NULL;
 }
 
+/* False if the queue is full. A request that is under way is never turned back. */
+static bool hand_over(struct request *request, enum lane lane)
+{
+    bool is_bulk = request->call.method && request->call.method->is_bulk;
+    struct error err;
+    if (lane_has_workers(lane) && !request->has_queued && !pool_admit(is_bulk, &err)) {
+        envelope_refuse(&request->envelope, &err);
+        return false;
+    }
+    request->has_queued |= lane_has_workers(lane);
+    request->job = (struct job){work, on_job_done, &request->session->owner, request->room, is_bulk};
+    pool_submit(lane, &request->job);
+    return true;
+}
+
+static void finish(struct request *request)
+{
+    set_hold(request);
+    if (!request->session->owner.has_gone)
+        tally_request(method_name(request), request->reply.failure,
+                      (double)(g_get_monotonic_time() - request->arrived) / G_USEC_PER_SEC);
+    feeds_wake(request->room);
+    g_clear_pointer(&request->room, room_unref);
+    request->finished = true;
+    request->session->unfinished--;
+}
+
 void request_advance(struct request *request)
 {
-    struct room *room = request->room;
     while (!request->concluded) {
         set_hold(request);
         bool needs_scene = request->phase == PHASE_READ || request->phase == PHASE_EDIT;
-        if (room->locked && needs_scene) {
-            g_queue_push_tail(&room->waiting, request);
+        if (request->room->locked && needs_scene) {
+            g_queue_push_tail(&request->room->waiting, request);
             return;
         }
         enum lane lane = lane_for_phase(request);
-        if (lane != LANE_COUNT) {
-            room->locked |= request->has_lock = needs_scene;
-            request->job = (struct job){work, on_job_done, &request->session->owner, .affinity = room};
-            pool_submit(lane, &request->job);
+        if (lane != LANE_COUNT && hand_over(request, lane)) {
+            request->room->locked |= request->has_lock = needs_scene;
             return;
         }
         take_step(request);
     }
-    set_hold(request);
-    feeds_wake(room);
-    g_clear_pointer(&request->room, room_unref);
-    request->finished = true;
-    request->session->unfinished--;
+    finish(request);
 }

@@ -1,5 +1,6 @@
 #include "commands/room.h"
 
+#include "base/config.h"
 #include "base/dispose.h"
 
 static GTree *shared; /* name to room, with a reference */
@@ -17,20 +18,32 @@ struct room *room_create_private(void)
     return g_memdup2(&room, sizeof room);
 }
 
-struct room *room_open(const char *name, struct error *err)
+static struct room *add_shared(const char *name)
 {
-    struct room *room = g_tree_lookup(shared_rooms(), name);
-    if (!room && g_tree_nnodes(shared) >= MAX_SHARED_SCENES) {
+    struct room *room = room_create_private();
+    room->name = g_strdup(name);
+    g_tree_insert(shared_rooms(), g_strdup(name), room);
+    return room;
+}
+
+struct room *room_find(const char *name)
+{
+    return g_tree_lookup(shared_rooms(), name);
+}
+
+struct room *room_open(const char *name, bool create, struct error *err)
+{
+    struct room *room = room_find(name);
+    if (room)
+        return room_ref(room);
+    if (!create)
+        error_format(err, ERROR_NOT_FOUND, "there is no shared scene named '%s'", name);
+    else if (g_tree_nnodes(shared) >= MAX_SHARED_SCENES)
         error_format(err, ERROR_LIMIT, "the daemon has reached the limit of %d shared scenes",
                      MAX_SHARED_SCENES);
-        return NULL;
-    }
-    if (!room) {
-        room = room_create_private();
-        room->name = g_strdup(name);
-        g_tree_insert(shared, g_strdup(name), room);
-    }
-    return room_ref(room);
+    else
+        return room_ref(add_shared(name));
+    return NULL;
 }
 
 struct room *room_ref(struct room *room)
@@ -53,15 +66,23 @@ void room_unref(struct room *room)
     g_free(room);
 }
 
-bool room_remove(const char *name, struct error *err)
+bool room_is_stored(const struct room *room)
 {
-    const struct room *room = g_tree_lookup(shared_rooms(), name);
-    if (!room)
-        return error_set(err, ERROR_NOT_FOUND, "there is no shared scene named '%s'", name);
-    if (room->connections > 0)
-        return error_set(err, ERROR_IN_USE, "the scene '%s' is open on %u connection%s", name,
-                         room->connections, room->connections == 1 ? "" : "s");
-    return g_tree_remove(shared, name);
+    return room->name && config.state_dir;
+}
+
+void room_add_dormant(const char *name, unsigned node_count)
+{
+    struct room *room = add_shared(name);
+    room->dormant = true;
+    room->node_count = node_count;
+}
+
+/* While it is locked, what runs could still write to the store under its name. */
+void room_drop_if_unused(const struct room *room)
+{
+    if (room->connections == 0 && !room->locked && room_find(room->name) == room)
+        g_tree_remove(shared, room->name);
 }
 
 void room_remove_all(void)

@@ -14,15 +14,19 @@ struct room {
     GList *feeds;
     gint64 created;              /* which is time 0 for the shaders in its streams */
     _Atomic unsigned node_count; /* as of the last edit, for those who may not touch the scene */
+    _Atomic bool dormant;        /* its scene is still only in the store */
     bool locked;                 /* a thread is editing the scene */
     GQueue waiting;              /* the requests that need it meanwhile */
 };
 
 struct room *room_create_private(void);
-struct room *room_open(const char *name, struct error *err); /* finds or makes it; gives a reference */
+struct room *room_find(const char *name);                                 /* borrowed; may be NULL */
+struct room *room_open(const char *name, bool create, struct error *err); /* gives a reference */
 struct room *room_ref(struct room *room);
 void room_unref(struct room *room);
 
-bool room_remove(const char *name, struct error *err);
+bool room_is_stored(const struct room *room); /* any thread */
+void room_add_dormant(const char *name, unsigned node_count);
+void room_drop_if_unused(const struct room *room);
 void room_remove_all(void);
 void room_each_shared(void (*visit)(const struct room *room, void *context), void *context); /* by name */

@@ -1,6 +1,5 @@
 #include "commands/camera_params.h"
 #include "commands/method.h"
-#include "commands/session.h"
 #include "commands/transform.h"
 #include "commands/views.h"
 #include "scene/graph.h"
@@ -16,37 +15,6 @@ const struct field TIME_FIELD[] = {
 struct moment moment_from(const cJSON *params)
 {
     return (struct moment){param_number(params, "time", 0)};
-}
-
-static bool open_scene(struct call *call, struct error *err)
-{
-    struct room *room = room_open(json_get_string(call->params, "name"), err);
-    if (room)
-        session_enter(call->session, room);
-    return room;
-}
-
-static void add_room(const struct room *room, void *list)
-{
-    cJSON *entry = json_append(list, cJSON_CreateObject());
-    cJSON_AddStringToObject(entry, "name", room->name);
-    json_add(entry, "nodes", json_number(room->node_count));
-    json_add(entry, "connections", json_number(room->connections));
-}
-
-static bool list_scenes(struct call *call, G_GNUC_UNUSED struct error *err)
-{
-    room_each_shared(add_room, cJSON_AddArrayToObject(call->result, "scenes"));
-    return true;
-}
-
-static bool remove_scene(struct call *call, struct error *err)
-{
-    const char *name = json_get_string(call->params, "name");
-    const struct room *own = call->session->room;
-    if (g_strcmp0(own->name, name) == 0 && own->connections == 1)
-        session_enter(call->session, room_create_private());
-    return room_remove(name, err);
 }
 
 static bool set_scene(struct call *call, struct error *err)
@@ -138,28 +106,6 @@ static const struct field SETTINGS_FIELDS[] = {
 };
 
 const struct method SCENE_METHODS[] = {
-    {
-        "scene.open",
-        "Joins a shared scene, or creates it. It outlives the connection.",
-        .params = FIELDS({"name", VALUE_NAME, "The scene.", .required = true}),
-        .example = "{\"name\": \"lobby\"}",
-        .steps = {[PHASE_SESSION] = open_scene},
-    },
-    {
-        "scene.list",
-        "Lists the shared scenes.",
-        .result = FIELDS({"scenes", VALUE_LIST, "The `name`, `nodes` and `connections` of each.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
-        .steps = {[PHASE_SESSION] = list_scenes},
-    },
-    {
-        "scene.remove",
-        "Removes a shared scene that no other connection has open.",
-        "A connection that removes its own scene goes on in a new private one.",
-        .params = FIELDS({"name", VALUE_NAME, "The scene.", .required = true}),
-        .example = "{\"name\": \"lobby\"}",
-        .steps = {[PHASE_SESSION] = remove_scene},
-    },
     {
         "scene.set",
         "Changes the background and how light becomes pixels.",

@@ -160,6 +160,11 @@ static bool is_same(const char *a, const char *b)
 }
 
 /* Apart from case, they differ in one stretch of at most two letters. */
+const struct field *schema_field(const struct field *fields, const char *name)
+{
+    return find_field(fields, name, is_same);
+}
+
 bool is_misspelling(const char *text, const char *name)
 {
     for (; *text && g_ascii_tolower(*text) == *name; text++)

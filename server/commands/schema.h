@@ -60,6 +60,8 @@ struct blobs {
  * find. blobs_seal must follow before a blob is read. Any thread. */
 bool schema_check(const struct field *fields, cJSON *params, struct blobs *blobs, struct error *err);
 
+const struct field *schema_field(const struct field *fields, const char *name); /* or NULL */
+
 bool blobs_add(struct blobs *blobs, cJSON *reference, struct error *err);
 bool blobs_seal(struct blobs *blobs, struct error *err);
 void blobs_clear(struct blobs *blobs);

@@ -26,6 +26,9 @@ static cJSON *describe_limits(void)
         {"json_depth", MAX_JSON_DEPTH},
         {"name_bytes", MAX_NAME_BYTES},
         {"connections", config.max_connections},
+        {"queued_jobs", config.max_queue},
+        {"memory_bytes", (double)config.max_memory * MIB},
+        {"stall_seconds", config.stall_timeout},
         {"assets", MAX_ASSETS},
         {"asset_bytes", MAX_ASSET_BYTES},
         {"shared_scenes", MAX_SHARED_SCENES},
@@ -62,6 +65,7 @@ static void write_info(cJSON *info)
     cJSON_AddStringToObject(info, "renderer", pool_greeting(LANE_RENDER));
     cJSON_AddStringToObject(info, "sandbox", pool_greeting(LANE_IMPORT));
     cJSON_AddBoolToObject(info, "shaders", config.allow_shaders);
+    cJSON_AddBoolToObject(info, "durable", config.state_dir != NULL);
     json_add(info, "limits", describe_limits());
     pool_each_worker(add_worker, cJSON_AddArrayToObject(info, "workers"));
 }
@@ -105,6 +109,7 @@ const struct method SERVER_METHODS[] = {
                          {"renderer", VALUE_STRING, "The OpenGL renderer in use."},
                          {"sandbox", VALUE_STRING, "What confines the importers."},
                          {"shaders", VALUE_BOOLEAN, "Whether `shader.create` is allowed."},
+                         {"durable", VALUE_BOOLEAN, "Whether shared scenes outlive the daemon."},
                          {"limits", VALUE_OBJECT, "Each limit by name."},
                          {"workers", VALUE_LIST, "The `role` and `pid` of each worker.",
                           .fields = FIELDS({.type = VALUE_OBJECT})}),

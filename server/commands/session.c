@@ -6,16 +6,15 @@
 
 #define MAX_UNANSWERED 1024
 
-static void free_asset(void *slice)
-{
-    blob_unref(((struct slice *)slice)->blob);
-    g_free(slice);
-}
+const struct error NEEDS_TOKEN = {ERROR_UNAUTHORIZED,
+                                  "the daemon needs its token first: call auth, or set DIORAMA_TOKEN"};
 
-struct session *session_create(void (*on_progress)(void *context), void *context)
+struct session *session_create(const char *peer, void (*on_progress)(void *context), void *context)
 {
     struct session *session = g_new0(struct session, 1);
-    session->assets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_asset);
+    session->assets = named_slices_create();
+    session->peer = g_strdup(peer);
+    session->admitted = !config.token;
     session->on_progress = on_progress;
     session->context = context;
     session_enter(session, room_create_private());
@@ -43,6 +42,7 @@ void session_progressed(struct session *session)
         for (GList *link; (link = g_queue_pop_head_link(&session->requests));)
             request_free(link->data);
         g_hash_table_unref(session->assets);
+        g_free(session->peer);
         g_free(session);
     }
 }
@@ -64,6 +64,8 @@ bool session_can_submit(const struct session *session)
 
 void session_submit(struct session *session, struct envelope *envelope, struct blob *attachment)
 {
+    if (!session->admitted && g_strcmp0(envelope->method, "auth") != 0)
+        envelope_refuse(envelope, &NEEDS_TOKEN);
     struct request *request = request_create(session, envelope, attachment);
     g_queue_push_tail_link(&session->requests, &request->link);
     request_advance(request);

@@ -10,7 +10,12 @@
 #define MAX_ASSETS 2048
 #define MAX_ASSET_BYTES (4 * GIB) /* of one connection together */
 
+extern const struct error NEEDS_TOKEN;
+
 struct session {
+    char *peer;      /* for the log; NULL to keep its failures out of it */
+    bool admitted;   /* it has shown the token, or needs none */
+    bool is_one_off; /* it ends with its request */
     struct room *room;
     GHashTable *assets; /* name to struct slice */
     GQueue streams;
@@ -25,7 +30,7 @@ struct session {
 };
 
 /* `on_progress` is called when a reply may be ready, or another request may be submitted. */
-struct session *session_create(void (*on_progress)(void *context), void *context);
+struct session *session_create(const char *peer, void (*on_progress)(void *context), void *context);
 
 /* Cancels what has not begun, and what is taking long. The session frees itself once nothing of it is
  * running. */

@@ -39,6 +39,9 @@ static void retune(const struct call *call, struct stream *stream, cJSON *params
 
 static bool start_stream(struct call *call, struct error *err)
 {
+    if (call->session->is_one_off)
+        return error_set(err, ERROR_INVALID_REQUEST,
+                         "a stream needs a connection that stays open, such as /ws");
     struct stream *stream = find_stream(call);
     if (!stream && call->session->streams.length == MAX_STREAMS)
         return error_set(err, ERROR_LIMIT, "a connection is limited to %d streams", MAX_STREAMS);

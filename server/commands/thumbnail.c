@@ -320,6 +320,7 @@ const struct method THUMBNAIL_METHODS[] = {
                    "128, \"height\": 128}",
         .steps = {[PHASE_IMPORT] = import_for_picture, [PHASE_RENDER] = draw_thumbnail},
         STATE(struct imported, clear_made_asset),
+        .is_bulk = true,
     },
     {0},
 };

@@ -7,19 +7,31 @@
 
 #define READ_BYTES ((size_t)64 * 1024)
 
-char *inbox_room(struct inbox *inbox, size_t *size)
+static void make_room(struct inbox *inbox, size_t size)
 {
     if (inbox->start > 0) {
         memmove(inbox->data, inbox->data + inbox->start, inbox_size(inbox));
         inbox->end -= inbox->start;
         inbox->start = 0;
     }
-    if (inbox->capacity - inbox->end < READ_BYTES / 2) {
-        inbox->capacity = MAX(2 * inbox->capacity, READ_BYTES);
+    if (inbox->capacity - inbox->end <= size) {
+        inbox->capacity = MAX(2 * inbox->capacity, inbox->end + MAX(size, READ_BYTES));
         inbox->data = g_realloc(inbox->data, inbox->capacity);
     }
+}
+
+char *inbox_room(struct inbox *inbox, size_t *size)
+{
+    make_room(inbox, READ_BYTES / 2);
     *size = MIN(inbox->capacity - inbox->end, 2 * READ_BYTES);
     return inbox->data + inbox->end;
+}
+
+char *inbox_append(struct inbox *inbox, const void *bytes, size_t size)
+{
+    make_room(inbox, size);
+    inbox->end += size;
+    return memcpy(inbox->data + inbox->end - size, bytes, size);
 }
 
 size_t inbox_line_size(struct inbox *inbox)

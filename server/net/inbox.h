@@ -19,6 +19,9 @@ static inline size_t inbox_size(const struct inbox *inbox)
 /* Where to read to; add what came to `end`. It may move the bytes. */
 char *inbox_room(struct inbox *inbox, size_t *size);
 
+/* For bytes that were read elsewhere. Returns where they now lie. */
+char *inbox_append(struct inbox *inbox, const void *bytes, size_t size);
+
 /* The length of the first line with its newline, or 0 if that has not come. */
 size_t inbox_line_size(struct inbox *inbox);
 

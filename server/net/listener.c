@@ -4,22 +4,41 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/config.h"
+#include "base/log.h"
 #include "net/connection.h"
+#include "net/http/server.h"
 #include "protocol/address.h"
 #include "protocol/packet.h"
 
+#define ACCEPTS_AT_A_TIME 32
+#define PAUSE_MS 100
+
+/* libuv's own listener spins for as long as there is no descriptor to be had. */
 struct listener {
-    union uv_any_handle handle;
+    uv_poll_t poll;
+    uv_timer_t pause;
+    int socket;
+    enum service service;
     char *socket_file; /* to be removed; may be NULL */
     void (*on_end)(void);
 };
 
 static GSList *listeners;
 
-static struct listener *add_listener(void)
+static struct listener *add_listener(uv_loop_t *loop, int socket, uv_poll_cb on_readable)
 {
-    listeners = g_slist_prepend(listeners, g_new0(struct listener, 1));
-    return listeners->data;
+    struct listener *listener = g_new0(struct listener, 1);
+    if (uv_poll_init(loop, &listener->poll, socket) != 0) {
+        g_free(listener);
+        return NULL;
+    }
+    uv_poll_start(&listener->poll, UV_READABLE, on_readable);
+    uv_timer_init(loop, &listener->pause);
+    listener->socket = socket;
+    listener->pause.data = listener;
+    listeners = g_slist_prepend(listeners, listener);
+    return listener;
 }
 
 static const char *socket_file(const struct address *address)
@@ -47,7 +66,7 @@ static int bind_socket(struct address *address)
     if (socket_file(address))
         remove_if_stale(address);
     struct sockaddr *name = (struct sockaddr *)&address->socket;
-    int fd = socket(name->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = socket(name->sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (fd < 0)
         return -1;
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
@@ -58,59 +77,95 @@ static int bind_socket(struct address *address)
     return -1;
 }
 
-static void on_connection(uv_stream_t *listener, int status)
+static void on_connection(uv_poll_t *poll, int status, int events);
+
+static void on_pause_over(uv_timer_t *pause)
 {
-    if (status == 0)
-        connection_accept(listener);
+    uv_poll_start(pause->data, UV_READABLE, on_connection);
 }
 
-char *listener_open(uv_loop_t *loop, const char *address, struct error *err)
+/* Without a descriptor for it, a client waits in the kernel's queue. */
+static void on_connection(uv_poll_t *poll, G_GNUC_UNUSED int status, G_GNUC_UNUSED int events)
+{
+    struct listener *listener = (struct listener *)poll;
+    int fd = 0;
+    for (int i = 0; i < ACCEPTS_AT_A_TIME && (fd = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC)) >= 0;
+         i++)
+        (listener->service == SERVICE_HTTP ? http_adopt : connection_adopt)(poll->loop, fd);
+    if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED) {
+        log_line("cannot accept a connection: %s", g_strerror(errno));
+        uv_poll_stop(poll);
+        uv_timer_start(&listener->pause, on_pause_over, PAUSE_MS, 0);
+    }
+}
+
+static bool is_local(const struct address *address)
+{
+    const struct in6_addr *six = &((const struct sockaddr_in6 *)&address->socket)->sin6_addr;
+    if (address->socket.ss_family == AF_INET6)
+        return IN6_IS_ADDR_LOOPBACK(six);
+    return address->socket.ss_family == AF_UNIX ||
+           ntohl(((const struct sockaddr_in *)&address->socket)->sin_addr.s_addr) >> IN_CLASSA_NSHIFT ==
+               IN_LOOPBACKNET;
+}
+
+static bool resolve(const char *address, struct address *resolved, struct error *err)
+{
+    return address_resolve(address, resolved, err) > 0 &&
+           (is_local(resolved) || config.token || config.insecure ||
+            error_set(err, ERROR_FORBIDDEN,
+                      "%s is not loopback, so it needs --token-file; --insecure lets anyone in", address));
+}
+
+bool listener_check(const char *address, struct error *err)
+{
+    return resolve(address, (struct address[MAX_RESOLVED_ADDRESSES]){0}, err);
+}
+
+char *listener_open(uv_loop_t *loop, const char *address, enum service service, struct error *err)
 {
     struct address resolved[MAX_RESOLVED_ADDRESSES];
-    if (address_resolve(address, resolved, err) == 0)
+    if (!resolve(address, resolved, err))
         return NULL;
     int fd = bind_socket(resolved);
-    if (fd < 0) {
+    struct listener *listener = fd < 0 ? NULL : add_listener(loop, fd, on_connection);
+    if (!listener) {
         error_format(err, ERROR_SYSTEM, "cannot listen on %s: %s", address, g_strerror(errno));
         return NULL;
     }
-    struct listener *listener = add_listener();
+    listener->service = service;
     listener->socket_file = g_strdup(socket_file(resolved));
-    if (listener->socket_file) {
-        uv_pipe_init(loop, &listener->handle.pipe, false);
-        uv_pipe_open(&listener->handle.pipe, fd);
-    } else {
-        uv_tcp_init(loop, &listener->handle.tcp);
-        uv_tcp_open(&listener->handle.tcp, fd);
-    }
-    uv_listen(&listener->handle.stream, SOMAXCONN, on_connection);
-    return address_format(resolved);
+    return service != SERVICE_HTTP || http_start(loop, err) ? address_format(resolved) : NULL;
 }
 
 static void on_control(uv_poll_t *poll, G_GNUC_UNUSED int status, G_GNUC_UNUSED int events)
 {
-    int control, fd;
-    uv_fileno((uv_handle_t *)poll, &control);
-    ssize_t size = packet_receive(control, &(char){0}, 1, &fd);
+    const struct listener *listener = (struct listener *)poll;
+    int fd;
+    ssize_t size = packet_receive(listener->socket, &(char){0}, 1, &fd);
     if (fd >= 0)
         connection_adopt(poll->loop, fd);
     else if (size == 0 || (size < 0 && errno != EAGAIN && errno != EMSGSIZE))
-        ((struct listener *)poll)->on_end();
+        listener->on_end();
 }
 
 void listener_adopt_control(uv_loop_t *loop, int control, void (*on_end)(void))
 {
-    struct listener *listener = add_listener();
-    listener->on_end = on_end;
-    if (uv_poll_init(loop, &listener->handle.poll, control) == 0)
-        uv_poll_start(&listener->handle.poll, UV_READABLE, on_control);
+    struct listener *listener = add_listener(loop, control, on_control);
+    if (listener)
+        listener->on_end = on_end;
     else
         on_end();
 }
 
-static void free_listener(uv_handle_t *handle)
+static void free_listener(uv_handle_t *pause)
 {
-    g_free(handle);
+    g_free(pause->data);
+}
+
+static void on_poll_closed(uv_handle_t *poll)
+{
+    uv_close((uv_handle_t *)&((struct listener *)poll)->pause, free_listener);
 }
 
 static void close_listener(void *data)
@@ -119,8 +174,9 @@ static void close_listener(void *data)
     if (listener->socket_file)
         unlink(listener->socket_file);
     g_free(listener->socket_file);
-    if (listener->handle.handle.loop)
-        uv_close(&listener->handle.handle, free_listener);
+    uv_timer_stop(&listener->pause);
+    uv_close((uv_handle_t *)&listener->poll, on_poll_closed);
+    close(listener->socket);
 }
 
 void listeners_close(void)

@@ -8,6 +8,7 @@
 static struct {
     GMutex lock;
     GHashTable *by_key, *keys; /* GBytes to model, and back */
+    uint64_t hits, misses;
 } shared;
 
 static void hash_piece(struct sha256_ctx *hash, const void *data, size_t size)
@@ -38,7 +39,16 @@ static struct model *find_shared(GBytes *key)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
     struct model *model = shared.by_key ? g_hash_table_lookup(shared.by_key, key) : NULL;
-    return model && model_try_ref(model) ? model : NULL;
+    bool found = model && model_try_ref(model);
+    ++*(found ? &shared.hits : &shared.misses);
+    return found ? model : NULL;
+}
+
+struct import_cache importing_cache(void)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
+    return (struct import_cache){shared.hits, shared.misses,
+                                 shared.keys ? g_hash_table_size(shared.keys) : 0};
 }
 
 static void share(GBytes *key, struct model *model)

@@ -31,3 +31,9 @@ struct model *import_image(struct process *importer, const struct slice *file, e
 
 /* Must hear of every model that is freed. */
 void importing_forget(const struct model *model);
+
+struct import_cache {
+    uint64_t hits, misses, models;
+};
+
+struct import_cache importing_cache(void);

@@ -8,6 +8,8 @@
 #include "base/priority.h"
 
 #define COMPUTE_THREADS 16
+#define STORE_THREADS 4
+#define LONG_WAIT_MS 2000
 #define SLOW_JOB_MS 250
 #define SPARE_IDLE_MS 30000 /* after which a thread that is not kept warm ends, with its worker */
 
@@ -27,13 +29,14 @@ struct keeper {
 };
 
 struct lane_state {
-    const char *role; /* NULL if it has no workers */
+    const char *role;
     struct process_kind kind;
     unsigned size, owner_share;
     unsigned warm;    /* the first keepers, which start with the daemon and stay */
     unsigned reserve; /* the last keepers, for a newcomer while slow jobs hold all the others */
     struct keeper *keepers;
     GQueue waiting;
+    unsigned waiting_bulk;
 };
 
 /* One lock serves: it is held only to move pointers. */
@@ -53,16 +56,33 @@ static unsigned *running(const struct lane_state *lane, const struct job *job)
     return &job->owner->running[lane - pool.lanes];
 }
 
+static bool has_workers(const struct lane_state *lane)
+{
+    return lane_has_workers(lane - pool.lanes);
+}
+
+static bool can_wait(const struct job *job, gint64 now)
+{
+    return job->is_bulk && now - job->queued < (gint64)LONG_WAIT_MS * 1000;
+}
+
+static bool goes_before(const struct lane_state *lane, const struct job *a, const struct job *b, gint64 now)
+{
+    if (can_wait(a, now) != can_wait(b, now))
+        return can_wait(b, now);
+    if (*running(lane, a) != *running(lane, b))
+        return *running(lane, a) < *running(lane, b);
+    return a->owner->served[lane - pool.lanes] < b->owner->served[lane - pool.lanes];
+}
+
 static struct job *fairest_job(const struct lane_state *lane)
 {
     struct job *best = NULL;
-    unsigned fewest = lane->owner_share;
-    for (GList *link = lane->waiting.head; link && fewest > 0; link = link->next) {
-        if (*running(lane, link->data) < fewest) {
+    gint64 now = g_get_monotonic_time();
+    for (GList *link = lane->waiting.head; link; link = link->next)
+        if (*running(lane, link->data) < lane->owner_share &&
+            (!best || goes_before(lane, link->data, best, now)))
             best = link->data;
-            fewest = *running(lane, best);
-        }
-    }
     return best;
 }
 
@@ -119,11 +139,12 @@ static void dispatch(struct lane_state *lane)
             return;
         }
         g_queue_unlink(&lane->waiting, &job->link);
+        lane->waiting_bulk -= job->is_bulk;
         ++*running(lane, job);
         keeper->state = BUSY;
         keeper->job = job;
-        keeper->busy_since = g_get_monotonic_time();
-        keeper->affinity = job->affinity;
+        keeper->busy_since = job->owner->served[lane - pool.lanes] = g_get_monotonic_time();
+        keeper->affinity = job->affinity ? job->affinity : keeper->affinity;
         eventfd_write(keeper->doorbell, 1);
     }
 }
@@ -141,10 +162,26 @@ static void on_recheck(uv_timer_t *timer)
         uv_timer_stop(timer);
 }
 
+/* The two kinds are counted apart, so that a flood of thumbnails costs nobody a frame. */
+bool pool_admit(bool is_bulk, struct error *err)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    unsigned waiting = 0;
+    for (const struct lane_state *lane = &pool.lanes[LANE_IMPORT]; lane < pool.lanes + LANE_COUNT; lane++)
+        waiting += is_bulk ? lane->waiting_bulk : lane->waiting.length - lane->waiting_bulk;
+    return waiting < (unsigned)config.max_queue ||
+           error_set(err, ERROR_BUSY, "the daemon has reached its limit of %d waiting jobs (--max-queue)",
+                     config.max_queue);
+}
+
 void pool_submit(enum lane lane, struct job *job)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
     job->link = (GList){.data = job};
+    job->queued = g_get_monotonic_time();
+    gint64 *served = &job->owner->served[lane];
+    *served = *served ? *served : job->queued; /* or a run of newcomers would keep the rest waiting */
+    pool.lanes[lane].waiting_bulk += job->is_bulk;
     g_queue_push_tail_link(&pool.lanes[lane].waiting, &job->link);
     dispatch(&pool.lanes[lane]);
     if (pool.lanes[lane].waiting.length > 0 && !uv_is_active((uv_handle_t *)&pool.recheck))
@@ -177,7 +214,7 @@ static bool rest(struct keeper *keeper)
         return false;
     eventfd_read(keeper->doorbell, &(eventfd_t){0});
     if (watched[1].revents) { /* an idle worker has nothing to say, so it has died */
-        process_stop(worker);
+        process_mourn(worker, &(struct error){0});
         process_start(worker, &(struct error){0});
     }
     return true;
@@ -207,7 +244,7 @@ static void finish_job(struct keeper *keeper)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
     struct job *job = g_steal_pointer(&keeper->job);
     --*running(keeper->lane, job);
-    keeper->state = keeper->worker.pid || !keeper->lane->role ? IDLE : STARTING;
+    keeper->state = keeper->worker.pid || !has_workers(keeper->lane) ? IDLE : STARTING;
     dispatch(keeper->lane);
     g_queue_push_tail_link(&pool.finished, &job->link);
     if (!pool.stopping)
@@ -219,7 +256,7 @@ static void *keep(void *data)
     struct keeper *keeper = data;
     yield_to_the_loop();
     while (true) {
-        if (keeper->lane->role) /* after a failure, the next job tries again and reports it */
+        if (has_workers(keeper->lane)) /* after a failure, the next job tries again and reports it */
             process_start(&keeper->worker, &(struct error){0});
         struct job *job = await_job(keeper);
         if (!job)
@@ -310,7 +347,9 @@ void pool_start(uv_loop_t *loop)
                   .owner_share = (unsigned)config.workers,
                   .warm = 1,
               });
-    open_lane(LANE_COMPUTE, (struct lane_state){.size = COMPUTE_THREADS, .owner_share = 2, .warm = 1});
+    open_lane(LANE_COMPUTE,
+              (struct lane_state){"compute", .size = COMPUTE_THREADS, .owner_share = 2, .warm = 1});
+    open_lane(LANE_STORE, (struct lane_state){"store", .size = STORE_THREADS, .owner_share = 1});
 
     /* A stranger's shader is kept out of the disk cache, which the other renderers trust. */
     struct lane_state shaders =
@@ -349,6 +388,19 @@ bool pool_stop(void)
 const char *pool_greeting(enum lane lane)
 {
     return pool.lanes[lane].kind.greeting;
+}
+
+struct lane_load pool_load(enum lane index)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    const struct lane_state *lane = &pool.lanes[index];
+    struct lane_load load = {lane->role, lane->waiting.length};
+    for (const struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+        load.running += keeper->state == BUSY;
+        load.workers += keeper->worker.pid != 0;
+        load.restarts += keeper->worker.losses;
+    }
+    return load;
 }
 
 void pool_each_worker(void (*visit)(const char *role, pid_t pid, void *context), void *context)

@@ -131,12 +131,15 @@ void process_dismiss(struct process *process)
         waitpid(pid, NULL, 0);
 }
 
-static void report_death(struct process *process, struct error *err)
+void process_mourn(struct process *process, struct error *err)
 {
     int status = reap(process);
+    process->losses++;
     if (WIFSIGNALED(status))
         error_format(err, ERROR_WORKER_FAILED, "the %s died (%s); its memory limit is %d MiB",
                      process->kind->noun, g_strsignal(WTERMSIG(status)), process->kind->memory);
+    else if (WEXITSTATUS(status) == CONTEXT_LOST_STATUS)
+        error_format(err, ERROR_WORKER_FAILED, "the %s lost its OpenGL context", process->kind->noun);
     else
         error_format(err, ERROR_WORKER_FAILED, "the %s exited with status %d", process->kind->noun,
                      WEXITSTATUS(status));
@@ -156,7 +159,8 @@ static enum outcome launch(struct process *process, struct error *err)
     close(ends[1]);
     if (status != 0) {
         close(ends[0]);
-        error_format(err, ERROR_SYSTEM, "cannot start %s: %s", process->kind->program, g_strerror(status));
+        error_format(err, error_kind_of(status), "cannot start %s: %s", process->kind->program,
+                     g_strerror(status));
         return REFUSED;
     }
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
@@ -169,7 +173,7 @@ static enum outcome launch(struct process *process, struct error *err)
     allow_seconds(process, START_SECONDS);
     if (!receive(process, &first, &fd)) {
         bool overdue = is_overdue(process);
-        report_death(process, err);
+        process_mourn(process, err);
         return overdue ? OVERRAN : WAS_GONE;
     }
     if (first.type != MESSAGE_READY) {
@@ -247,6 +251,7 @@ bool process_run(struct process *process, bool (*order)(struct process *process,
         enum outcome outcome = await_answer(process, answer, err);
         if (outcome == OVERRAN) {
             reap(process);
+            process->losses++;
             return error_set(err, ERROR_TIMEOUT, "the %s ran past its limit of %g seconds (%s)", kind->noun,
                              kind->timeout, kind->timeout_flag);
         }
@@ -255,7 +260,7 @@ bool process_run(struct process *process, bool (*order)(struct process *process,
                 reap(process);
             return outcome == ANSWERED;
         }
-        report_death(process, err);
+        process_mourn(process, err);
         crashes += outcome == CRASHED;
     }
     return false;

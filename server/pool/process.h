@@ -23,6 +23,7 @@ struct process {
     GHashTable *held; /* the ids of the blocks that it was sent */
     gint64 deadline;
     const atomic_bool *job_unwanted; /* may be NULL */
+    _Atomic uint64_t losses;         /* workers that died, or were killed for taking too long */
     atomic_bool dismissed;           /* its death is then no news, and it is not replaced */
 };
 
@@ -37,6 +38,8 @@ struct answer {
 /* Does nothing if it is running. */
 bool process_start(struct process *process, struct error *err);
 void process_stop(struct process *process);
+void process_mourn(struct process *process,
+                   struct error *err); /* for one that has died: says how, and logs it */
 
 /* For another thread, as the daemon ends: kills the worker in the midst of its job. */
 void process_dismiss(struct process *process);

@@ -5,20 +5,25 @@
 
 #define MAX_DEVICES 64
 
+static EGLContext create_context(EGLDisplay display)
+{
+    /* A driver that cannot report resets refuses to be asked for that. */
+    bool reports = epoxy_has_egl_extension(display, "EGL_EXT_create_context_robustness");
+    const EGLint attributes[][2] = {
+        {EGL_CONTEXT_MAJOR_VERSION, 4},
+        {EGL_CONTEXT_MINOR_VERSION, 5},
+        {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT},
+        {reports ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE, EGL_LOSE_CONTEXT_ON_RESET},
+        {EGL_NONE},
+    };
+    return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, (const EGLint *)attributes);
+}
+
 static bool make_current(EGLDisplay display)
 {
-    static const EGLint CORE_PROFILE[] = {
-        EGL_CONTEXT_MAJOR_VERSION,
-        4,
-        EGL_CONTEXT_MINOR_VERSION,
-        5,
-        EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-        EGL_NONE,
-    };
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
         return false;
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, CORE_PROFILE);
+    EGLContext context = create_context(display);
     return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
@@ -59,4 +64,9 @@ const char *context_open(const char *device, struct error *err)
     error_format(err, ERROR_SYSTEM, "no OpenGL 4.5 context for --device %s: %s", device,
                  cpu || any ? "are libegl-mesa0 and libgl1-mesa-dri installed?" : "no such GPU was found");
     return NULL;
+}
+
+bool context_is_lost(void)
+{
+    return glGetGraphicsResetStatus() != GL_NO_ERROR;
 }

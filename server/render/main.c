@@ -15,6 +15,8 @@ static void answer_job(enum message_type type, struct blob *job)
     struct error err;
     struct blob *answer = type == MESSAGE_DRAW ? render_list((const struct draw_list *)job->data, &err)
                                                : render_trial((const char *)job->data, &err);
+    if (context_is_lost())
+        _exit(CONTEXT_LOST_STATUS); /* and the job goes to a new renderer */
     if (answer)
         worker_send(MESSAGE_DONE, "", answer);
     else

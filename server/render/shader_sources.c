@@ -1,6 +1,6 @@
 #include "render/shader_sources.h"
 
-#define EMBED(symbol, file)                                                                                  \
-    __asm__(".pushsection .rodata\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol                        \
-            ":\n.incbin \"shaders/" file "\"\n.byte 0\n.popsection");
-SHADER_FILES(EMBED)
+#include "base/embed.h"
+
+#define EMBED_SHADER(symbol, file) EMBED(symbol, "shaders/" file)
+SHADER_FILES(EMBED_SHADER)

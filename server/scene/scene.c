@@ -6,11 +6,6 @@
 #include "scene/camera.h"
 #include "scene/settings.h"
 
-/* A record owns a reference to each side; either may be NULL. */
-struct change {
-    struct item *before, *after;
-};
-
 /* Trees rather than hash tables: their order is the same in every run, and no choice of names is slow. */
 struct scene {
     GTree *by_name[ITEM_KIND_COUNT];   /* owns its items */
@@ -179,6 +174,12 @@ void scene_empty(struct scene *scene)
     }
     scene_put(scene, camera_copy(&DEFAULT_CAMERA));
     scene_put(scene, settings_copy(&DEFAULT_SETTINGS));
+}
+
+const struct change *scene_changes(const struct scene *scene, size_t *count)
+{
+    *count = scene->changes->len;
+    return (const struct change *)scene->changes->data;
 }
 
 void scene_commit(struct scene *scene)

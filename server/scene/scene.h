@@ -34,6 +34,14 @@ void scene_put(struct scene *scene, void *item);
 void scene_delete(struct scene *scene, const void *item);
 void scene_empty(struct scene *scene); /* by way of those */
 
+/* A record owns a reference to each side; either may be NULL. */
+struct change {
+    struct item *before, *after;
+};
+
+const struct change *scene_changes(const struct scene *scene,
+                                   size_t *count); /* of the edit so far, in order */
+
 /* These end an edit: one keeps its changes, the other undoes them. */
 void scene_commit(struct scene *scene);
 void scene_rollback(struct scene *scene);

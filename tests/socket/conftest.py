@@ -24,9 +24,10 @@ def checked_daemon(log, *flags, **options):
 
 @pytest.fixture(scope="session")
 def daemon(tmp_path_factory):
-    with checked_daemon(tmp_path_factory.mktemp("daemon") / "log", "--allow-shaders") as running:
+    with checked_daemon(tmp_path_factory.mktemp("daemon") / "log", "--allow-shaders",
+                        "--http", "127.0.0.1:0") as running:
         yield running
-    assert running.log.read_text() == ""
+    assert not re.findall(r"^(?!dioramad: 127\.0\.0\.1:).+", running.log.read_text(), re.M)  # only failed requests
 
 
 @pytest.fixture

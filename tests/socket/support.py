@@ -3,8 +3,10 @@
 import io
 import json
 import os
+import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -154,3 +156,23 @@ class Cli:
 
     def json(self, *words):
         return json.loads(self(*words).stdout)
+
+
+def workers(client, role):
+    while not (found := [each["pid"] for each in client.call("server.info")["workers"] if each["role"] == role]):
+        time.sleep(0.01)
+    return found
+
+
+def freeze(client, role):
+    pids = workers(client, role)
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    return pids
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

@@ -12,28 +12,8 @@ from pathlib import Path
 import pytest
 
 from diorama import Error
-from support import (BUILD, GREEN, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, refusal, write,
-                     write_texture, write_textured_panel)
-
-
-def workers(client, role):
-    while not (found := [each["pid"] for each in client.call("server.info")["workers"] if each["role"] == role]):
-        time.sleep(0.01)
-    return found
-
-
-def freeze(client, role):
-    pids = workers(client, role)
-    for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
-    return pids
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+from support import (BUILD, GREEN, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually,
+                     freeze, refusal, workers, write, write_texture, write_textured_panel)
 
 
 def test_info_names_the_renderer_and_a_sandbox_that_is_really_in_force(start_daemon):

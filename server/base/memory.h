@@ -1,0 +1,14 @@
+/* What the daemon itself holds, against --max-memory: its heap and every blob. Any thread. */
+#pragma once
+
+#include <stdint.h>
+
+#include "protocol/error.h"
+
+void memory_set_limit(uint64_t bytes); /* until then there is none */
+uint64_t memory_used(void);
+bool memory_is_short(void);
+
+/* Whether `bytes` more may be taken on. Otherwise the daemon is busy, or if they could never fit, at a limit.
+ */
+bool memory_admit(uint64_t bytes, struct error *err);

@@ -1,0 +1,29 @@
+/* The routes that call a method on a scene. */
+#include "commands/method.h"
+#include "net/http/errand.h"
+#include "net/http/query.h"
+#include "net/http/routes.h"
+
+static uint64_t rpc_limit(void)
+{
+    return MAX_LINE_BYTES + MAX_ATTACHMENT_BYTES;
+}
+
+static bool call_method(struct exchange *exchange, struct error *err)
+{
+    return errand_start(exchange,
+                        &(struct errand_order){argument_of(exchange, "scene"), .creates_scene = true}, err);
+}
+
+static bool draw_frame(struct exchange *exchange, struct error *err)
+{
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    cJSON_AddTrueToObject(params, "binary");
+    struct errand_order order = {exchange->name, .wants_picture = true, .method = "frame.render",
+                                 .params = params};
+    return query_read(exchange, params, method_find(order.method, err)->params, err) &&
+           errand_start(exchange, &order, err);
+}
+
+const struct route RPC_ROUTE = {"/rpc", .is_post = true, .body_limit = rpc_limit, .answer = call_method};
+const struct route FRAME_ROUTE = {"/scenes/*/frame.png", .answer = draw_frame};

@@ -1,0 +1,201 @@
+#include "net/http/exchange.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "commands/auth.h"
+#include "net/http/metrics.h"
+#include "net/http/origin.h"
+#include "net/http/response.h"
+#include "net/http/routes.h"
+#include "net/http/server.h"
+
+#define MAX_DROPPED_BYTES                                                                                    \
+    (64 * MIB) /* of a refused body, which is read so that its sender gets to the answer */
+
+static unsigned under_way;
+
+unsigned exchanges_under_way(void)
+{
+    return under_way;
+}
+
+static const char *route_name(const struct exchange *exchange)
+{
+    return exchange->route ? exchange->route->path : "unknown";
+}
+
+void exchange_wait(struct exchange *exchange)
+{
+    exchange->waiting = true;
+    MHD_suspend_connection(exchange->connection);
+}
+
+static void stop_waiting(struct exchange *exchange)
+{
+    if (!exchange->waiting)
+        return;
+    exchange->waiting = false;
+    MHD_resume_connection(exchange->connection);
+    http_run_soon();
+}
+
+void exchange_abandon(struct exchange *exchange)
+{
+    exchange->abandoned = true;
+    stop_waiting(exchange);
+}
+
+void exchange_respond(struct exchange *exchange, unsigned status, const char *type,
+                      struct MHD_Response *response)
+{
+    response_add_usual_headers(response, status, type);
+    if (header_of(exchange, "Origin") && origin_is_listed(header_of(exchange, "Origin")))
+        response_share_with(response, header_of(exchange, "Origin"));
+    if (status != MHD_HTTP_SWITCHING_PROTOCOLS &&
+        (guest_of(exchange)->standing != ADMITTED || http_is_finishing()))
+        MHD_add_response_header(response, "Connection", "close");
+    metrics_count_response(route_name(exchange), status);
+    exchange->status = status;
+    exchange->response = response;
+    stop_waiting(exchange);
+}
+
+static void refuse_with(struct exchange *exchange, unsigned status, const struct error *err)
+{
+    struct reply reply = {0};
+    reply_error(&reply, NULL, err, NULL);
+    log_failure(exchange->peer, route_name(exchange), err);
+    blob_writer_discard(&exchange->body);
+    exchange->received = 0;
+    exchange_respond(exchange, status, JSON_TYPE, response_from_reply(&reply));
+}
+
+void exchange_refuse(struct exchange *exchange, const struct error *err)
+{
+    refuse_with(exchange, status_for(err->kind), err);
+}
+
+static bool check_token(struct exchange *exchange, struct error *err)
+{
+    const char *given = header_of(exchange, "Authorization");
+    bool is_bearer = given && g_ascii_strncasecmp(given, "Bearer ", 7) == 0;
+    g_autofree char *token = is_bearer ? g_strstrip(g_strdup(given + 7)) : NULL;
+    exchange->admitted = token_admits(token);
+    if (exchange->route && exchange->route->is_open)
+        return true;
+    if (!exchange->admitted)
+        return error_set(err, ERROR_UNAUTHORIZED,
+                         token ? "the token is wrong"
+                               : "the daemon needs its token, as Authorization: Bearer TOKEN");
+    return door_admit(guest_of(exchange), err);
+}
+
+static bool check_body_size(const struct exchange *exchange, uint64_t size, struct error *err)
+{
+    uint64_t limit = exchange->route->body_limit ? exchange->route->body_limit() : 0;
+    return size <= limit || error_set(err, ERROR_LIMIT, "the body is over the limit of %lu MiB for %s",
+                                      limit / MIB, exchange->route->path);
+}
+
+static uint64_t announced_size(const struct exchange *exchange)
+{
+    const char *length = header_of(exchange, "Content-Length");
+    return length ? g_ascii_strtoull(length, NULL, 10) : 0;
+}
+
+static void refuse_method(struct exchange *exchange)
+{
+    struct error err;
+    const char *allowed = exchange->route->is_post ? "POST" : "GET, HEAD";
+    error_format(&err, ERROR_INVALID_REQUEST, "%s takes only %s", exchange->route->path, allowed);
+    refuse_with(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, &err);
+    MHD_add_response_header(exchange->response, "Allow", allowed);
+}
+
+static bool begin(struct exchange *exchange, const char *path, const char *method, struct error *err)
+{
+    const struct route *route = exchange->route = route_find(path, &exchange->name);
+    if (!origin_check(exchange, err))
+        return false;
+    if (g_str_equal(method, "OPTIONS")) { /* a browser asks first, and without the token */
+        exchange_respond(exchange, MHD_HTTP_NO_CONTENT, NULL, response_from_text(""));
+        return true;
+    }
+    if (!check_token(exchange, err))
+        return false;
+    if (!route)
+        return error_set(err, ERROR_NOT_FOUND, "there is nothing at '%.200s'", path);
+    if (route->is_post ? !g_str_equal(method, "POST")
+                       : !g_str_equal(method, "GET") && !g_str_equal(method, "HEAD")) {
+        refuse_method(exchange);
+        return true;
+    }
+    uint64_t size = announced_size(exchange);
+    return check_body_size(exchange, size, err) && (size == 0 || memory_admit(size, err)) &&
+           (!route->begin || route->begin(exchange, err));
+}
+
+static bool take(struct exchange *exchange, const char *bytes, size_t size, struct error *err)
+{
+    if (!check_body_size(exchange, exchange->received, err) || !memory_admit(0, err))
+        return false;
+    if (exchange->route->take)
+        return exchange->route->take(exchange, bytes, size, err);
+    blob_writer_append(&exchange->body, bytes, size);
+    return true;
+}
+
+/* The library takes a response before the body or after it, and in the first case closes the connection. */
+static bool is_spared_its_body(const struct exchange *exchange)
+{
+    return header_of(exchange, "Expect") || announced_size(exchange) > MAX_DROPPED_BYTES;
+}
+
+enum MHD_Result exchange_handle(G_GNUC_UNUSED void *context, struct MHD_Connection *connection,
+                                const char *path, const char *method, G_GNUC_UNUSED const char *version,
+                                const char *bytes, size_t *size, void **slot)
+{
+    struct exchange *exchange = *slot;
+    struct error err;
+    if (!exchange) {
+        *slot = exchange = g_new(struct exchange, 1);
+        *exchange = (struct exchange){connection, .peer = describe_peer(socket_of(connection))};
+        under_way++;
+        if (!begin(exchange, path, method, &err))
+            exchange_refuse(exchange, &err);
+        if (!exchange->response || !is_spared_its_body(exchange))
+            return MHD_YES;
+    } else if (*size > 0) {
+        exchange->received += *size;
+        if (!exchange->response && !take(exchange, bytes, *size, &err))
+            exchange_refuse(exchange, &err);
+        *size = 0;
+        return exchange->response && exchange->received > MAX_DROPPED_BYTES ? MHD_NO : MHD_YES;
+    } else if (exchange->abandoned) {
+        return MHD_NO;
+    } else if (!exchange->response && !exchange->route->answer(exchange, &err)) {
+        exchange_refuse(exchange, &err);
+    }
+    return exchange->response ? MHD_queue_response(connection, exchange->status, exchange->response)
+                              : MHD_YES;
+}
+
+void exchange_end(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct MHD_Connection *connection, void **slot,
+                  enum MHD_RequestTerminationCode cause)
+{
+    struct exchange *exchange = g_steal_pointer(slot);
+    if (!exchange)
+        return;
+    if (cause == MHD_REQUEST_TERMINATED_TIMEOUT_REACHED)
+        log_failure(exchange->peer, route_name(exchange),
+                    &(struct error){ERROR_TIMEOUT, "the client stalled (--stall-timeout)"});
+    if (exchange->state)
+        exchange->clear_state(exchange->state);
+    if (exchange->response)
+        MHD_destroy_response(exchange->response);
+    blob_writer_discard(&exchange->body);
+    g_free(exchange->name);
+    g_free(exchange->peer);
+    g_free(exchange);
+    under_way--;
+}

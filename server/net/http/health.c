@@ -1,0 +1,91 @@
+/* GET /healthz: whether a renderer can draw. Anyone may ask, so all who do within a second share one picture.
+ */
+#include "net/http/response.h"
+#include "net/http/routes.h"
+#include "net/http/server.h"
+#include "pool/pool.h"
+#include "pool/rehearsal.h"
+
+#define PATIENCE_SECONDS 8 /* less than a client without the token may stay */
+
+static struct {
+    struct job job;
+    struct owner owner;
+    struct error outcome; /* the job's own, while it runs */
+    bool is_running;
+    gint64 passed_at;
+    uv_timer_t deadline;
+    GSList *waiting;
+} check;
+
+/* Whatever is wrong, it is this daemon that is unavailable. */
+static void answer(struct exchange *exchange, const char *fault)
+{
+    struct error err;
+    if (fault) {
+        error_format(&err, ERROR_BUSY, "%s", fault);
+        exchange_refuse(exchange, &err);
+    } else {
+        exchange_respond(exchange, MHD_HTTP_OK, JSON_TYPE, response_from_text("{\"ok\":true}\n"));
+    }
+}
+
+static void answer_all(const char *fault)
+{
+    g_autoptr(GSList) waiting = g_steal_pointer(&check.waiting);
+    for (const GSList *each = waiting; each; each = each->next)
+        answer(each->data, fault);
+}
+
+static void draw(G_GNUC_UNUSED struct job *job, struct process *renderer)
+{
+    if (!check.owner.has_gone && rehearse(renderer, &check.outcome))
+        check.outcome.kind = ERROR_NONE;
+}
+
+static void on_drawn(G_GNUC_UNUSED struct job *job)
+{
+    uv_timer_stop(&check.deadline);
+    check.is_running = false;
+    if (check.outcome.kind == ERROR_NONE)
+        check.passed_at = g_get_monotonic_time();
+    answer_all(check.outcome.kind == ERROR_NONE ? NULL : check.outcome.message);
+}
+
+static const struct error NO_PICTURE = {
+    ERROR_BUSY, "no renderer drew a picture in " G_STRINGIFY(PATIENCE_SECONDS) " seconds"};
+
+/* A renderer that has the job is stuck, and is then replaced. */
+static void on_deadline(G_GNUC_UNUSED uv_timer_t *timer)
+{
+    check.owner.has_gone = true;
+    answer_all(NO_PICTURE.message);
+}
+
+static void start_check(void)
+{
+    if (!check.deadline.loop)
+        uv_timer_init(uv_default_loop(), &check.deadline);
+    uv_timer_start(&check.deadline, on_deadline, (uint64_t)1000 * PATIENCE_SECONDS,
+                   (uint64_t)1000 * PATIENCE_SECONDS);
+    check.is_running = true;
+    check.owner.has_gone = false;
+    check.outcome = NO_PICTURE;
+    check.job = (struct job){draw, on_drawn, &check.owner};
+    pool_submit(LANE_RENDER, &check.job);
+}
+
+static bool report_health(struct exchange *exchange, G_GNUC_UNUSED struct error *err)
+{
+    if (http_is_finishing() || g_get_monotonic_time() - check.passed_at < G_USEC_PER_SEC) {
+        answer(exchange, http_is_finishing() ? "the daemon is stopping" : NULL);
+        return true;
+    }
+    exchange_wait(exchange);
+    check.waiting = g_slist_prepend(check.waiting, exchange);
+    if (!check.is_running)
+        start_check();
+    return true;
+}
+
+const struct route HEALTH_ROUTE = {"/healthz", .is_open = true, .answer = report_health};

@@ -1,0 +1,45 @@
+/* The browser viewer: the files of client/web, embedded at build time. */
+#include "base/embed.h"
+#include "net/http/response.h"
+#include "net/http/routes.h"
+
+#define PAGE_FILES(X) X(INDEX_HTML, "index.html")
+
+#define EMBED_PAGE_FILE(symbol, file) EMBED(symbol, "client/web/" file)
+#define AS_ROW(symbol, file) {file, symbol},
+
+PAGE_FILES(EMBED_PAGE_FILE)
+
+static const struct page_file {
+    const char *name, *text;
+} FILES[] = {PAGE_FILES(AS_ROW)};
+
+static const struct page_file *find_file(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
+        if (g_str_equal(FILES[i].name, *name ? name : "index.html"))
+            return &FILES[i];
+    return NULL;
+}
+
+bool page_exists(const char *path)
+{
+    return *path == '/' && find_file(path + 1);
+}
+
+static const char *type_of(const char *name)
+{
+    return g_str_has_suffix(name, ".js")    ? "text/javascript; charset=utf-8"
+           : g_str_has_suffix(name, ".css") ? "text/css; charset=utf-8"
+           : g_str_has_suffix(name, ".svg") ? "image/svg+xml"
+                                            : "text/html; charset=utf-8";
+}
+
+static bool send_file(struct exchange *exchange, G_GNUC_UNUSED struct error *err)
+{
+    const struct page_file *file = find_file(exchange->name);
+    exchange_respond(exchange, MHD_HTTP_OK, type_of(file->name), response_from_text(file->text));
+    return true;
+}
+
+const struct route PAGE_ROUTE = {"/*", .is_open = true, .answer = send_file};

@@ -1,0 +1,91 @@
+#include "net/http/query.h"
+
+#include "protocol/views.h"
+
+struct reading {
+    cJSON *params;
+    const struct field *fields;
+    struct error *err;
+    bool failed;
+};
+
+/* Text that does not fit is passed on as it is, for the method to say what it wanted. */
+static cJSON *value_for(const struct field *field, const char *text)
+{
+    enum value_type type = field ? field->type : VALUE_STRING;
+    if (type == VALUE_BOOLEAN && g_regex_match_simple("^(|1|true|yes|on)$", text, G_REGEX_CASELESS, 0))
+        return cJSON_CreateTrue();
+    if (type == VALUE_BOOLEAN && g_regex_match_simple("^(0|false|no|off)$", text, G_REGEX_CASELESS, 0))
+        return cJSON_CreateFalse();
+    /* In a URL, a # would end the query. */
+    if (type == VALUE_COLOR && g_regex_match_simple("^([0-9a-f]{2}){3,4}$", text, G_REGEX_CASELESS, 0)) {
+        g_autofree char *color = g_strconcat("#", text, NULL);
+        return cJSON_CreateString(color);
+    }
+    bool is_text = type == VALUE_STRING || type == VALUE_NAME || type == VALUE_CHOICE;
+    g_autofree char *list =
+        type == VALUE_VECTOR && *text != '[' ? g_strdup_printf("[%s]", text) : g_strdup(text);
+    g_autoptr(cJSON) parsed = is_text ? NULL : json_parse(list, strlen(list), MIB, &(struct error){0});
+    return parsed ? cJSON_CreateRaw(g_strdelimit(list, "\n", ' ')) : cJSON_CreateString(text);
+}
+
+static bool add_size(cJSON *params, const struct field *fields, const char *text, struct error *err)
+{
+    if (!g_regex_match_simple("^[1-9][0-9]*(x[1-9][0-9]*)?$", text, G_REGEX_CASELESS, 0))
+        return error_set(err, ERROR_INVALID_PARAMS, "size is '%.100s', expected pixels as 256 or 640x360",
+                         text);
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", 2);
+    return query_add(params, fields, "width", sides[0], err) &&
+           query_add(params, fields, "height", sides[sides[1] ? 1 : 0], err);
+}
+
+static bool add_view(cJSON *params, const char *text, struct error *err)
+{
+    double azimuth, elevation;
+    if (!view_angles(text, &azimuth, &elevation))
+        return error_set(err, ERROR_INVALID_PARAMS,
+                         "view is '%.100s', expected front, back, left, right, top, bottom, or AZ,EL with EL "
+                         "from -90 to 90",
+                         text);
+    json_add(params, "azimuth", json_number(azimuth));
+    json_add(params, "elevation", json_number(elevation));
+    return true;
+}
+
+bool query_add(cJSON *params, const struct field *fields, const char *key, const char *value,
+               struct error *err)
+{
+    static const char *const NOT_FOR_PICTURES[] = {"binary", "views", "passes", "files", NULL};
+    value = value ? value : "";
+    if (g_strv_contains(NOT_FOR_PICTURES, key))
+        return error_set(err, ERROR_INVALID_PARAMS, "%s is only for /rpc: this route gives one PNG", key);
+    if (g_str_equal(key, "size"))
+        return add_size(params, fields, value, err);
+    if (g_str_equal(key, "view") && schema_field(fields, "azimuth"))
+        return add_view(params, value, err);
+    if (g_str_equal(key, "ortho") && schema_field(fields, "projection")) {
+        g_autoptr(cJSON) flag = value_for(&(struct field){.type = VALUE_BOOLEAN}, value);
+        key = "projection";
+        value = cJSON_IsTrue(flag) ? "orthographic" : cJSON_IsFalse(flag) ? "perspective" : value;
+    }
+    key = g_str_equal(key, "up")                                     ? "up_axis"
+          : g_str_equal(key, "name") && schema_field(fields, "main") ? "main"
+                                                                     : key;
+    json_add(params, key, value_for(schema_field(fields, key), value));
+    return true;
+}
+
+static enum MHD_Result read_argument(void *data, G_GNUC_UNUSED enum MHD_ValueKind kind, const char *key,
+                                     const char *value)
+{
+    struct reading *reading = data;
+    reading->failed = *key && !query_add(reading->params, reading->fields, key, value, reading->err);
+    return reading->failed ? MHD_NO : MHD_YES;
+}
+
+bool query_read(const struct exchange *exchange, cJSON *params, const struct field *fields, struct error *err)
+{
+    struct reading reading = {params, fields, err};
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, read_argument, &reading);
+    return !reading.failed;
+}

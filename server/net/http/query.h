@@ -1,0 +1,12 @@
+/* A method's params from a query string or a form's fields: its own names, and those of the CLI's options. */
+#pragma once
+
+#include "commands/schema.h"
+#include "net/http/exchange.h"
+
+/* `value` is NULL for a bare name. */
+bool query_add(cJSON *params, const struct field *fields, const char *key, const char *value,
+               struct error *err);
+
+bool query_read(const struct exchange *exchange, cJSON *params, const struct field *fields,
+                struct error *err);

@@ -1,0 +1,20 @@
+/* The bodies and headers of responses. */
+#pragma once
+
+#include <microhttpd.h>
+
+#include "commands/reply.h"
+
+#define JSON_TYPE "application/json"
+
+unsigned status_for(enum error_kind kind);
+
+struct MHD_Response *response_from_text(const char *text);
+
+/* These take what the reply holds. */
+struct MHD_Response *response_from_reply(struct reply *reply); /* its line, and any raw bytes */
+struct MHD_Response *response_from_raw_bytes(struct reply *reply);
+
+void response_add_usual_headers(struct MHD_Response *response, unsigned status,
+                                const char *type); /* which may be NULL */
+void response_share_with(struct MHD_Response *response, const char *origin);

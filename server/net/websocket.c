@@ -1,0 +1,126 @@
+#include "net/websocket.h"
+
+#include <wslay/wslay.h>
+
+#define FINAL_FRAME 0x80
+#define MAX_CONTROL_BYTES 125
+#define MAX_UNSENT_FOR_PONG (16 << 20) /* or one who pings and never reads could pile them up */
+
+/* wslay's frames, not its events: those would hold each message whole, and an upload may have gigabytes. */
+struct websocket {
+    wslay_frame_context_ptr frames;
+    const uint8_t *unread;
+    size_t unread_size;
+    uint64_t frame_read;
+    uint8_t message; /* the opcode of the one under way, or 0 */
+    uint8_t control[MAX_CONTROL_BYTES];
+    uint16_t farewell;
+};
+
+static ssize_t give_bytes(uint8_t *room, size_t size, G_GNUC_UNUSED int flags, void *data)
+{
+    struct websocket *websocket = data;
+    size = MIN(size, websocket->unread_size);
+    memcpy(room, websocket->unread, size);
+    websocket->unread += size;
+    websocket->unread_size -= size;
+    return size > 0 ? (ssize_t)size : -1;
+}
+
+struct websocket *websocket_create(void)
+{
+    struct websocket *websocket = g_new0(struct websocket, 1);
+    websocket->farewell = WSLAY_CODE_NORMAL_CLOSURE;
+    if (wslay_frame_context_init(&websocket->frames,
+                                 &(struct wslay_frame_callbacks){.recv_callback = give_bytes}, websocket))
+        g_error("failed to allocate a WebSocket");
+    return websocket;
+}
+
+void websocket_destroy(struct websocket *websocket)
+{
+    if (websocket)
+        wslay_frame_context_free(websocket->frames);
+    g_free(websocket);
+}
+
+static void prepend_header(GString *payload, uint8_t opcode, uint64_t size)
+{
+    uint8_t header[10] = {FINAL_FRAME | opcode, size < 126 ? (uint8_t)size : size <= UINT16_MAX ? 126 : 127};
+    int length_bytes = header[1] < 126 ? 0 : header[1] == 126 ? 2 : 8;
+    for (int i = 0; i < length_bytes; i++)
+        header[2 + i] = (uint8_t)(size >> 8 * (length_bytes - 1 - i));
+    g_string_prepend_len(payload, (const char *)header, 2 + length_bytes);
+}
+
+static void send_control(struct outbox *outbox, uint8_t opcode, const void *payload, size_t size)
+{
+    struct reply frame = {g_string_new_len(payload, (gssize)size)};
+    prepend_header(frame.line, opcode, size);
+    outbox_add(outbox, &frame);
+}
+
+void websocket_wrap(struct reply *reply)
+{
+    prepend_header(reply->line, reply->attachments ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME,
+                   reply->line->len + reply->bytes);
+}
+
+void websocket_close(const struct websocket *websocket, struct outbox *outbox)
+{
+    send_control(outbox, WSLAY_CONNECTION_CLOSE, &(uint16_t){GUINT16_TO_BE(websocket->farewell)}, 2);
+}
+
+static bool is_lawful(const struct websocket *websocket, const struct wslay_frame_iocb *frame)
+{
+    if (!frame->mask || frame->rsv)
+        return false;
+    if (wslay_is_ctrl_frame(frame->opcode))
+        return frame->opcode <= WSLAY_PONG && frame->fin && frame->payload_length <= MAX_CONTROL_BYTES;
+    return websocket->frame_read > 0 ||
+           (frame->opcode <= WSLAY_BINARY_FRAME &&
+            (frame->opcode == WSLAY_CONTINUATION_FRAME) == (websocket->message != 0));
+}
+
+static void take_data(struct websocket *websocket, const struct wslay_frame_iocb *piece, bool ends_frame,
+                      struct inbox *inbox)
+{
+    websocket->message = piece->opcode ? piece->opcode : websocket->message;
+    bool is_text = websocket->message == WSLAY_TEXT_FRAME;
+    char *added = inbox_append(inbox, piece->data, piece->data_length);
+    for (size_t i = 0; is_text && i < piece->data_length; i++)
+        added[i] = added[i] == '\n' ? ' ' : added[i];
+    if (ends_frame && piece->fin && is_text)
+        inbox_append(inbox, "\n", 1);
+    if (ends_frame && piece->fin)
+        websocket->message = 0;
+}
+
+bool websocket_receive(struct websocket *websocket, const void *bytes, size_t size, struct inbox *inbox,
+                       struct outbox *outbox)
+{
+    websocket->unread = bytes;
+    websocket->unread_size = size;
+    while (true) {
+        struct wslay_frame_iocb piece = {0};
+        ssize_t status = wslay_frame_recv(websocket->frames, &piece);
+        if (status == WSLAY_ERR_WANT_READ && websocket->unread_size == 0)
+            return true;
+        if (status == WSLAY_ERR_WANT_READ)
+            continue;
+        if (status < 0 || !is_lawful(websocket, &piece)) {
+            websocket->farewell = WSLAY_CODE_PROTOCOL_ERROR;
+            return false;
+        }
+        bool ends_frame = websocket->frame_read + piece.data_length == piece.payload_length;
+        if (wslay_is_ctrl_frame(piece.opcode))
+            memcpy(websocket->control + websocket->frame_read, piece.data, piece.data_length);
+        else
+            take_data(websocket, &piece, ends_frame, inbox);
+        websocket->frame_read = ends_frame ? 0 : websocket->frame_read + piece.data_length;
+        if (piece.opcode == WSLAY_CONNECTION_CLOSE)
+            return false;
+        if (piece.opcode == WSLAY_PING && ends_frame && outbox->bytes < MAX_UNSENT_FOR_PONG)
+            send_control(outbox, WSLAY_PONG, websocket->control, piece.payload_length);
+    }
+}

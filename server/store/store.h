@@ -1,0 +1,37 @@
+/* Shared scenes on disk, in SQLite. A scene is kept as the commands that make it, one for each item, and the
+ * files that those refer to. These calls block, and take turns with one another. */
+#pragma once
+
+#include "base/blob.h"
+
+#define STORE_VERSION 1
+
+struct stored_file {
+    char hash[65]; /* SHA-256, in hex */
+    struct slice bytes;
+};
+
+struct stored_item {
+    const char *kind, *name;
+    const char *method, *params; /* JSON, in which {"asset": HASH} is a file */
+    const GArray *files;         /* of struct stored_file; may be NULL */
+};
+
+bool store_open(const char *folder, struct error *err);
+void store_close(void);
+
+bool store_list(void (*visit)(const char *scene, unsigned nodes), struct error *err);
+bool store_remove(const char *scene, struct error *err);
+
+/* One edit. The first failure is kept, and store_commit reports it: then nothing has changed.
+ * An item keeps its place among the others until it is deleted. */
+void store_begin(const char *scene);
+void store_put(const struct stored_item *item);
+void store_delete(const char *kind, const char *name);
+bool store_commit(struct error *err); /* once it is on the disk */
+
+/* Visits a scene's items in order, without their `files`, which go in `files` instead: hash to struct slice.
+ */
+typedef bool stored_item_visitor(const struct stored_item *item, void *context, struct error *err);
+bool store_read(const char *scene, stored_item_visitor *visit, void *context, GHashTable *files,
+                struct error *err);

@@ -1,0 +1,231 @@
+"""The HTTP routes and the WebSocket."""
+
+import http.client
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+
+import pytest
+import websocket
+
+from http_support import HTTP, ask, fetch, metrics, open_websocket, rpc
+from support import (BLUE, GREEN, RED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze, read_picture,
+                     workers, write_brick, write_texture, write_textured_panel)
+
+
+def curl(daemon, folder, path, *words):
+    run = subprocess.run(["curl", "-sS", "--noproxy", "*", "-w", "%{http_code}", "-o", "out", *words,
+                          daemon.http + path], cwd=folder, capture_output=True, check=True)
+    return int(run.stdout), (folder / "out").read_bytes()
+
+
+def test_curl_gets_the_picture_that_tcp_gives(daemon, client, tmp_path):
+    brick = write_brick(tmp_path / "part.obj")
+    status, png = curl(daemon, tmp_path, "/thumbnail?size=256&name=part.obj", "--data-binary", "@part.obj")
+    assert (status, png) == (200, client.thumbnail(brick, width=256, height=256)["png"])
+
+
+def test_the_query_takes_the_clis_words_and_the_methods_own(daemon, client, tmp_path):
+    brick = write_brick(tmp_path / "part.obj")
+    query = "size=64x48&view=top&up=z&ortho&background=336699&antialias=0&scale=1&position=1,2,3"
+    assert fetch(daemon, f"/thumbnail?{query}", brick.read_bytes()).body == client.thumbnail(
+        brick, width=64, height=48, azimuth=0, elevation=90, up_axis="z", projection="orthographic",
+        background="#336699", antialias=False, position=[1, 2, 3])["png"]
+
+
+def test_a_form_brings_side_files_in_any_order(daemon, tmp_path):
+    write_textured_panel(tmp_path / "panel.obj", "maps/paint.png")
+    write_texture(tmp_path / "paint.png", GREEN)
+    (tmp_path / "empty.txt").touch()
+    files = [f"-Ff=@{name}" for name in ("paint.png", "empty.txt", "panel.mtl", "panel.obj")]
+    status, png = curl(daemon, tmp_path, "/thumbnail?unlit", *files, "-Fsize=32")
+    assert (status, centre(png), read_picture(png).size) == (200, GREEN, (32, 32))
+    write_brick(tmp_path / "brick.obj")
+    status, error = curl(daemon, tmp_path, "/thumbnail", *files, "-Ff=@brick.obj")
+    assert status == 400 and b"main must say which" in error
+
+
+def test_a_large_chunked_upload_arrives_whole(daemon):
+    pieces = [b"# padding\n" * 10_000] * 30 + [TRIANGLE_OBJ]
+    assert fetch(daemon, "/thumbnail?name=a.obj", iter(pieces)).body == fetch(daemon, "/thumbnail", TRIANGLE_OBJ).body
+
+
+def test_a_warning_is_a_header_that_stays_one(daemon):
+    response = fetch(daemon, "/thumbnail", "mtllib é%\x1b.mtl\n".encode() + TRIANGLE_OBJ)
+    assert response.headers.get_all("Diorama-Warning") == ["the file '%C3%A9%25%1B.mtl' is missing"]
+
+
+FORM = {"Content-Type": "multipart/form-data; boundary=cut"}
+
+
+@pytest.mark.parametrize("path, body, headers, status, words", [
+    ("/thumbnail?sise=3", TRIANGLE_OBJ, {}, 400, "sise"),
+    ("/thumbnail?size=big", TRIANGLE_OBJ, {}, 400, "size is 'big'"),
+    ("/thumbnail?size=9999", TRIANGLE_OBJ, {}, 400, "8192"),
+    ("/thumbnail?width=1,\"path\":\"x\"", TRIANGLE_OBJ, {}, 400, "width"),
+    ("/thumbnail?name=%FF", TRIANGLE_OBJ, {}, 400, "UTF-8"),
+    ("/thumbnail", b"", {}, 422, "empty"),
+    ("/thumbnail", b"%PDF-1.4", {}, 422, "PDF"),
+    ("/thumbnail?path=a.obj", b"", {}, 403, "--asset-root"),
+    ("/thumbnail", b'--cut\r\nContent-Disposition: form-data; name="f"; filename="a"\r\n\r\nv 0', FORM, 400, "cut short"),
+    ("/thumbnail", b"x", {"Content-Type": "multipart/form-data"}, 400, "boundary"),
+    ("/thumbnail", b"", {"Content-Length": str(3 << 30)}, 413, "limit"),
+    ("/thumbnail", None, {}, 405, "POST"),
+    ("/rpc", b"{", {}, 400, "JSON"),
+    ("/rpc", b"", {}, 400, "JSON"),
+    ("/rpc", b'{"method": "scene.get", "bytes": 5}\nabc', {}, 400, "3 follow"),
+    ("/rpc", b'{"method": "node.remove", "params": {"name": "a"}}', {}, 404, "'a'"),
+    ("/rpc", b'{"method": "stream.start"}', {}, 400, "/ws"),
+    ("/scenes/nowhere/frame.png", None, {}, 404, "nowhere"),
+    ("/scenes/frame.png", None, {}, 404, "nothing at"),
+    ("/../Makefile", None, {}, 404, "nothing at"),
+    ("/ws", None, {}, 400, "WebSocket"),
+])
+def test_an_error_is_json_with_the_right_status(daemon, path, body, headers, status, words):
+    response = fetch(daemon, path, body, headers)
+    assert response.status == status and words in response.message
+
+
+def test_a_body_that_passes_the_limit_unannounced_is_refused(start_daemon):
+    daemon = start_daemon(*HTTP, "--max-file-size", "1")
+    assert fetch(daemon, "/thumbnail", iter([bytes(1 << 20)] * 6)).refusal == (413, "limit")
+    assert fetch(daemon, "/thumbnail", bytes(2 << 20)).refusal == (413, "limit")
+
+
+def test_rpc_edits_a_shared_scene_whose_picture_has_a_url(daemon, client):
+    client.call("scene.open", name="a/b c")
+    add_square(client, "a", "#ff0000")
+    assert rpc(daemon, "node.set", "?scene=a%2Fb%20c", name="a", material={"color": "#0000ff"}).json["result"] == {}
+    response = fetch(daemon, "/scenes/a%2Fb%20c/frame.png?size=100&antialias=false")
+    assert (response.headers["Content-Type"], centre(response.body)) == ("image/png", BLUE)
+    assert response.body == draw(client)
+    client.call("scene.remove", name="a/b c")
+
+
+def test_requests_on_one_http_connection_share_nothing(daemon):
+    connection = http.client.HTTPConnection(daemon.http)
+    for _ in range(2):
+        connection.request("POST", "/rpc", '{\n"id": 7,\n"method": "node.add", "params": {"name": "a"}}\n')
+        assert json.load(connection.getresponse()) == {"jsonrpc": "2.0", "id": 7, "result": {}}
+    connection.request("POST", "/rpc", '{"jsonrpc": "2.0", "method": "scene.clear"}')
+    assert connection.getresponse().status == 204
+    connection.close()
+
+
+def raw_thumbnail_request():
+    params = {"files": {"a.obj": {"offset": 0, "length": len(TRIANGLE_OBJ)}}, "binary": True}
+    return json.dumps({"method": "thumbnail", "params": params, "bytes": len(TRIANGLE_OBJ)}).encode() + b"\n" + TRIANGLE_OBJ
+
+
+def test_raw_bytes_travel_over_rpc_and_the_websocket_as_over_tcp(daemon, client):
+    png = client.call("thumbnail", files={"a.obj": TRIANGLE_OBJ}, binary=True)["png"]
+    request = raw_thumbnail_request()
+    assert fetch(daemon, "/rpc", request).body.partition(b"\n")[2] == png
+    with open_websocket(daemon) as connection:
+        connection.send_binary(request[:-5])
+        connection.send_binary(request[-5:])
+        assert connection.recv().partition(b"\n")[2] == png
+
+
+def test_a_websocket_streams_the_scene_in_its_url(daemon, client):
+    client.call("scene.open", name="watched")
+    add_square(client, "a", "#ff0000")
+    with open_websocket(daemon, "?scene=watched") as connection:
+        assert ask(connection, "stream.start", binary=True)["result"] == {"stream": "main"}
+        assert centre(connection.recv().partition(b"\n")[2]) == RED
+        client.call("node.set", name="a", material={"color": "#00ff00"})
+        assert centre(connection.recv().partition(b"\n")[2]) == GREEN
+    client.call("scene.clear")
+
+
+def test_a_websocket_whose_scene_cannot_be_opened_is_told_and_closed(daemon):
+    with open_websocket(daemon, "?scene=" + "x" * 300) as connection:
+        assert "255" in json.loads(connection.recv())["params"]["message"]
+        assert connection.recv_data()[0] == websocket.ABNF.OPCODE_CLOSE
+
+
+def test_a_websocket_takes_fragments_and_pings_between_them(daemon):
+    frame = websocket.ABNF.create_frame
+    with open_websocket(daemon) as connection:
+        connection.send_frame(frame('{"method":' + " " * 70_000, websocket.ABNF.OPCODE_TEXT, 0))
+        connection.ping("there?")
+        connection.send_frame(frame('"rpc.discover"}', websocket.ABNF.OPCODE_CONT, 1))
+        assert connection.recv_data(True) == (websocket.ABNF.OPCODE_PONG, b"there?")
+        assert json.loads(connection.recv())["result"]["openrpc"]
+
+
+@pytest.mark.parametrize("frame", [b"\x81\x01x", b"\x80\x80mask", b"\xc1\x80mask", b"\x83\x80mask", b"\x09\x80mask"])
+def test_a_frame_against_the_protocol_closes_the_websocket(daemon, frame):
+    with open_websocket(daemon) as connection:
+        connection.sock.sendall(frame)
+        assert connection.recv_data() == (websocket.ABNF.OPCODE_CLOSE, (1002).to_bytes(2, "big"))
+
+
+def test_health_fails_while_the_renderer_is_stuck_and_then_replaces_it(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as client:
+        stuck, = freeze(client, "render")
+        response = fetch(daemon, "/healthz")
+        assert (response.status, response.headers["Retry-After"]) == (503, "1")
+        eventually(lambda: fetch(daemon, "/healthz").status == 200)
+        assert stuck not in workers(client, "render")
+
+
+def test_metrics_count_what_happened(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as client:
+        for name in "ab":
+            client.call("model.load", name=name, files={"a.obj": TRIANGLE_OBJ})
+        rpc(daemon, 'no"such\nmethod')
+        os.kill(workers(client, "render")[0], signal.SIGKILL)
+        draw(client)
+        found = metrics(daemon)
+    assert found['diorama_requests_total{method="model.load",outcome="ok"}'] == 2
+    assert found['diorama_requests_total{method="unknown",outcome="unknown_method"}'] == 1
+    assert found['diorama_request_duration_seconds_bucket{method="model.load",le="+Inf"}'] == 2
+    assert found['diorama_http_responses_total{route="/rpc",status="400"}'] == 1
+    assert found['diorama_worker_restarts_total{lane="render"}'] == 1
+    assert (found["diorama_cache_hits_total"], found["diorama_cache_misses_total"]) == (1, 1)
+    assert 0 < found["diorama_memory_bytes"] < found["diorama_memory_limit_bytes"]
+
+
+@pytest.mark.skipif(not shutil.which("promtool"), reason="needs Debian's prometheus, which .ci/run installs")
+def test_metrics_pass_promtool(daemon, client):
+    client.call("scene.get")
+    fetch(daemon, "/healthz")
+    subprocess.run(["promtool", "check", "metrics"], input=fetch(daemon, "/metrics").body, check=True)
+
+
+def send_thumbnail(daemon):
+    wire = Wire(daemon.http)
+    wire.send(b"POST /thumbnail HTTP/1.0\r\nContent-Length: %d\r\n\r\n" % len(TRIANGLE_OBJ), TRIANGLE_OBJ)
+    eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 1)
+    return wire
+
+
+def test_a_client_that_hangs_up_has_its_job_cancelled(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as client:
+        stuck, = freeze(client, "render")
+        send_thumbnail(daemon).close()
+        eventually(lambda: stuck not in workers(client, "render"))
+
+
+def test_sigterm_finishes_a_response_and_closes_websockets(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as client, open_websocket(daemon) as watcher:
+        stuck, = freeze(client, "render")
+        wire = send_thumbnail(daemon)
+        daemon.process.terminate()
+        assert watcher.recv_data()[0] == websocket.ABNF.OPCODE_CLOSE
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection(daemon.http.split(":"))
+        time.sleep(0.2)
+        os.kill(stuck, signal.SIGCONT)
+        assert b"\x89PNG" in wire.input.read()
+        wire.close()
+    assert daemon.process.wait(60) == 0

@@ -1,0 +1,120 @@
+"""Limits, fairness, and recovery."""
+
+import contextlib
+import os
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from diorama import Daemon, Error
+from http_support import HTTP, fetch, metrics, rpc
+from support import (RED, ROOT, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze, refusal,
+                     workers, write)
+
+THUMBNAIL = {"files": {"a.obj": TRIANGLE_OBJ}, "width": 8, "height": 8}
+
+
+def await_waiting(daemon, count):
+    eventually(lambda: metrics(daemon)['diorama_jobs_waiting{lane="render"}'] == count)
+
+
+def test_past_the_queues_limit_a_thumbnail_is_busy_and_a_frame_is_not(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1", "--max-queue", "2")
+    with daemon.connect() as batch, daemon.connect() as other:
+        stuck, = freeze(batch, "render")
+        for waiting in range(3):
+            batch.send("thumbnail", **THUMBNAIL)
+            eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 1)
+            await_waiting(daemon, waiting)
+        assert refusal(other, "thumbnail", **THUMBNAIL).kind == "busy"
+        response = fetch(daemon, "/thumbnail", TRIANGLE_OBJ)
+        assert (response.refusal, response.headers["Retry-After"]) == ((503, "busy"), "1")
+        assert draw(other)
+        os.kill(stuck, signal.SIGCONT)
+        assert all(batch.result()["png"] for _ in range(3)) and other.call("thumbnail", **THUMBNAIL)
+
+
+def test_past_the_connections_limit_http_is_busy_too(start_daemon):
+    daemon = start_daemon(*HTTP, "--max-connections", "1")
+    with daemon.connect() as only:
+        only.call("scene.get")
+        assert rpc(daemon, "scene.get").refusal == (503, "busy")
+        assert fetch(daemon, "/healthz").status == 200
+    eventually(lambda: rpc(daemon, "scene.get").status == 200)
+
+
+def test_past_the_memory_limit_nothing_grows_and_all_else_works(start_daemon):
+    daemon = start_daemon(*HTTP, "--max-memory", "64")
+    with daemon.connect() as client:
+        add_square(client, "a", "#ff0000")
+        assert refusal(client, "asset.put", name="huge", data=bytes(65 << 20)).kind == "limit"
+        client.call("asset.put", name="first", data=bytes(40 << 20))
+        assert refusal(client, "asset.put", name="second", data=bytes(40 << 20)).kind == "busy"
+        assert fetch(daemon, "/thumbnail", bytes(40 << 20)).refusal == (503, "busy")
+        with pytest.raises(Error, match="--max-memory"):
+            for i in range(200):
+                client.call("model.create", name=str(i), shape="sphere", segments=256)
+        assert centre(draw(client)) == RED
+        client.call("asset.remove", name="first")
+        eventually(lambda: metrics(daemon)["diorama_memory_bytes"] < 40 << 20)
+        client.call("model.create", name="more", shape="sphere", segments=256)
+
+
+@pytest.mark.parametrize("half", [b'{"method": "scene', b'{"method": "scene.get", "bytes": 9}\nabc'])
+def test_a_client_that_stalls_in_a_request_is_timed_out_and_an_idle_one_is_not(start_daemon, half):
+    daemon = start_daemon(*HTTP, "--stall-timeout", "0.5")
+    with daemon.connect() as idle, contextlib.closing(Wire(daemon.address)) as wire:
+        idle.call("scene.get")
+        assert "--stall-timeout" in wire.ask(half)["error"]["message"] and wire.read() is None
+        with contextlib.closing(Wire(daemon.http)) as upload:
+            assert upload.ask(b"POST /rpc HTTP/1.1\r\nContent-Length: 9\r\n\r\nabc") is None
+        assert idle.call("scene.get")["nodes"] == []
+
+
+def test_running_out_of_descriptors_is_busy_and_passes(start_daemon):
+    daemon = start_daemon(*HTTP)
+    pid = daemon.process.pid
+    with daemon.connect() as client:
+        add_square(client, "a", "#ff0000")
+        workers(client, "import")
+        usual = resource.prlimit(pid, resource.RLIMIT_NOFILE, (3, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+        crowd = [Wire(address) for address in (daemon.address, daemon.http) * 5]
+        assert refusal(client, "frame.render").kind == refusal(client, "thumbnail", **THUMBNAIL).kind == "busy"
+        resource.prlimit(pid, resource.RLIMIT_NOFILE, usual)
+        for wire in crowd:
+            wire.close()
+        assert centre(draw(client)) == RED
+    with daemon.connect() as later:
+        assert later.call("thumbnail", **THUMBNAIL) and fetch(daemon, "/thumbnail", TRIANGLE_OBJ).status == 200
+
+
+def test_a_stuck_renderer_is_replaced_at_its_deadline(start_daemon):
+    with start_daemon("--workers", "1", "--render-timeout", "3").connect() as client:
+        add_square(client, "a", "#ff0000")
+        freeze(client, "render")
+        assert refusal(client, "frame.render").kind == "timeout"
+        assert centre(draw(client)) == RED
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan must be the first library")
+def test_a_lost_context_costs_no_frame(start_daemon, tmp_path):
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", tmp_path / "lose.so", ROOT / "tests/socket/lose_context.c"], check=True)
+    trigger = tmp_path / "trigger"
+    daemon = start_daemon("--workers", "1", env={**os.environ, "LD_PRELOAD": f"{tmp_path}/lose.so", "TRIGGER": str(trigger)})
+    with daemon.connect() as client:
+        add_square(client, "a", "#ff0000")
+        before = draw(client)
+        first, = workers(client, "render")
+        write(trigger, "")
+        assert draw(client) == before and not trigger.exists() and not Path(f"/proc/{first}").exists()
+
+
+def test_a_log_that_nobody_reads_holds_nothing_up(build):
+    with Daemon(program=build / "dioramad", stderr=subprocess.PIPE) as daemon, daemon.connect() as client:
+        for _ in range(600):
+            refusal(client, "node.remove", name="x" * 250)
+        assert daemon.stop() == 0
+        daemon.process.stderr.close()
