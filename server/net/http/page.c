@@ -3,7 +3,29 @@
 #include "net/http/response.h"
 #include "net/http/routes.h"
 
-#define PAGE_FILES(X) X(INDEX_HTML, "index.html")
+/* clang-format off */
+#define PAGE_FILES(X) \
+    X(CAMERA_JS, "camera.js") \
+    X(CHANNEL_JS, "channel.js") \
+    X(DOM_JS, "dom.js") \
+    X(FILES_JS, "files.js") \
+    X(ICON_SVG, "icon.svg") \
+    X(INDEX_HTML, "index.html") \
+    X(INSPECTOR_JS, "inspector.js") \
+    X(KEYS_JS, "keys.js") \
+    X(LINK_JS, "link.js") \
+    X(MAIN_JS, "main.js") \
+    X(NOTICES_JS, "notices.js") \
+    X(OUTLINE_JS, "outline.js") \
+    X(PASSES_JS, "passes.js") \
+    X(POINTER_JS, "pointer.js") \
+    X(SCREEN_JS, "screen.js") \
+    X(SIDEBAR_JS, "sidebar.js") \
+    X(STREAM_JS, "stream.js") \
+    X(STYLE_CSS, "style.css") \
+    X(SWITCHES_JS, "switches.js") \
+    X(UPLOAD_JS, "upload.js")
+/* clang-format on */
 
 #define EMBED_PAGE_FILE(symbol, file) EMBED(symbol, "client/web/" file)
 #define AS_ROW(symbol, file) {file, symbol},

@@ -1,0 +1,97 @@
+// Loads a model into the scene. The page parses none: the daemon says which side files it lacks.
+import { notify, warn } from "./notices.js";
+
+const MAX_MODEL_BYTES = 2 ** 31;
+const MAX_STEM = 60; // letters, which are then within a name's 255 bytes
+
+let assetsMade = 0;
+
+export const baseName = (path) => path.split("/").at(-1);
+
+function partsOf(path) {
+  const parts = [];
+  for (const part of path.normalize().toLowerCase().split(/[/\\]/)) {
+    if (part === "..") parts.pop();
+    else if (part && part !== ".") parts.push(part);
+  }
+  return parts;
+}
+
+// The file whose path ends most like the one that the model means, since picked files have lost their folders,
+// and exporters write paths of their own machines.
+function findSideFile({ files, main }, name) {
+  const meant = partsOf(`${main}/../${name}`).reverse();
+  let best = { likeness: 0 };
+  for (const [path, file] of files) {
+    const parts = partsOf(path).reverse();
+    const differs = meant.findIndex((part, i) => part !== parts[i]);
+    const likeness = differs < 0 ? meant.length + (parts.length === meant.length) : differs;
+    if (likeness > best.likeness) best = { likeness, file };
+  }
+  return best.file;
+}
+
+async function put(link, file, say) {
+  if (file.size > MAX_MODEL_BYTES) throw new Error(`${file.name} is over the limit of 2 GiB`);
+  const name = `upload-${++assetsMade}`;
+  const showShare = (share) => say(`Sending ${file.name}: ${Math.round(100 * share)}%`);
+  await link.call("asset.put", { name, data: { offset: 0, length: file.size } }, file, showShare);
+  return { asset: name };
+}
+
+async function loadModel(link, source, name, say) {
+  const main = baseName(source.main);
+  const sent = new Map();
+  const absent = [];
+  try {
+    sent.set(main, await put(link, source.files.get(source.main), say));
+    for (;;) {
+      say(`Loading ${main}`);
+      try {
+        return await link.call("model.load", { name, main, files: Object.fromEntries(sent), absent });
+      } catch (error) {
+        const wanted = error.data?.missing?.filter((each) => !sent.has(each) && !absent.includes(each));
+        if (!wanted?.length) throw error;
+        for (const each of wanted) {
+          const file = findSideFile(source, each);
+          if (file) sent.set(each, await put(link, file, say));
+          else absent.push(each);
+        }
+      }
+    }
+  } finally {
+    await Promise.allSettled([...sent.values()].map(({ asset }) => link.call("asset.remove", { name: asset })));
+  }
+}
+
+// Loading under a name that is in use would replace someone's model.
+async function freeName(link, main, nodes) {
+  const { models } = await link.call("model.list");
+  const taken = new Set([...models, ...nodes].map(({ name }) => name));
+  const stem = [...baseName(main)].slice(0, MAX_STEM).join("");
+  let name = stem;
+  for (let copy = 2; taken.has(name); copy++) name = `${stem} (${copy})`;
+  return name;
+}
+
+// Resolves with the name of the model, which is also that of its node. Without a `name`, it finds one.
+export async function addModel(link, source, nodes, name) {
+  const progress = notify(`Loading ${baseName(source.main)}`);
+  try {
+    name ??= await freeName(link, source.main, nodes);
+    const { warnings } = await loadModel(link, source, name, (text) => (progress.firstChild.textContent = text));
+    await link.call("node.add", { name, model: name }).catch(async (error) => {
+      await link.call("model.remove", { name });
+      throw error;
+    });
+    for (const warning of warnings) warn(`${name}: ${warning}`);
+    return name;
+  } finally {
+    progress.remove();
+  }
+}
+
+export function removeModel(link, name) {
+  const commands = ["node.remove", "model.remove"].map((method) => ({ method, params: { name } }));
+  return link.call("batch", { commands });
+}
