@@ -26,7 +26,7 @@ LINK = @echo LINK $@; $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ 
 PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-import-full diorama-render)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all demo test unit-tests socket-tests bench lint format docs clean have-packages
+.PHONY: all demo test unit-tests socket-tests soak bench lint format docs clean have-packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -91,6 +91,11 @@ unit-tests: $(UNIT_TESTS)
 
 socket-tests: all
 	DIORAMA_BUILD=$(BUILD) $(PYTHON) -m pytest tests/socket
+
+soak:
+	@scripts/packages install build test
+	@$(MAKE) all
+	DIORAMA_BUILD=$(BUILD) PYTHONPATH=client/python:tests/socket $(PYTHON) tests/soak/soak.py $(SOAK)
 
 bench: all
 	PYTHONPATH=client/python $(PYTHON) tests/bench/bench.py $(BUILD) $(PARTS)
