@@ -147,8 +147,8 @@ static char *key_of(const struct texture_recipe *recipe)
 {
     struct bytes none = {0}, image = recipe->image ? recipe->image->content : none,
                  overlay = recipe->overlay ? recipe->overlay->content : none;
-    return g_strdup_printf("%d %p %zu %p %d", recipe->use, image.data, image.size, overlay.data,
-                           recipe->overlay ? recipe->overlay_channel : 0);
+    return g_strdup_printf("%d %d %p %zu %p %d", recipe->use, recipe->is_palette, image.data, image.size,
+                           overlay.data, recipe->overlay ? recipe->overlay_channel : 0);
 }
 
 static void remember(struct textures *textures, const struct texture_recipe *recipe,
@@ -159,6 +159,7 @@ static void remember(struct textures *textures, const struct texture_recipe *rec
 
 struct loaded_texture textures_load(struct textures *textures, struct texture_recipe recipe)
 {
+    recipe.is_palette &= textures->import->options.max_texture_side > 0; /* else one copy serves both uses */
     g_autofree char *key = key_of(&recipe);
     const struct loaded_texture *known = g_hash_table_lookup(textures->loaded, key);
     if (known)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gltf_support import Gltf, flat
-from support import BLUE, RED, box_of, pixels, refusal, write_brick
+from support import BLUE, RED, box_of, centre, pixels, refusal, write_brick
 from test_animation import add_clip
 
 
@@ -74,3 +74,16 @@ def test_a_shadow_does_not_hide_that_nothing_is_seen(client):
     gltf.add("nodes", mesh=gltf.square({**flat(baseColorFactor=[1, 1, 1, 0]), "alphaMode": "MASK"}))
     plain, shadowed = (refusal(client, "thumbnail", files=gltf.files(), shadow=shadow) for shadow in (False, True))
     assert str(plain) == str(shadowed)
+
+
+@pytest.mark.parametrize("also_mipmapped", [False, True])
+def test_a_palette_keeps_its_size_where_other_textures_shrink(client, also_mipmapped):
+    """Its texels are red and blue by turns, so a smaller level is all purple."""
+    gltf = Gltf()
+    palette = gltf.texture([[RED, BLUE] * 2048], magFilter=9728, minFilter=9728)
+    one_texel = {"TEXCOORD_0": gltf.accessor([1001.5 / 4096, 0.5] * 4, 2)}
+    if also_mipmapped:
+        same_image = {"index": gltf.add("textures", source=0)}
+        gltf.add("nodes", mesh=gltf.square(flat(baseColorTexture=same_image)), translation=[0, 0, -1], scale=[0.1] * 3)
+    gltf.add("nodes", mesh=gltf.square(flat(baseColorTexture=palette), one_texel))
+    assert centre(client.call("thumbnail", files=gltf.files(), width=64, height=64, binary=True)["png"]) == BLUE
