@@ -137,6 +137,7 @@ def latency():
         done.set()
         for load in loads:
             load.join()
+    assert all(load.exitcode == 0 for load in loads), "a load failed, so the workers were not kept busy"
     judge("server.info with every worker busy, 99th percentile", times[len(times) * 99 // 100], " ms", 5)
 
 

@@ -28,13 +28,15 @@ def proportional_set(pid):
 
 def shared_memory(pid):
     """Each memfd once, mapped or not: a resident set would miss those that are only written."""
-    sizes = {}
+    links, sizes = [], {}
     for member in family(pid):
         with contextlib.suppress(OSError):
-            for link in Path(f"/proc/{member}/fd").iterdir():
-                if "memfd:" in str(link.readlink()):
-                    status = link.stat()
-                    sizes[status.st_ino] = 512 * status.st_blocks
+            links += Path(f"/proc/{member}/fd").iterdir()
+    for link in links:
+        with contextlib.suppress(OSError):  # it has been closed since
+            if "memfd:" in str(link.readlink()):
+                status = link.stat()
+                sizes[status.st_ino] = 512 * status.st_blocks
     return sum(sizes.values())
 
 
