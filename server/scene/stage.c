@@ -3,7 +3,7 @@
 #include "scene/posing.h"
 
 #define REACH_VERTEX_BUDGET 200000000u
-#define MAX_REMEMBERED 250000 /* parts and moved vertices: about 60 MB */
+#define MAX_REMEMBERED 250000 /* parts and moved vertices: up to about 80 MB */
 
 /* Where the children of `parent` would start among `nodes`, searching from `low`. */
 static unsigned find_children(const GPtrArray *nodes, unsigned low, const char *parent)

@@ -5,7 +5,7 @@ import base64
 import numpy as np
 import pytest
 
-from assimp_support import binary_cob, dae, dae_source, fbx, fbx_array, fbx_panel, three_ds
+from assimp_support import binary_cob, dae, dae_source, fbx, fbx_array, fbx_panel, three_ds, words
 from support import GREEN, RED, centre, refusal, srgb, write, write_texture
 
 FBX_PAINT = ('Material: 20, "Material::paint", "" {\nShadingModel: "lambert"\nProperties70: {\n'
@@ -158,3 +158,15 @@ def test_a_face_written_once_for_each_side_shows_the_near_one(client, before):
 def test_a_constant_material_shows_its_emission_unlit(client):
     constant = dae().replace(b"lambert", b"constant").replace(b"diffuse", b"emission")
     assert centre(client.call("thumbnail", files={"m.dae": constant}, binary=True)["png"]) == RED
+
+
+@pytest.mark.parametrize("faces", [[[0, 1, 2, 3]], [[0, 1, 2, 3], [2, 1, 0, 3]]])
+def test_a_face_with_a_twin_is_drawn_from_its_front_alone(client, faces):
+    """Half see-through, so that a second layer would show."""
+    content = dae().decode().replace('polylist count="1"', f'polylist count="{len(faces)}"').replace(
+        "<vcount>4</vcount><p>0 1 2 3</p>", f"<vcount>{words([4] * len(faces))}</vcount><p>{words(sum(faces, []))}</p>")
+    assert show(client, content.encode())["triangles"] == 2 * len(faces)
+    client.call("node.set", name="m", material={"opacity": 0.5})
+    for z in (10, -10):
+        client.call("camera.set", eye=[1, 1.5, z], target=[1, 1.5, 0])
+        assert centre(client.render(width=32, height=32))[3] == pytest.approx(128, abs=1)

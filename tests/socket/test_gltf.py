@@ -156,3 +156,18 @@ def test_a_sheet_that_faces_away_is_shown_and_an_invisible_one_refused(client, g
     assert centre(client.call("thumbnail", files=gltf.files(), azimuth=180, binary=True)["png"]) == RED
     gltf["materials"][0] = {**flat(baseColorFactor=[1, 0, 0, 0]), "alphaMode": "BLEND"}
     assert "blank" in refusal(client, "thumbnail", files=gltf.files()).message
+
+
+@pytest.mark.parametrize("mode", [0, 1, 2, 3])
+@pytest.mark.parametrize("dress, color", [("bare", (0.52, 0.43, 0.35)), ("colored", (0, 1, 0)), ("painted", (1, 0, 0))])
+def test_only_bare_points_and_lines_are_clay(client, gltf, mode, dress, color):
+    primitive = {"attributes": {"POSITION": gltf.accessor(SQUARE, 3)}, "mode": mode}
+    if dress == "colored":
+        primitive["attributes"]["COLOR_0"] = gltf.accessor(color * 4, 3)
+    if dress == "painted":
+        primitive["material"] = gltf.add("materials", pbrMetallicRoughness={"baseColorFactor": [*color, 1]})
+    gltf.add("meshes", primitives=[primitive])
+    gltf.show(client)
+    picture = pixels(draw(client))
+    drawn = picture[picture[..., 3] > 0][:, :3]
+    assert len(drawn) >= 4 and abs(drawn - [srgb(each) for each in color]).max() <= 1

@@ -142,6 +142,43 @@ TEST(test_culling_keeps_every_box_whose_middle_is_in_view_and_the_rest_share_one
     snapshot_clear(&snapshot);
 }
 
+/* Its window may lie wholly to one side of the axis. */
+static struct frustum random_frustum(GRand *random)
+{
+    struct camera camera = DEFAULT_CAMERA;
+    camera.eye = random_vec(random, 5);
+    camera.target = random_vec(random, 5);
+    camera.projection = g_rand_boolean(random) ? PROJECTION_PERSPECTIVE : PROJECTION_ORTHOGRAPHIC;
+    camera.near = g_rand_boolean(random) ? 0 : 1;
+    struct frustum frustum = frustum_create(&camera, exp(g_rand_double_range(random, -2, 2)), 1);
+    double shift = g_rand_boolean(random) ? 0 : g_rand_double_range(random, -3, 3);
+    frustum.window.left += shift;
+    frustum.window.right += shift;
+    return frustum;
+}
+
+TEST(test_the_quick_cull_never_rejects_what_the_full_one_takes)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    int missed = 0, taken = 0;
+    for (int round = 0; round < 100000; round++) {
+        struct frustum frustum = random_frustum(random);
+        struct vec low = random_vec(random, 2), size = random_vec(random, 2);
+        struct box bounds = {low, vec_add(low, vec(fabs(size.x), round % 2 * fabs(size.y), fabs(size.z)))};
+        struct affine world = {.origin = random_vec(random, 10)};
+        for (int i = 0; i < 3; i++) /* mirrored, sheared and uneven */
+            world.axis[i] = random_vec(random, exp(g_rand_double_range(random, -3, 1)));
+        struct affine to_view = frustum_to_view(&frustum, &world);
+        struct view_box box = view_box(&bounds, &to_view);
+        bool misses = frustum_clearly_misses(&frustum, &bounds, &world);
+        bool takes = frustum_accept(&frustum, &box, false);
+        assert_false(misses && takes);
+        missed += misses;
+        taken += takes;
+    }
+    assert_true(missed > 5000 && taken > 5000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +186,7 @@ int main(void)
         cmocka_unit_test(test_nesting_has_a_limit),
         cmocka_unit_test(test_a_fit_shows_everything_and_is_tight_from_any_side),
         cmocka_unit_test(test_culling_keeps_every_box_whose_middle_is_in_view_and_the_rest_share_one_draw),
+        cmocka_unit_test(test_the_quick_cull_never_rejects_what_the_full_one_takes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
