@@ -57,6 +57,7 @@ $(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BU
 	$(LINK) $(call libraries,libpng libjpeg libwebp libwebpmux)
 $(BUILD)/libdiorama.so: $(call objects,client/lib protocol)
 	$(LINK) -shared -Wl,-z,defs $(call libraries)
+$(BUILD)/tests/test_queue: $(BUILD)/obj/server/pool/queue.o
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/import.a $(BUILD)/core.a
 	@mkdir -p $(@D)
 	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,cmocka)

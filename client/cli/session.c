@@ -14,9 +14,17 @@ void session_end(struct session *session)
  */
 static bool check_limit(const char *limit, GError **error)
 {
-    static const char *const NAMES[] = {
-        "import-timeout", "render-timeout",    "shader-timeout", "import-memory",          "render-memory",
-        "max-file-size",  "max-unpacked-size", "max-triangles",  "max-texture-megapixels", NULL};
+    static const char *const NAMES[] = {"import-timeout",
+                                        "render-timeout",
+                                        "shader-timeout",
+                                        "import-memory",
+                                        "render-memory",
+                                        "max-memory",
+                                        "max-file-size",
+                                        "max-unpacked-size",
+                                        "max-triangles",
+                                        "max-texture-megapixels",
+                                        NULL};
     g_auto(GStrv) parts = g_strsplit(limit, "=", 2);
     if (!parts[0] || !parts[1] || !g_strv_contains(NAMES, parts[0])) {
         g_autofree char *names = g_strjoinv(", ", (char **)NAMES);

@@ -2,7 +2,7 @@
 #include "commands/method.h"
 
 static const char OVERVIEW[] =
-    "JSON-RPC 2.0, one UTF-8 object on each line, over TCP or a Unix socket.\n\n"
+    "JSON-RPC 2.0, one UTF-8 object on each line, over TCP, a Unix socket or HTTP.\n\n"
     "- **Typed by hand.** A line without `\"jsonrpc\"` is always answered, with a null `id` if it had none. "
     "A true notification is not, but if it fails an `error` notification follows.\n"
     "- **Order.** Requests may be pipelined. They take effect and are answered in order. A load holds back "

@@ -9,7 +9,6 @@
 
 #define COMPUTE_THREADS 16
 #define STORE_THREADS 4
-#define LONG_WAIT_MS 2000
 #define SLOW_JOB_MS 250
 #define SPARE_IDLE_MS 30000 /* after which a thread that is not kept warm ends, with its worker */
 
@@ -31,12 +30,11 @@ struct keeper {
 struct lane_state {
     const char *role;
     struct process_kind kind;
-    unsigned size, owner_share;
+    unsigned size;
     unsigned warm;    /* the first keepers, which start with the daemon and stay */
     unsigned reserve; /* the last keepers, for a newcomer while slow jobs hold all the others */
     struct keeper *keepers;
-    GQueue waiting;
-    unsigned waiting_bulk;
+    struct queue queue;
 };
 
 /* One lock serves: it is held only to move pointers. */
@@ -51,46 +49,16 @@ static struct {
 
 static void *keep(void *data);
 
-static unsigned *running(const struct lane_state *lane, const struct job *job)
-{
-    return &job->owner->running[lane - pool.lanes];
-}
-
 static bool has_workers(const struct lane_state *lane)
 {
-    return lane_has_workers(lane - pool.lanes);
-}
-
-static bool can_wait(const struct job *job, gint64 now)
-{
-    return job->is_bulk && now - job->queued < (gint64)LONG_WAIT_MS * 1000;
-}
-
-static bool goes_before(const struct lane_state *lane, const struct job *a, const struct job *b, gint64 now)
-{
-    if (can_wait(a, now) != can_wait(b, now))
-        return can_wait(b, now);
-    if (*running(lane, a) != *running(lane, b))
-        return *running(lane, a) < *running(lane, b);
-    return a->owner->served[lane - pool.lanes] < b->owner->served[lane - pool.lanes];
-}
-
-static struct job *fairest_job(const struct lane_state *lane)
-{
-    struct job *best = NULL;
-    gint64 now = g_get_monotonic_time();
-    for (GList *link = lane->waiting.head; link; link = link->next)
-        if (*running(lane, link->data) < lane->owner_share &&
-            (!best || goes_before(lane, link->data, best, now)))
-            best = link->data;
-    return best;
+    return lane_has_workers(lane->queue.lane);
 }
 
 static unsigned keepers_for(const struct lane_state *lane, const struct job *job)
 {
     unsigned usual = lane->size - lane->reserve;
     gint64 long_ago = g_get_monotonic_time() - (gint64)SLOW_JOB_MS * 1000;
-    bool blocked = *running(lane, job) == 0;
+    bool blocked = job->owner->running[lane->queue.lane] == 0;
     for (unsigned i = 0; blocked && i < usual; i++)
         blocked = lane->keepers[i].state == BUSY && lane->keepers[i].busy_since < long_ago;
     return blocked ? lane->size : usual;
@@ -125,25 +93,23 @@ static void grow(struct lane_state *lane, unsigned count)
         starting += keeper->state == STARTING;
         absent = keeper->state == ABSENT ? keeper : absent;
     }
-    if (absent && starting < lane->waiting.length)
+    if (absent && starting < queue_length(&lane->queue))
         start_keeper(absent);
 }
 
 static void dispatch(struct lane_state *lane)
 {
-    for (struct job *job; !pool.stopping && (job = fairest_job(lane));) {
+    for (struct job *job; !pool.stopping && (job = queue_next(&lane->queue));) {
         unsigned count = keepers_for(lane, job);
         struct keeper *keeper = idle_keeper(lane, count, job->affinity);
         if (!keeper) {
             grow(lane, count);
             return;
         }
-        g_queue_unlink(&lane->waiting, &job->link);
-        lane->waiting_bulk -= job->is_bulk;
-        ++*running(lane, job);
+        queue_start(&lane->queue, job);
         keeper->state = BUSY;
         keeper->job = job;
-        keeper->busy_since = job->owner->served[lane - pool.lanes] = g_get_monotonic_time();
+        keeper->busy_since = g_get_monotonic_time();
         keeper->affinity = job->affinity ? job->affinity : keeper->affinity;
         eventfd_write(keeper->doorbell, 1);
     }
@@ -156,7 +122,7 @@ static void on_recheck(uv_timer_t *timer)
     unsigned waiting = 0;
     for (struct lane_state *lane = pool.lanes; lane < pool.lanes + LANE_COUNT; lane++) {
         dispatch(lane);
-        waiting += lane->waiting.length;
+        waiting += queue_length(&lane->queue);
     }
     if (waiting == 0)
         uv_timer_stop(timer);
@@ -168,7 +134,7 @@ bool pool_admit(bool is_bulk, struct error *err)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
     unsigned waiting = 0;
     for (const struct lane_state *lane = &pool.lanes[LANE_IMPORT]; lane < pool.lanes + LANE_COUNT; lane++)
-        waiting += is_bulk ? lane->waiting_bulk : lane->waiting.length - lane->waiting_bulk;
+        waiting += lane->queue.waiting[is_bulk].length;
     return waiting < (unsigned)config.max_queue ||
            error_set(err, ERROR_BUSY, "the daemon has reached its limit of %d waiting jobs (--max-queue)",
                      config.max_queue);
@@ -177,14 +143,9 @@ bool pool_admit(bool is_bulk, struct error *err)
 void pool_submit(enum lane lane, struct job *job)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
-    job->link = (GList){.data = job};
-    job->queued = g_get_monotonic_time();
-    gint64 *served = &job->owner->served[lane];
-    *served = *served ? *served : job->queued; /* or a run of newcomers would keep the rest waiting */
-    pool.lanes[lane].waiting_bulk += job->is_bulk;
-    g_queue_push_tail_link(&pool.lanes[lane].waiting, &job->link);
+    queue_add(&pool.lanes[lane].queue, job);
     dispatch(&pool.lanes[lane]);
-    if (pool.lanes[lane].waiting.length > 0 && !uv_is_active((uv_handle_t *)&pool.recheck))
+    if (queue_length(&pool.lanes[lane].queue) > 0 && !uv_is_active((uv_handle_t *)&pool.recheck))
         uv_timer_start(&pool.recheck, on_recheck, SLOW_JOB_MS / 5, SLOW_JOB_MS / 5);
 }
 
@@ -243,7 +204,7 @@ static void finish_job(struct keeper *keeper)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
     struct job *job = g_steal_pointer(&keeper->job);
-    --*running(keeper->lane, job);
+    queue_finish(&keeper->lane->queue, job);
     keeper->state = keeper->worker.pid || !has_workers(keeper->lane) ? IDLE : STARTING;
     dispatch(keeper->lane);
     g_queue_push_tail_link(&pool.finished, &job->link);
@@ -288,6 +249,7 @@ static void open_lane(enum lane index, struct lane_state settings)
 {
     struct lane_state *lane = &pool.lanes[index];
     *lane = settings;
+    lane->queue.lane = index;
     lane->keepers = g_new0(struct keeper, lane->size);
     for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
         keeper->lane = lane;
@@ -321,7 +283,7 @@ static struct lane_state render_lane(const char *role, const char *noun, const c
         {"diorama-render", noun, timeout_flag, config.device, environment, config.render_memory, timeout},
         .size = (unsigned)config.workers + 1,
         .reserve = 1,
-        .owner_share = (unsigned)config.workers,
+        .queue.owner_share = (unsigned)config.workers,
     };
 }
 
@@ -344,12 +306,12 @@ void pool_start(uv_loop_t *loop)
                   {"diorama-import", "importer", "--import-timeout", NULL, importer_environment(),
                    config.import_memory, config.import_timeout, .single_use = true},
                   .size = 2 * (unsigned)config.workers + 2,
-                  .owner_share = (unsigned)config.workers,
+                  .queue.owner_share = (unsigned)config.workers,
                   .warm = 1,
               });
     open_lane(LANE_COMPUTE,
-              (struct lane_state){"compute", .size = COMPUTE_THREADS, .owner_share = 2, .warm = 1});
-    open_lane(LANE_STORE, (struct lane_state){"store", .size = STORE_THREADS, .owner_share = 1});
+              (struct lane_state){"compute", .size = COMPUTE_THREADS, .queue.owner_share = 2, .warm = 1});
+    open_lane(LANE_STORE, (struct lane_state){"store", .size = STORE_THREADS, .queue.owner_share = 1});
 
     /* A stranger's shader is kept out of the disk cache, which the other renderers trust. */
     struct lane_state shaders =
@@ -394,7 +356,7 @@ struct lane_load pool_load(enum lane index)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
     const struct lane_state *lane = &pool.lanes[index];
-    struct lane_load load = {lane->role, lane->waiting.length};
+    struct lane_load load = {lane->role, queue_length(&lane->queue)};
     for (const struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
         load.running += keeper->state == BUSY;
         load.workers += keeper->worker.pid != 0;

@@ -4,42 +4,10 @@
 
 #include <uv.h>
 
-#include "pool/process.h"
+#include "pool/queue.h"
 
 #define MAX_WORKERS 256
 #define MAX_WARM_RENDERERS 2
-
-enum lane {
-    LANE_COMPUTE,
-    LANE_STORE /* for edits that wait for the disk */,
-    LANE_IMPORT,
-    LANE_RENDER,
-    LANE_SHADER /* renderers for users' shaders */,
-    LANE_COUNT
-};
-
-static inline bool lane_has_workers(enum lane lane)
-{
-    return lane >= LANE_IMPORT;
-}
-
-/* Whoever has the fewest jobs running goes first, and then whoever was served longest ago, so no client can
- * crowd out another. Start from {0}. */
-struct owner {
-    unsigned running[LANE_COUNT];
-    gint64 served[LANE_COUNT];
-    atomic_bool has_gone; /* its workers' jobs are then cut short */
-};
-
-struct job {
-    void (*work)(struct job *job, struct process *worker); /* on a lane's thread */
-    void (*done)(struct job *job);                         /* then on the loop */
-    struct owner *owner;
-    const void *affinity; /* a job prefers the worker whose last job had the same */
-    bool is_bulk;         /* the others go first, unless it has waited long */
-    gint64 queued;
-    GList link;
-};
 
 void pool_start(uv_loop_t *loop);
 unsigned pool_warm_renderers(void);

@@ -237,6 +237,7 @@ def test_a_limit_reaches_the_private_daemon_and_costs_one_file(tmp_path):
 
 def test_every_limit_of_the_daemon_can_be_named(tmp_path):
     flags = subprocess.run([BUILD / "dioramad", "--help"], capture_output=True, text=True, check=True).stdout
-    limits = set(re.findall(r"--(max-[a-z-]+|[a-z]+-timeout|[a-z]+-memory)=", flags)) - {"max-connections"}
+    limits = set(re.findall(r"--(max-[a-z-]+|[a-z]+-timeout|[a-z]+-memory)=", flags))
+    limits -= {"max-connections", "max-queue", "stall-timeout"}
     complaint = Cli(tmp_path)("inspect", "a.obj", "--limit", "listen=1", status=2).stderr
     assert set(complaint.split("one of ")[1].strip().split(", ")) == limits
