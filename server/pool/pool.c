@@ -352,12 +352,12 @@ const char *pool_greeting(enum lane lane)
     return pool.lanes[lane].kind.greeting;
 }
 
-struct lane_load pool_load(enum lane index)
+struct lane_load pool_load(enum lane lane)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
-    const struct lane_state *lane = &pool.lanes[index];
-    struct lane_load load = {lane->role, queue_length(&lane->queue)};
-    for (const struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+    const struct lane_state *state = &pool.lanes[lane];
+    struct lane_load load = {state->role, queue_length(&state->queue)};
+    for (const struct keeper *keeper = state->keepers; keeper < state->keepers + state->size; keeper++) {
         load.running += keeper->state == BUSY;
         load.workers += keeper->worker.pid != 0;
         load.restarts += keeper->worker.losses;

@@ -78,7 +78,8 @@ def test_silent_strangers_do_not_keep_a_client_out(guarded):
 
 def test_http_needs_the_token_for_all_but_the_page_and_health(guarded):
     daemon = guarded()
-    for path, body in [("/metrics", None), ("/scenes/a/frame.png", None), ("/thumbnail", TRIANGLE_OBJ), ("/rpc", b"{}")]:
+    for path, body in [("/metrics", None), ("/scenes/a/frame.png", None), ("/thumbnail", TRIANGLE_OBJ),
+                       ("/rpc", b"{}")]:
         for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": TOKEN}):
             response = fetch(daemon, path, body, headers)
             assert (response.refusal, response.headers["WWW-Authenticate"]) == ((401, "unauthorized"), "Bearer")

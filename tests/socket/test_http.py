@@ -71,7 +71,8 @@ FORM = {"Content-Type": "multipart/form-data; boundary=cut"}
     ("/thumbnail", b"", {}, 422, "empty"),
     ("/thumbnail", b"%PDF-1.4", {}, 422, "PDF"),
     ("/thumbnail?path=a.obj", b"", {}, 403, "--asset-root"),
-    ("/thumbnail", b'--cut\r\nContent-Disposition: form-data; name="f"; filename="a"\r\n\r\nv 0', FORM, 400, "cut short"),
+    ("/thumbnail", b'--cut\r\nContent-Disposition: form-data; name="f"; filename="a"\r\n\r\nv 0', FORM, 400,
+     "cut short"),
     ("/thumbnail", b"x", {"Content-Type": "multipart/form-data"}, 400, "boundary"),
     ("/thumbnail", b"", {"Content-Length": str(3 << 30)}, 413, "limit"),
     ("/thumbnail", None, {}, 405, "POST"),
@@ -118,7 +119,8 @@ def test_requests_on_one_http_connection_share_nothing(daemon):
 
 def raw_thumbnail_request():
     params = {"files": {"a.obj": {"offset": 0, "length": len(TRIANGLE_OBJ)}}, "binary": True}
-    return json.dumps({"method": "thumbnail", "params": params, "bytes": len(TRIANGLE_OBJ)}).encode() + b"\n" + TRIANGLE_OBJ
+    return json.dumps({"method": "thumbnail", "params": params,
+                       "bytes": len(TRIANGLE_OBJ)}).encode() + b"\n" + TRIANGLE_OBJ
 
 
 def test_raw_bytes_travel_over_rpc_and_the_websocket_as_over_tcp(daemon, client):

@@ -101,9 +101,11 @@ def test_a_stuck_renderer_is_replaced_at_its_deadline(start_daemon):
 
 @pytest.mark.skipif(SANITIZED, reason="ASan must be the first library")
 def test_a_lost_context_costs_no_frame(start_daemon, tmp_path):
-    subprocess.run(["gcc", "-shared", "-fPIC", "-o", tmp_path / "lose.so", ROOT / "tests/socket/lose_context.c"], check=True)
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", tmp_path / "lose.so", ROOT / "tests/socket/lose_context.c"],
+                   check=True)
     trigger = tmp_path / "trigger"
-    daemon = start_daemon("--workers", "1", env={**os.environ, "LD_PRELOAD": f"{tmp_path}/lose.so", "TRIGGER": str(trigger)})
+    daemon = start_daemon("--workers", "1",
+                          env={**os.environ, "LD_PRELOAD": f"{tmp_path}/lose.so", "TRIGGER": str(trigger)})
     with daemon.connect() as client:
         add_square(client, "a", "#ff0000")
         before = draw(client)

@@ -60,7 +60,8 @@ def test_siblings_keep_their_order_through_restarts_and_new_parents(killed):
         for name in "abcd":
             client.call("node.add", name=name)
         client.call("node.set", name="a", parent="d")
-        client.call("batch", commands=[{"method": f"node.{verb}", "params": {"name": "b"}} for verb in ("remove", "add")])
+        client.call("batch",
+                    commands=[{"method": f"node.{verb}", "params": {"name": "b"}} for verb in ("remove", "add")])
         before = names(client)
     with killed() as client:
         assert names(client) == before
