@@ -49,8 +49,8 @@ static void cover(struct floor *floor, const struct vec corners[3])
         lower(floor, corners[i]);
         box_add_point(&box, corners[i]);
     }
-    for (int row = (int)MAX(box.min.z + 0.5, 0); floor->budget > 0 && row + 0.5 <= MIN(box.max.z, SIDE);
-         row++, floor->budget -= 4) {
+    for (int row = (int)CLAMP(box.min.z + 0.5, 0, SIDE);
+         floor->budget > 0 && row + 0.5 <= MIN(box.max.z, SIDE); row++, floor->budget -= 4) {
         struct vec left = {0}, right = {0};
         find_span(corners, row + 0.5, &left, &right);
         for (int column = (int)CLAMP(left.x + 0.5, 0, SIDE); column + 0.5 < MIN(right.x, SIDE);

@@ -6,6 +6,7 @@
 #include "scene/frame.h"
 #include "scene/frustum.h"
 #include "scene/graph.h"
+#include "scene/ground_shadow.h"
 
 static struct scene *scene_with_box_model(void)
 {
@@ -179,6 +180,25 @@ TEST(test_the_quick_cull_never_rejects_what_the_full_one_takes)
     assert_true(missed > 5000 && taken > 5000);
 }
 
+/* The floor's cells are then so small that one over their size is infinite. */
+TEST(test_a_speck_casts_no_ground_shadow)
+{
+    struct scene *scene = scene_with_box_model();
+    struct node *node = node_create("speck", scene_next_serial(scene));
+    node->model = g_strdup("box");
+    node->transform.scale = vec(1e-310, 1e-310, 1e-310);
+    scene_put(scene, node);
+    struct snapshot snapshot = scene_snapshot(scene);
+    struct stage stage;
+    struct model *shadow;
+    assert_true(stage_build(&stage, &snapshot, (struct moment){0}, &(struct error){0}));
+    assert_true(ground_shadow_create(&stage, &shadow, &(struct error){0}));
+    assert_null(shadow);
+    stage_clear(&stage);
+    snapshot_clear(&snapshot);
+    scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +207,7 @@ int main(void)
         cmocka_unit_test(test_a_fit_shows_everything_and_is_tight_from_any_side),
         cmocka_unit_test(test_culling_keeps_every_box_whose_middle_is_in_view_and_the_rest_share_one_draw),
         cmocka_unit_test(test_the_quick_cull_never_rejects_what_the_full_one_takes),
+        cmocka_unit_test(test_a_speck_casts_no_ground_shadow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
