@@ -237,3 +237,16 @@ def test_the_daemon_agrees_with_the_model(client, seed):
     assert outcomes.keys() >= {("node.add", "exists"), ("node.set", "not_found"), ("node.set", "invalid_params"),
                                ("model.remove",), ("model.remove", "in_use"), ("scene.clear",), ("scene.import",),
                                ("batch",), ("batch", "invalid_params", 1)}, "the seed must reach every rule"
+
+
+def test_a_stored_scene_goes_on_agreeing_across_restarts(start_daemon, tmp_path):
+    scene, dice, nodes_kept = Scene(), Dice(3), 0
+    for _ in range(4):
+        daemon = start_daemon("--state-dir", tmp_path, "--workers", "1")
+        with daemon.connect() as client:
+            client.call("scene.open", name="kept")
+            check(client, scene)
+            nodes_kept += len(scene.nodes)
+            scene = play_at_random(client, scene, dice, 60, collections.Counter())
+        assert daemon.stop() == 0
+    assert nodes_kept > 8
