@@ -9,7 +9,13 @@
 #define MARK "\n@@ "
 #define MAX_FILES 16
 
-static void free_file(void *data)
+struct source *source_copy(const char *name, struct bytes content)
+{
+    content.data = memcpy(g_malloc(MAX(content.size, 1)), content.data, content.size);
+    return g_memdup2(&(struct source){g_strdup(name), content}, sizeof(struct source));
+}
+
+void source_free(void *data)
 {
     struct source *file = data;
     g_free((char *)file->name);
@@ -21,17 +27,14 @@ static struct source *copy_file(const uint8_t *start, const uint8_t *end)
 {
     const uint8_t *name_end = memchr(start, '\n', (size_t)(end - start));
     const uint8_t *content = name_end ? name_end + 1 : end;
-    size_t size = (size_t)(end - content);
-    struct source file = {
-        g_strndup((const char *)start, name_end ? MIN(name_end - start, MAX_FILE_NAME_BYTES) : 0),
-        {memcpy(g_malloc(MAX(size, 1)), content, size), size},
-    };
-    return g_memdup2(&file, sizeof file);
+    g_autofree char *name =
+        g_strndup((const char *)start, name_end ? MIN(name_end - start, MAX_FILE_NAME_BYTES) : 0);
+    return source_copy(name, (struct bytes){content, (size_t)(end - content)});
 }
 
 GPtrArray *bundle_split(struct bytes input)
 {
-    GPtrArray *files = g_ptr_array_new_with_free_func(free_file);
+    GPtrArray *files = g_ptr_array_new_with_free_func(source_free);
     const uint8_t *at = input.data + MIN(input.size, strlen(MARK) - 1), *end = input.data + input.size;
     for (const uint8_t *mark;
          files->len + 1 < MAX_FILES && (mark = memmem(at, (size_t)(end - at), MARK, strlen(MARK)));

@@ -6,8 +6,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* bundle.c: an input that stands for several files has a line "@@ NAME" before each. They come as struct
- * source, each in memory of its own so that ASan sees its end. */
+/* bundle.c: a file in memory of its own, so that ASan sees its end. */
+struct source *source_copy(const char *name, struct bytes content);
+void source_free(void *data);
+
+/* An input that stands for several files has a line "@@ NAME" before each. They come as struct source. */
 GPtrArray *bundle_split(struct bytes input);
 
 /* Runs the importer's code on those files, of which the first is the main one. NULL with `err` set. */

@@ -25,13 +25,16 @@ $(BUILD)/obj/tests/fuzz/mutate.o: override CFLAGS := -O2
 harnesses: $(HARNESSES)
 socket-tests: harnesses $(BUILD)/fuzz/write_block
 
-# Less draco.o, which no harness calls.
-$(BUILD)/readers.a: $(call objects,server/import server/import/3mf server/import/gltf server/import/assimp)
-$(BUILD)/harness.a: $(addprefix $(BUILD)/obj/tests/fuzz/,bundle.o exercise.o)
+# One archive, from which each program takes what it needs. It lacks draco.o, which none calls.
+$(BUILD)/harness.a: $(addprefix $(BUILD)/obj/tests/fuzz/,bundle.o daemon.o exercise.o) \
+	$(call objects,server $(addprefix server/,net commands pool store import import/3mf import/gltf import/assimp))
 
-$(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(DRIVER) $(BUILD)/harness.a $(BUILD)/readers.a $(BUILD)/core.a
+HARNESS_LIBRARIES = $(IMPORT_LIBRARIES) $(call libraries,assimp libuv sqlite3) -lwslay \
+	-Wl,--wrap=pool_submit,--wrap=pool_each_worker,--wrap=process_start,--wrap=process_send,--wrap=process_run
+
+$(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(DRIVER) $(BUILD)/harness.a $(BUILD)/core.a
 	@mkdir -p $(@D)
-	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,assimp)
-$(BUILD)/fuzz/write_block: $(BUILD)/obj/tests/fuzz/write_block.o $(BUILD)/harness.a $(BUILD)/readers.a $(BUILD)/core.a
+	$(LINK) $(HARNESS_LIBRARIES)
+$(BUILD)/fuzz/write_block: $(BUILD)/obj/tests/fuzz/write_block.o $(BUILD)/harness.a $(BUILD)/core.a
 	@mkdir -p $(@D)
-	$(LINK) $(IMPORT_LIBRARIES) $(call libraries,assimp)
+	$(LINK) $(HARNESS_LIBRARIES)

@@ -3,8 +3,11 @@
 Those tests already build a file for nearly every feature and every refusal, so they are run, and overheard.
 """
 
+import base64
 import hashlib
 import io
+import json
+import struct
 import subprocess
 import zipfile
 from pathlib import Path
@@ -12,12 +15,14 @@ from pathlib import Path
 import pytest
 
 import diorama
-from support import BUILD, CASES, ROOT, files_under
+from gltf_support import encode_image
+from support import BUILD, CASES, ROOT, TRIANGLE_OBJ, files_under
 
 MAX_BYTES = 16384
 OVERHEARD = ["3mf", "animation", "assimp_files", "cameras", "classic_files", "environments", "export", "gltf",
              "gltf_extensions", "lights", "mesh_files", "models", "off", "passes", "png_textures", "scenes",
-             "thumbnails", "transforms"]
+             "streams", "thumbnails", "transforms"]
+PAD, PADDING = b"<pad>", b" " * 40000  # as in fuzz_wire.c
 BY_EXTENSION = {".stl": "stl", ".ply": "ply", ".obj": "obj", ".off": "off", ".plg": "plg", ".plx": "plg",
                 ".cob": "cob-fbx", ".fbx": "cob-fbx", ".gltf": "gltf", ".glb": "gltf"}
 BY_START = {b"Caligari": "cob-fbx", b"Kaydara": "cob-fbx", b"; FBX": "cob-fbx", b"ply": "ply"}
@@ -25,6 +30,31 @@ BY_START = {b"Caligari": "cob-fbx", b"Kaydara": "cob-fbx", b"; FBX": "cob-fbx", 
 
 def bundle(files):
     return b"\n".join(b"@@ %s\n%s" % (name.encode(), content) for name, content in files.items())
+
+
+def as_line(method, params):
+    def encode(value):
+        return "" if isinstance(value, io.IOBase) else base64.b64encode(value).decode()
+
+    return json.dumps({"method": method, "params": params}, default=encode, separators=(",", ":")).encode() + b"\n"
+
+
+def example_of(method):
+    return {param["name"]: param["value"] for example in method.get("examples", [])[:1] for param in example["params"]}
+
+
+def frame(opcode, payload, final=True):
+    """A WebSocket's. Its mask is zero, so that the payload stays plain."""
+    size = len(payload.replace(PAD, PADDING))
+    length = (struct.pack("B", 128 + size) if size < 126 else struct.pack(">BH", 254, size) if size < 2 ** 16
+              else struct.pack(">BQ", 255, size))
+    return bytes([128 * final + opcode]) + length + bytes(4) + payload
+
+
+def upload(data):
+    size = len(data.replace(PAD, PADDING))
+    line = as_line("asset.put", {"name": "a", "data": {"offset": 0, "length": size}})
+    return b'{"bytes":%d,' % size + line[1:] + data
 
 
 class Seeds:
@@ -73,20 +103,57 @@ class Seeds:
         if isinstance(params.get("file"), bytes) and params["file"].startswith((b"\x89PNG", b"#?")):
             self.add("image", params["file"])
 
+    def add_conversation(self, lines):
+        """Its first short lines, without repeats. A zip is left out, since any change breaks its checksums."""
+        kept = [line for line in dict.fromkeys(lines) if len(line) < MAX_BYTES / 4 and b'"UEsDB' not in line]
+        self.add("commands", b"".join(kept[:10]))
+
+    def add_wire(self, lines):
+        """A first byte has the manner in its low three bits, and the size of the pieces in the rest."""
+        for number, sent in enumerate([
+            upload(TRIANGLE_OBJ) + as_line("model.load", {"name": "m", "files": {"m.obj": {"asset": "a"}}}),
+            upload(PAD * 8), PAD + lines["node.add"], b"GET / HTTP/1.1\r\n\r\n", lines["auth"] + lines["scene.get"],
+            b'{"jsonrpc":"2.0","id":-7,"method":"frame.render","params":{"binary":true}}\r\n',
+            b'{"jsonrpc":"2.0","method":"scene.clear"}\n\n{"id":"a","bytes":3,\n',
+            lines["stream.start"] + lines["model.create"] + lines["node.add"] + lines["thumbnail"] + lines["batch"],
+        ]):
+            in_parts = frame(1, sent[:9], False) + frame(9, b"ping") + frame(0, sent[9:]) + frame(8, b"\3\xe8")
+            for manner, content in (0, sent), (2, sent), (4, sent), (1, frame(2, sent)), (3, in_parts), (5, in_parts):
+                self.add("wire", bytes([8 * (number + 2) + manner]) + content)
+
+    def add_examples(self):
+        """Each method's own example, in a scene that has what the examples refer to."""
+        with diorama.Daemon(program=BUILD / "dioramad") as daemon, daemon.connect() as client:
+            lines = {method["name"]: as_line(method["name"], example_of(method))
+                     for method in client.call("rpc.discover")["methods"]}
+        self.add_wire(lines)
+        lines["texture.load"] = as_line("texture.load", {"name": "red", "file": encode_image([[(255, 0, 0)]])})
+        opening = [lines[name] for name in ("model.create", "node.add")]
+        for line in lines.values():
+            self.add_conversation([*opening, line])
+        self.add_conversation([*opening, lines["shader.create"], lines["texture.load"], as_line("node.set", {
+            "name": "crate", "material": {"shader": "red", "uniforms": {"tint": [1, 0, 0, 1], "map": "red"}}})])
+        for document in ROOT.glob("tests/documents/*.json"):
+            self.add_conversation([as_line(**command) for command in json.loads(document.read_text())["commands"]])
+
     @pytest.fixture(autouse=True)
     def overhear(self, monkeypatch):
-        send = diorama.Client.send
+        send, lines = diorama.Client.send, []
 
         def note_and_send(client, method, /, **params):
             self.add_request(params)
+            lines.append(as_line(method, params))
             send(client, method, **params)
 
         monkeypatch.setattr(diorama.Client, "send", note_and_send)
+        yield
+        self.add_conversation(lines)
 
 
 def write_seeds(folder):
     seeds = Seeds(folder)
     for case in sorted(filter(Path.is_dir, CASES.iterdir())) + [ROOT / "examples/models"]:
         seeds.add_folder(case)
+    seeds.add_examples()
     if pytest.main([str(ROOT / f"tests/socket/test_{name}.py") for name in OVERHEARD], plugins=[seeds]) != 0:
         raise SystemExit("the tests that make the seeds have failed")

@@ -15,4 +15,6 @@ HARNESSES = {
     "3mf": "package",
     "image": "image",
     "block": "block",
+    "wire": "wire",
+    "commands": "commands",
 }

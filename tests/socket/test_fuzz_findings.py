@@ -4,10 +4,20 @@ import subprocess
 
 import pytest
 
-from support import BUILD
+from support import BUILD, write
 from targets import FINDINGS, HARNESSES
 
 
 @pytest.mark.parametrize("finding", sorted(FINDINGS.glob("*/*")), ids=lambda path: str(path.relative_to(FINDINGS)))
 def test_a_finding_stays_mended(finding):
     subprocess.run([BUILD / "fuzz" / HARNESSES[finding.parent.name], finding], check=True, timeout=300)
+
+
+@pytest.mark.parametrize("harness, content", [
+    ("commands", b'{"method": "server.info"}\n{"method": "model.create", "params": {"name": "m", "shape": "box"}}\n'
+                 b'{"method": "node.add", "params": {"name": "n", "model": "m"}}\n{"method": "stream.start"}'),
+    ("wire", b'\x10{"method": "frame.render"}<pad>\n'),
+    ("wire", b'\x11\x81\x97\0\0\0\0{"method": "scene.get"}'),
+], ids=["commands", "lines", "websocket"])
+def test_the_stand_ins_still_fit_the_daemon(harness, content, tmp_path):
+    subprocess.run([BUILD / "fuzz" / harness, write(tmp_path / "input", content)], check=True, timeout=300)
