@@ -108,7 +108,10 @@ static void probe_importer(struct job *job, struct process *worker)
 
 static void probe_renderer(struct job *job, struct process *worker)
 {
-    rehearse(worker, &((struct probe *)job)->err);
+    struct error err;
+    if (!rehearse(worker, &err) &&
+        err.kind != ERROR_TIMEOUT) /* a first picture is slow, and the limit may be tight */
+        ((struct probe *)job)->err = err;
 }
 
 static void on_probed(struct job *job)

@@ -182,3 +182,8 @@ def test_a_scene_too_large_for_the_renderer_fails_every_time(start_daemon):
         client.call("node.add", name="n", model="m")
         for _ in range(2):
             assert "memory limit" in refusal(client, "frame.render").message
+
+
+def test_a_render_timeout_too_tight_for_the_first_picture_does_not_stop_the_start(start_daemon):
+    with start_daemon("--render-timeout", "0.001").connect() as client:
+        assert client.call("server.info")["limits"]["render_seconds"] == 0.001
