@@ -8,7 +8,7 @@ PYTHON := /usr/bin/python3
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
 LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat assimp \
-	libmicrohttpd sqlite3
+	libmicrohttpd sqlite3 chafa
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
@@ -23,7 +23,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(add
 libraries = $(shell pkg-config --libs glib-2.0 libcjson $(1)) -lm
 LINK = @echo LINK $@; $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
 
-PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-import diorama-import-full diorama-render)
+PROGRAMS := $(addprefix $(BUILD)/,dioramad diorama diorama-view diorama-import diorama-import-full diorama-render)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: all demo test unit-tests socket-tests soak bench lint format docs clean have-packages
@@ -36,6 +36,7 @@ all: $(PROGRAMS) $(BUILD)/libdiorama.so
 $(BUILD)/core.a: $(call objects,protocol server/base server/model server/scene)
 $(BUILD)/import.a: $(call objects,server/import server/import/3mf server/import/gltf) $(BUILD)/obj/server/import/gltf/draco.o
 $(BUILD)/libdiorama.a: $(call objects,client/lib protocol)
+$(BUILD)/cli.a: $(call objects,client/cli)
 $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
@@ -55,6 +56,8 @@ $(BUILD)/diorama-render: $(BUILD)/obj/server/render/main.o $(call objects,server
 	$(LINK) $(call libraries,epoxy libisal libseccomp)
 $(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BUILD)/libdiorama.a
 	$(LINK) $(call libraries,libpng libjpeg libwebp libwebpmux)
+$(BUILD)/diorama-view: $(BUILD)/obj/client/view/main.o $(call objects,client/view) $(BUILD)/cli.a $(BUILD)/libdiorama.a
+	$(LINK) $(call libraries,chafa libpng)
 $(BUILD)/libdiorama.so: $(call objects,client/lib protocol)
 	$(LINK) -shared -Wl,-z,defs $(call libraries)
 $(BUILD)/tests/test_queue: $(BUILD)/obj/server/pool/queue.o

@@ -42,6 +42,8 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_INVERT_V] = {"invert-v", NULL, "Turn its textures upside down."},
     [OPTION_INVERT_WINDING] = {"invert-winding", NULL, "Take its back faces for the front ones."},
     [OPTION_ASSETS] = {"assets", "DIR", "Also look beneath this folder for side files. May be repeated."},
+    [OPTION_GRAPHICS] = {"graphics", "kitty|sixel|blocks",
+                         "How to draw in the terminal; by default the best that it says it has."},
     [OPTION_THRESHOLD] = {"threshold", "RMSE", "The most that passes, in levels of 255; by default 0."},
     [OPTION_LIMIT] = {"limit", "NAME=VALUE",
                       "A limit of the private daemon's, such as import-timeout=30; see 'dioramad --help'. "
@@ -51,8 +53,10 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_JSON] = {"json", NULL, "Print JSON, one object a line."},
     [OPTION_SERVER] = {"server", "ADDRESS",
                        "The daemon, as HOST:PORT or unix:PATH; also DIORAMA_SERVER. Scene commands default "
-                       "to " DEFAULT_ADDRESS "."},
+                       "to " DEFAULT_ADDRESS ". Its token is read from " DIORAMA_TOKEN_VARIABLE "."},
     [OPTION_SCENE] = {"scene", "NAME", "A shared scene on the daemon. Scene commands default to 'default'."},
+    [OPTION_WAIT] = {"wait", "SECONDS",
+                     "How long to keep trying a busy daemon; by default " G_STRINGIFY(DEFAULT_WAIT) "."},
     [OPTION_HELP] = {"help", NULL, "Explain the command.", 'h'},
     [OPTION_VERSION] = {"version", NULL, "Print the version."},
 };

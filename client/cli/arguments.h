@@ -38,6 +38,7 @@ enum option {
     OPTION_INVERT_V,
     OPTION_INVERT_WINDING,
     OPTION_ASSETS,
+    OPTION_GRAPHICS,
     OPTION_THRESHOLD,
     OPTION_JOBS,
     OPTION_LIMIT,
@@ -45,6 +46,7 @@ enum option {
     OPTION_JSON,
     OPTION_SERVER,
     OPTION_SCENE,
+    OPTION_WAIT,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -52,7 +54,9 @@ enum option {
 
 /* Sets of options. */
 #define TAKES(name) ((uint64_t)1 << OPTION_##name)
-#define GLOBAL_OPTIONS (TAKES(SERVER) | TAKES(SCENE) | TAKES(HELP) | TAKES(VERSION))
+#define GLOBAL_OPTIONS (TAKES(SERVER) | TAKES(SCENE) | TAKES(WAIT) | TAKES(HELP) | TAKES(VERSION))
+
+#define DEFAULT_WAIT 60 /* seconds */
 
 struct option_info {
     const char *name;

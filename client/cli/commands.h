@@ -13,12 +13,13 @@ struct command {
     uint64_t options;                    /* besides GLOBAL_OPTIONS */
     unsigned min_operands, max_operands; /* the words after the name */
     bool standalone;                     /* starts a private daemon, if it needs one and none is named */
+    bool sceneless;                      /* needs a running daemon, and opens no scene on it */
     bool (*run)(struct session *session, const struct arguments *arguments, GError **error);
 };
 
-extern const struct command THUMB_COMMAND, INSPECT_COMMAND, DIFF_COMMAND, RUN_COMMAND, ADD_COMMAND,
-    REMOVE_COMMAND, CLEAR_COMMAND, LIST_COMMAND, SCENE_COMMAND, CAMERA_COMMAND, RENDER_COMMAND, WATCH_COMMAND,
-    CALL_COMMAND, HELP_COMMAND;
+extern const struct command THUMB_COMMAND, INSPECT_COMMAND, VIEW_COMMAND, DIFF_COMMAND, RUN_COMMAND,
+    ADD_COMMAND, REMOVE_COMMAND, CLEAR_COMMAND, LIST_COMMAND, SCENE_COMMAND, SCENES_COMMAND, CAMERA_COMMAND,
+    RENDER_COMMAND, WATCH_COMMAND, CALL_COMMAND, HELP_COMMAND;
 
 extern const struct command *const COMMANDS[]; /* ends in NULL */
 

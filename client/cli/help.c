@@ -74,7 +74,8 @@ void print_command_help(const struct command *command)
     print_line(stdout, "usage: diorama %s", command->usage);
     g_autofree char *text = g_strjoin(" ", command->summary, command->details, NULL);
     print_paragraph(stdout, text);
-    print_options(stdout, command->options | TAKES(SERVER) | (command->standalone ? 0 : TAKES(SCENE)));
+    print_options(stdout, command->options | TAKES(SERVER) | TAKES(WAIT) |
+                              (command->standalone || command->sceneless ? 0 : TAKES(SCENE)));
 }
 
 static void append_values(GString *text, const char *label, const cJSON *value)

@@ -5,35 +5,22 @@
 #include "commands.h"
 #include "interrupt.h"
 #include "print.h"
-#include "protocol/limits.h"
 
-#define DEFAULT_SCENE "default"
-
-static struct session choose_session(const struct arguments *arguments)
+static enum session_default default_for(const struct command *command)
 {
-    const char *variable = g_getenv("DIORAMA_SERVER");
-    struct session session = {.address = option_value(arguments, OPTION_SERVER),
-                              .scene = option_value(arguments, OPTION_SCENE)};
-    if (!session.address && variable && *variable)
-        session.address = variable;
-
-    const struct command *command = command_find(arguments->words[0]);
-    if (!session.scene && command && !command->standalone)
-        session.scene = DEFAULT_SCENE;
-    if (!session.address && session.scene)
-        session.address = DEFAULT_ADDRESS;
-    return session;
+    if (!command || command->standalone)
+        return PRIVATE_DAEMON;
+    return command->sceneless ? USUAL_DAEMON : USUAL_SCENE;
 }
 
 static bool run(char *const *words, GError **error)
 {
     struct arguments arguments;
-    bool done = arguments_parse(&arguments, words, error);
-    if (done) {
-        struct session session = choose_session(&arguments);
-        done = command_run(&session, &arguments, error);
-        session_end(&session);
-    }
+    struct session session = {0};
+    bool done = arguments_parse(&arguments, words, error) &&
+                session_begin(&session, &arguments, default_for(command_find(arguments.words[0])), error) &&
+                command_run(&session, &arguments, error);
+    session_end(&session);
     arguments_clear(&arguments);
     if (done && (fflush(stdout) != 0 || ferror(stdout)))
         return fail(error, STATUS_FAILED, "cannot write to standard output");

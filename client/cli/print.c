@@ -4,15 +4,10 @@
 #include <stdarg.h>
 #include <string.h>
 
-void print_line(FILE *stream, const char *format, ...)
+char *format_printable(const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GString) line = g_string_new(NULL);
+    GString *line = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         if (g_unichar_iscntrl(character))
@@ -20,7 +15,17 @@ void print_line(FILE *stream, const char *format, ...)
         else
             g_string_append_unichar(line, character);
     }
-    fprintf(stream, "%s\n", line->str);
+    return g_string_free(line, false);
+}
+
+void print_line(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = format_printable(text);
+    fprintf(stream, "%s\n", line);
 }
 
 /* cJSON would round the last digit, and print an infinity as null, which in a request means "reset". */

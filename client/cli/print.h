@@ -5,7 +5,10 @@
 
 #include "protocol/json.h"
 
-/* One line of valid UTF-8 with control characters as \u00XX, which also keeps a line of JSON valid. */
+/* For g_free: valid UTF-8 with control characters as \u00XX. */
+char *format_printable(const char *text);
+
+/* One line of such text, which also keeps a line of JSON valid. */
 void print_line(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* On standard output: one line of JSON; and an object's members, one a line, for people. */

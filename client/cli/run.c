@@ -51,10 +51,12 @@ static bool check_same_session(const struct arguments *arguments, GError **error
 {
     if (option_given(arguments, OPTION_SERVER) || option_given(arguments, OPTION_SCENE))
         return fail_usage(error, "--server and --scene belong on 'diorama run', not in its script");
-    if (option_given(arguments, OPTION_ALLOW_SHADERS))
-        return fail_usage(error, "--allow-shaders belongs on 'diorama run', not in its script");
-    if (option_given(arguments, OPTION_LIMIT))
-        return fail_usage(error, "--limit belongs on 'diorama run', not in its script");
+    static const enum option OF_THE_RUN[] = {OPTION_ALLOW_SHADERS, OPTION_LIMIT, OPTION_WAIT};
+    for (size_t i = 0; i < G_N_ELEMENTS(OF_THE_RUN); i++) {
+        if (option_given(arguments, OF_THE_RUN[i]))
+            return fail_usage(error, "--%s belongs on 'diorama run', not in its script",
+                              OPTIONS[OF_THE_RUN[i]].name);
+    }
     return true;
 }
 

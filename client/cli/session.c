@@ -2,7 +2,46 @@
 
 #include "picture.h"
 #include "print.h"
+#include "progress.h"
+#include "protocol/limits.h"
 #include "values.h"
+
+#define DEFAULT_SCENE "default"
+#define MAX_WAIT 86400
+#define A_MOMENT 1.0 /* seconds of waiting that need no word */
+
+static void tell_of_wait(void *context, double waited, const struct diorama_error *cause)
+{
+    struct session *session = context;
+    if (waited < A_MOMENT || atomic_exchange(&session->has_told_of_wait, true))
+        return;
+    progress_hide();
+    print_line(stderr, "diorama: %s; trying for up to %g s (--wait)", cause->message,
+               session->patience.seconds);
+}
+
+static bool read_wait(const struct arguments *arguments, double *seconds, GError **error)
+{
+    const char *text = option_value(arguments, OPTION_WAIT);
+    return !text || (parse_numbers(text, seconds, 1) == 1 && *seconds >= 0 && *seconds <= MAX_WAIT) ||
+           refuse_option(arguments, OPTION_WAIT, "seconds from 0 to " G_STRINGIFY(MAX_WAIT), error);
+}
+
+bool session_begin(struct session *session, const struct arguments *arguments, enum session_default fallback,
+                   GError **error)
+{
+    const char *variable = g_getenv("DIORAMA_SERVER");
+    session->address = option_value(arguments, OPTION_SERVER);
+    session->scene = option_value(arguments, OPTION_SCENE);
+    if (!session->address && variable && *variable)
+        session->address = variable;
+    if (!session->scene && fallback == USUAL_SCENE)
+        session->scene = DEFAULT_SCENE;
+    if (!session->address && (session->scene || fallback == USUAL_DAEMON))
+        session->address = DEFAULT_ADDRESS;
+    session->patience = (struct diorama_patience){DEFAULT_WAIT, tell_of_wait, session};
+    return read_wait(arguments, &session->patience.seconds, error);
+}
 
 void session_end(struct session *session)
 {
@@ -59,32 +98,38 @@ bool session_take_limits(struct session *session, const struct arguments *argume
     return true;
 }
 
-static struct diorama *connect_to_address(const char *address, GError **error)
+struct diorama *session_dial(struct session *session, const struct diorama_patience *patience,
+                             struct diorama_error *err)
 {
-    struct diorama_error err;
-    struct diorama *connection = diorama_connect(address, &err);
+    if (session->address)
+        return diorama_connect_with(session->address,
+                                    &(struct diorama_connect_options){.patience = *patience}, err);
+    if (!session->daemon)
+        session->daemon = diorama_daemon_start(&session->daemon_options, err);
+    struct diorama *connection = session->daemon ? diorama_daemon_connect(session->daemon, err) : NULL;
     if (connection)
-        return connection;
-    if (status_of(&err) == STATUS_NO_DAEMON)
+        diorama_set_patience(connection, patience);
+    return connection;
+}
+
+void session_unreached(const struct session *session, const struct diorama_error *err, GError **error)
+{
+    bool is_bad_address = g_str_equal(err->kind, ERROR_KINDS[ERROR_INVALID_PARAMS].name);
+    if (session->address && g_str_equal(err->kind, DIORAMA_NO_DAEMON))
         g_set_error(error, STATUS_ERROR, STATUS_NO_DAEMON,
-                    "%s. Start one with 'dioramad --listen %s', or name another with --server", err.message,
-                    address);
+                    "%s. Start one with 'dioramad --listen %s', or name another with --server", err->message,
+                    session->address);
     else
-        g_set_error_literal(error, STATUS_ERROR, STATUS_USAGE, err.message);
-    return NULL;
+        g_set_error_literal(error, STATUS_ERROR, is_bad_address ? STATUS_USAGE : status_of(err),
+                            err->message);
 }
 
 struct diorama *session_connect(struct session *session, GError **error)
 {
-    if (session->address)
-        return connect_to_address(session->address, error);
-
     struct diorama_error err;
-    if (!session->daemon)
-        session->daemon = diorama_daemon_start(&session->daemon_options, &err);
-    struct diorama *connection = session->daemon ? diorama_daemon_connect(session->daemon, &err) : NULL;
+    struct diorama *connection = session_dial(session, &session->patience, &err);
     if (!connection)
-        fail_from(error, &err);
+        session_unreached(session, &err, error);
     return connection;
 }
 

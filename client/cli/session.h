@@ -1,6 +1,8 @@
 /* What the commands of one run share: the daemon, the scene, and the folders that paths start from. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "arguments.h"
 #include "protocol/json.h"
 
@@ -14,11 +16,19 @@ struct session {
     const char *address; /* NULL: a private daemon */
     const char *scene;   /* NULL: a private scene */
     struct origin origin;
+    struct diorama_patience patience;
+    atomic_bool has_told_of_wait;
     struct diorama_daemon_options daemon_options;
     struct diorama_daemon *daemon; /* both made on first use */
     struct diorama *connection;
 };
 
+/* What a command uses when no --server or --scene says. */
+enum session_default { PRIVATE_DAEMON, USUAL_DAEMON, USUAL_SCENE };
+
+/* Reads --server, --scene and --wait into a zeroed `session`, and connects to nothing yet. */
+bool session_begin(struct session *session, const struct arguments *arguments, enum session_default fallback,
+                   GError **error);
 void session_end(struct session *session);
 
 /* Hands any --limit to the private daemon, which has not started yet. `arguments` must outlast that. */
@@ -26,6 +36,12 @@ bool session_take_limits(struct session *session, const struct arguments *argume
 
 /* A new connection, in a private scene, for the caller to close. Any thread, once one has succeeded. */
 struct diorama *session_connect(struct session *session, GError **error);
+
+/* The same with a patience of the caller's, and the library's error; which session_unreached words for
+ * people. */
+struct diorama *session_dial(struct session *session, const struct diorama_patience *patience,
+                             struct diorama_error *err);
+void session_unreached(const struct session *session, const struct diorama_error *err, GError **error);
 
 /* The session's own connection, in its scene. */
 struct diorama *session_connection(struct session *session, GError **error);

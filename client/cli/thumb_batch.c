@@ -1,12 +1,15 @@
 /* Thumbnails in a batch: each thread has a connection, and takes the next file when it is free. */
 #include "thumb_batch.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
 
+#include "backoff.h"
 #include "picture.h"
 #include "print.h"
 #include "progress.h"
+#include "thumb_source.h"
 
 struct outcome {
     bool finished, skipped;
@@ -16,7 +19,7 @@ struct outcome {
 };
 
 struct batch {
-    struct session *session;
+    struct thumb_source source;
     const struct thumb_order *order;
     GTimer *timer;
     atomic_uint started;
@@ -25,6 +28,7 @@ struct batch {
     struct outcome *outcomes;
     unsigned printed, drawn, skipped, failed;
     enum status status;
+    const char *refusal; /* of the token: the same for every file, so said once */
 };
 
 static const struct planned_thumb *planned(const struct batch *batch, unsigned index)
@@ -63,8 +67,7 @@ static struct outcome save(const struct batch *batch, const struct diorama_reply
     return (struct outcome){.report = cJSON_DetachItemFromObjectCaseSensitive(result, "report")};
 }
 
-/* Makes *connection where there is none, and drops one that is lost, so that it costs only this file. */
-static struct outcome draw(const struct batch *batch, struct diorama **connection,
+static struct outcome draw(struct batch *batch, struct diorama **connection,
                            const struct planned_thumb *thumb)
 {
     if (thumb->fault)
@@ -72,21 +75,21 @@ static struct outcome draw(const struct batch *batch, struct diorama **connectio
     g_auto(GStrv) files = thumb_views_files(batch->order->views, thumb->output);
     if (batch->order->update && is_up_to_date(thumb->file, files))
         return (struct outcome){.skipped = true};
-    g_autoptr(GError) error = NULL;
-    if (!*connection && !(*connection = session_connect(batch->session, &error)))
-        return failure(STATUS_NO_DAEMON, DIORAMA_NO_DAEMON, error->message);
 
     struct diorama_request request = {.method = "thumbnail", .params = batch->order->params};
     struct diorama_model model = {thumb->file, batch->order->asset_folders};
     struct diorama_reply reply;
     struct diorama_error err;
-    struct outcome outcome = diorama_call_with_model(*connection, &request, &model, &reply, &err)
+    struct outcome outcome = thumb_source_call(&batch->source, connection, &request, &model, &reply, &err)
                                  ? save(batch, &reply, files)
                                  : failure(status_of(&err), err.kind, err.message);
     diorama_reply_clear(&reply);
-    if (outcome.status == STATUS_NO_DAEMON)
-        g_clear_pointer(connection, diorama_close);
     return outcome;
+}
+
+static bool is_unauthorized(const struct outcome *outcome)
+{
+    return g_strcmp0(outcome->kind, DIORAMA_UNAUTHORIZED) == 0;
 }
 
 static void print_outcome_json(const char *input, char *const *files, const struct outcome *outcome)
@@ -116,7 +119,7 @@ static void print_outcome(const struct thumb_order *order, const struct planned_
     if (order->json) {
         print_outcome_json(thumb->file, files, outcome);
     } else if (outcome->status != STATUS_DONE) {
-        if (!order->lone)
+        if (!order->lone && !is_unauthorized(outcome))
             print_line(stderr, "diorama: %s: %s", thumb->file, outcome->message);
     } else if (!outcome->skipped) {
         print_warnings(thumb->file, outcome->report);
@@ -142,6 +145,8 @@ static void record(struct batch *batch, unsigned index, struct outcome outcome)
     batch->skipped += outcome.skipped;
     batch->failed += outcome.status != STATUS_DONE;
     batch->status = MAX(batch->status, outcome.status);
+    if (is_unauthorized(&outcome))
+        batch->refusal = outcome.message;
     if (!batch->order->lone)
         progress_hide();
     for (; batch->printed < batch->order->plan->len && batch->outcomes[batch->printed].finished;
@@ -161,9 +166,19 @@ static void work(struct batch *batch, struct diorama *connection)
     diorama_close(connection);
 }
 
-static void *work_in_thread(void *batch)
+/* A thread takes no file until it has a connection, so a daemon with room for fewer leaves none waiting. */
+static void *work_in_thread(void *data)
 {
-    work(batch, NULL);
+    struct batch *batch = data;
+    const struct diorama_patience none = {0}, endless = {.seconds = INFINITY};
+    struct diorama_error err;
+    for (struct backoff backoff = {0}; batch->started < batch->order->plan->len;) {
+        struct diorama *connection = session_dial(batch->source.session, &none, &err);
+        if (connection)
+            work(batch, connection);
+        else
+            backoff_pause(&backoff, &endless, &err);
+    }
     return NULL;
 }
 
@@ -172,6 +187,8 @@ static bool conclude(const struct batch *batch, GError **error)
     if (batch->order->lone)
         return batch->status == STATUS_DONE ||
                fail(error, batch->status, "%s: %s", planned(batch, 0)->file, batch->outcomes[0].message);
+    if (batch->refusal)
+        print_line(stderr, "diorama: %s", batch->refusal);
     g_autofree char *summary =
         g_strdup_printf("%u drawn, %u skipped, %u failed in %.1f s", batch->drawn, batch->skipped,
                         batch->failed, g_timer_elapsed(batch->timer, NULL));
@@ -184,7 +201,7 @@ static bool conclude(const struct batch *batch, GError **error)
 static bool run_batch(struct batch *batch, GError **error)
 {
     /* Before the threads: this starts a private daemon, or finds once that there is none. */
-    struct diorama *first = session_connect(batch->session, error);
+    struct diorama *first = thumb_source_open(&batch->source, error);
     if (!first)
         return false;
     batch->outcomes = g_new0(struct outcome, batch->order->plan->len);
@@ -211,7 +228,7 @@ static bool run_batch(struct batch *batch, GError **error)
 bool thumb_batch_run(struct session *session, const struct thumb_order *order, GError **error)
 {
     g_autoptr(GTimer) timer = g_timer_new();
-    struct batch batch = {.session = session, .order = order, .timer = timer};
+    struct batch batch = {.source.session = session, .order = order, .timer = timer};
     g_mutex_init(&batch.lock);
     bool done = run_batch(&batch, error);
     g_mutex_clear(&batch.lock);

@@ -5,11 +5,14 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "backoff.h"
 #include "failure.h"
 #include "protocol/address.h"
+#include "protocol/json.h"
 #include "protocol/limits.h"
 
 #define CONNECT_SECONDS 10
+#define ADMISSION_MS 60000
 
 struct diorama *connection_adopt(int fd)
 {
@@ -35,7 +38,7 @@ static int dial(const struct address *address)
     return -1;
 }
 
-struct diorama *diorama_connect(const char *address, struct diorama_error *err)
+static struct diorama *reach(const char *address, struct diorama_error *err)
 {
     if (!address)
         address = DEFAULT_ADDRESS;
@@ -54,6 +57,65 @@ struct diorama *diorama_connect(const char *address, struct diorama_error *err)
     }
     failure_format(err, DIORAMA_NO_DAEMON, "no daemon at %s: %s", address, g_strerror(errno));
     return NULL;
+}
+
+/* For g_free. It is empty if there is none. */
+static char *choose_token(const char *given)
+{
+    const char *token = given ? given : g_getenv(DIORAMA_TOKEN_VARIABLE);
+    return g_strstrip(g_strdup(token ? token : ""));
+}
+
+/* With no token this still learns whether one is needed, and whether there is room for the connection. */
+static bool authenticate(struct diorama *connection, const char *token, struct diorama_error *err)
+{
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    if (*token)
+        cJSON_AddStringToObject(params, "token", token);
+    char *text = cJSON_PrintUnformatted(params);
+    diorama_set_timeout(connection, ADMISSION_MS);
+    bool admitted =
+        diorama_call(connection, &(struct diorama_request){.method = "auth", .params = text}, NULL, err);
+    diorama_set_timeout(connection, 0);
+    cJSON_free(text);
+    return admitted;
+}
+
+struct diorama *diorama_connect_with(const char *address, const struct diorama_connect_options *options,
+                                     struct diorama_error *err)
+{
+    struct diorama_connect_options chosen = options ? *options : (struct diorama_connect_options){0};
+    g_autofree char *token = choose_token(chosen.token);
+    if (!g_utf8_validate(token, -1, NULL)) {
+        failure_format(err, DIORAMA_UNAUTHORIZED, "the token is not UTF-8; " TOKEN_ADVICE);
+        return NULL;
+    }
+    struct backoff backoff = {0};
+    do {
+        struct diorama *connection = reach(address, err);
+        if (connection && authenticate(connection, token, err)) {
+            connection->patience = chosen.patience;
+            return connection;
+        }
+        diorama_close(connection);
+    } while (backoff_if_busy(&backoff, &chosen.patience, err));
+    return NULL;
+}
+
+struct diorama *diorama_connect(const char *address, struct diorama_error *err)
+{
+    g_autofree char *token = choose_token(NULL);
+    return *token ? diorama_connect_with(address, NULL, err) : reach(address, err);
+}
+
+void diorama_set_patience(struct diorama *connection, const struct diorama_patience *patience)
+{
+    connection->patience = *patience;
+}
+
+int diorama_descriptor(const struct diorama *connection)
+{
+    return connection->channel.fd;
 }
 
 void diorama_set_timeout(struct diorama *connection, int milliseconds)

@@ -6,6 +6,7 @@
 
 struct diorama {
     struct channel channel;
+    struct diorama_patience patience;
     unsigned long sent;   /* also the last request's id */
     GQueue notifications; /* of struct notification, oldest first */
 };

@@ -44,6 +44,12 @@ extern "C" {
 #define DIORAMA_DISCONNECTED "disconnected" /* the connection is lost, and can only be closed */
 #define DIORAMA_QUIET "quiet"               /* no notification came in the time given */
 
+/* Two of the daemon's kinds, which any request may meet. */
+#define DIORAMA_BUSY "busy"                 /* it is at a limit; nothing changed, so ask again later */
+#define DIORAMA_UNAUTHORIZED "unauthorized" /* the token is missing or wrong */
+
+#define DIORAMA_TOKEN_VARIABLE "DIORAMA_TOKEN"
+
 struct diorama_error {
     char kind[32];      /* stable, for programs */
     char message[1024]; /* UTF-8, for people */
@@ -53,8 +59,32 @@ struct diorama_error {
 
 struct diorama;
 
-/* `address` is HOST:PORT, [IPv6]:PORT or unix:PATH; NULL means 127.0.0.1:7340. */
+/* How diorama_connect_with, diorama_call and diorama_call_with_model wait out DIORAMA_BUSY: they try again,
+ * after random pauses that grow to a second. Pipelined requests are never repeated, which would reorder them.
+ */
+struct diorama_patience {
+    double seconds; /* for each call, from its first refusal; 0 does not wait */
+    /* NULL, or called before each pause with the seconds waited so far. */
+    void (*on_wait)(void *context, double waited, const struct diorama_error *cause);
+    void *context;
+};
+
+struct diorama_connect_options {
+    const char *token; /* default: DIORAMA_TOKEN; "" for none. White space around it is dropped. */
+    struct diorama_patience patience; /* which the connection keeps */
+};
+
+/* `address` is HOST:PORT, [IPv6]:PORT or unix:PATH; NULL means 127.0.0.1:7340. If DIORAMA_TOKEN holds a
+ * token this is diorama_connect_with. Otherwise it sends nothing, and a refusal comes with the first reply.
+ */
 DIORAMA_API struct diorama *diorama_connect(const char *address, struct diorama_error *err);
+
+/* Also waits, for a minute at most, until the daemon has let the connection in. `options` may be NULL. */
+DIORAMA_API struct diorama *diorama_connect_with(const char *address,
+                                                 const struct diorama_connect_options *options,
+                                                 struct diorama_error *err);
+
+DIORAMA_API void diorama_set_patience(struct diorama *connection, const struct diorama_patience *patience);
 
 /* Gives the connection up whenever the daemon is silent for this long. 0, the default, waits for ever. */
 DIORAMA_API void diorama_set_timeout(struct diorama *connection, int milliseconds);
@@ -75,7 +105,7 @@ struct diorama_daemon_options {
 };
 
 /* Returns at once: requests can be sent while the daemon starts. `options` may be NULL. The daemon shares
- * this process's standard error, and does not see its DIORAMAD_* variables. */
+ * this process's standard error, and sees neither DIORAMA_TOKEN nor DIORAMAD_* variables. */
 DIORAMA_API struct diorama_daemon *diorama_daemon_start(const struct diorama_daemon_options *options,
                                                         struct diorama_error *err);
 DIORAMA_API struct diorama *diorama_daemon_connect(struct diorama_daemon *daemon, struct diorama_error *err);
@@ -130,6 +160,9 @@ DIORAMA_API void diorama_reply_clear(struct diorama_reply *reply);
  * reply is awaited, each stream's newest is kept. No diorama_send may be unanswered. */
 DIORAMA_API bool diorama_next_frame(struct diorama *connection, int milliseconds, struct diorama_reply *frame,
                                     struct diorama_error *err);
+
+/* For poll: once diorama_next_frame has said DIORAMA_QUIET, this is readable when there is more. */
+DIORAMA_API int diorama_descriptor(const struct diorama *connection);
 
 /* ---- Model files ---- */
 

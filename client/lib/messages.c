@@ -1,6 +1,7 @@
 /* Requests and replies: JSON-RPC lines, each followed by the raw bytes that it announces. */
 #include <string.h>
 
+#include "backoff.h"
 #include "connection.h"
 #include "failure.h"
 #include "protocol/json.h"
@@ -89,8 +90,10 @@ static bool take_error(const cJSON *error, struct diorama_reply *reply, struct d
         reply->json = g_strdup(text);
         cJSON_free(text);
     }
-    const char *kind = json_get_string(data, "kind");
-    return failure_set(err, kind ? kind : KIND(ERROR_INTERNAL), "%s", json_get_string(error, "message"));
+    const char *kind = json_get_string(data, "kind"), *message = json_get_string(error, "message");
+    if (g_strcmp0(kind, DIORAMA_UNAUTHORIZED) == 0 && !strstr(message, DIORAMA_TOKEN_VARIABLE))
+        return failure_set(err, kind, "%s; " TOKEN_ADVICE, message);
+    return failure_set(err, kind ? kind : KIND(ERROR_INTERNAL), "%s", message);
 }
 
 /* Takes the bytes in `content`. Other notifications than these two are a later daemon's, and are skipped. */
@@ -175,8 +178,15 @@ bool diorama_receive(struct diorama *connection, struct diorama_reply *reply, st
 bool diorama_call(struct diorama *connection, const struct diorama_request *request,
                   struct diorama_reply *reply, struct diorama_error *err)
 {
-    diorama_send(connection, request);
-    return diorama_receive(connection, reply, err);
+    for (struct backoff backoff = {0};;) {
+        diorama_send(connection, request);
+        if (diorama_receive(connection, reply, err))
+            return true;
+        if (!backoff_if_busy(&backoff, &connection->patience, err))
+            return false;
+        if (reply)
+            diorama_reply_clear(reply);
+    }
 }
 
 const void *diorama_reply_blob(const struct diorama_reply *reply, const char *name, size_t *size)

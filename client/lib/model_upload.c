@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backoff.h"
+#include "connection.h"
 #include "failure.h"
 #include "protocol/json.h"
 #include "protocol/limits.h"
@@ -91,11 +93,27 @@ static bool put_main_file(struct upload *upload, struct diorama_error *err)
     if (fd < 0)
         return failure_set(err, KIND(errno == ENOENT ? ERROR_NOT_FOUND : ERROR_SYSTEM), "cannot open: %s",
                            g_strerror(errno));
-    g_autofree char *base = g_path_get_basename(upload->model->path);
-    char *name = g_utf8_make_valid(base, -1);
-    g_hash_table_add(upload->settled, name);
-    cJSON_AddStringToObject(upload->source, "main", name);
-    return put_file(upload, name, fd, err);
+    return put_file(upload, json_get_string(upload->source, "main"), fd, err);
+}
+
+/* Or declares it absent. */
+static bool put_side_file(struct upload *upload, const char *name, struct diorama_error *err)
+{
+    int fd = find_side_file(upload->model, name);
+    if (fd < 0)
+        json_append(upload->absent, cJSON_CreateString(name));
+    return fd < 0 || put_file(upload, name, fd, err);
+}
+
+/* The main file, and the side files that an earlier try learnt of. */
+static bool put_known_files(struct upload *upload, struct diorama_error *err)
+{
+    g_autoptr(cJSON) known = cJSON_DetachItemFromObjectCaseSensitive(upload->source, "files");
+    upload->files = cJSON_AddObjectToObject(upload->source, "files");
+    bool done = put_main_file(upload, err);
+    for (const cJSON *file = known ? known->child->next : NULL; done && file; file = file->next)
+        done = put_side_file(upload, file->string, err);
+    return done;
 }
 
 /* Sends, or declares absent, each new name in an error's data. True if asking again can now get further. */
@@ -108,10 +126,7 @@ static bool supply_missing(struct upload *upload, const char *error_data, struct
         const char *name = cJSON_GetStringValue(item);
         if (!name || !g_hash_table_add(upload->settled, g_strdup(name)))
             continue;
-        int fd = find_side_file(upload->model, name);
-        if (fd < 0)
-            json_append(upload->absent, cJSON_CreateString(name));
-        else if (!put_file(upload, name, fd, err))
+        if (!put_side_file(upload, name, err))
             return false;
         progress = true;
     }
@@ -173,6 +188,7 @@ static void remove_assets(struct upload *upload)
         upload->unanswered++;
     }
     collect_asset_replies(upload, &(struct diorama_error){0}); /* one that was refused is not there */
+    upload->assets = 0;
 }
 
 bool diorama_call_with_model(struct diorama *connection, const struct diorama_request *request,
@@ -182,12 +198,21 @@ bool diorama_call_with_model(struct diorama *connection, const struct diorama_re
     g_autoptr(cJSON) source = cJSON_CreateObject();
     g_autoptr(GHashTable) settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct upload upload = {.connection = connection, .model = model, .source = source, .settled = settled};
-    upload.files = cJSON_AddObjectToObject(source, "files");
     upload.absent = cJSON_AddArrayToObject(source, "absent");
+    g_autofree char *base = g_path_get_basename(model->path);
+    char *main_name = g_utf8_make_valid(base, -1);
+    g_hash_table_add(settled, main_name);
+    cJSON_AddStringToObject(source, "main", main_name);
 
+    /* No asset is kept through a pause: clients that wait for memory must not be the ones holding it. */
     struct diorama_reply last = {0};
-    bool done = put_main_file(&upload, err) && ask_until_settled(&upload, request, &last, err);
-    remove_assets(&upload);
+    struct backoff backoff = {0};
+    bool done;
+    do {
+        diorama_reply_clear(&last);
+        done = put_known_files(&upload, err) && ask_until_settled(&upload, request, &last, err);
+        remove_assets(&upload);
+    } while (!done && backoff_if_busy(&backoff, &connection->patience, err));
     if (reply)
         *reply = last;
     else

@@ -30,12 +30,14 @@ static char *default_program(void)
     return g_strdup(access(beside, X_OK) == 0 ? beside : PROGRAM);
 }
 
-/* Settings meant for the machine's public daemon would make this one listen, or share its state. */
+/* Settings meant for the machine's public daemon would make this one listen, or share its state. It has no
+ * use for the token either, and its workers read strangers' files. */
 static GPtrArray *private_environment(void)
 {
     GPtrArray *kept = g_ptr_array_new();
     for (char **variable = environ; variable && *variable; variable++) {
-        if (!g_str_has_prefix(*variable, "DIORAMAD_"))
+        if (!g_str_has_prefix(*variable, "DIORAMAD_") &&
+            !g_str_has_prefix(*variable, DIORAMA_TOKEN_VARIABLE "="))
             g_ptr_array_add(kept, *variable);
     }
     g_ptr_array_add(kept, NULL);

@@ -14,17 +14,19 @@ import contextlib
 import io
 import json
 import os
+import random
 import re
 import select
 import shutil
 import socket
 import stat
 import subprocess
+import time
 import unicodedata
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 __all__ = ["DEFAULT_ADDRESS", "Client", "Daemon", "Error", "Notification"]
 
@@ -32,10 +34,13 @@ DEFAULT_ADDRESS = "127.0.0.1:7340"
 
 Object = dict[str, Any]
 FilePath = str | os.PathLike[str]
+_Result = TypeVar("_Result")
 
 _READ_SIZE = 1 << 18
 _MAX_TAIL_PARTS = 8
 _STOP_SECONDS = 30
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
+_TOKEN_VARIABLE = "DIORAMA_TOKEN"
 
 
 class Error(Exception):
@@ -59,23 +64,57 @@ class _FileBlob(NamedTuple):
     size: int
 
 
+class _Params(NamedTuple):
+    text: str
+    attachments: list[memoryview | _FileBlob]
+
+
 class Client:
     """One connection, for one thread at a time. It starts in a private scene.
 
     `address` is HOST:PORT or unix:PATH. A daemon that stays silent for `timeout` seconds raises
     TimeoutError, and one that has gone ConnectionError.
+
+    `token` defaults to DIORAMA_TOKEN, and "" is none. Connecting and each call try a busy daemon again for
+    `wait` seconds; `send` never does, which would reorder the requests.
     """
 
-    def __init__(self, address: str = DEFAULT_ADDRESS, timeout: float | None = 120) -> None:
+    def __init__(self, address: str = DEFAULT_ADDRESS, timeout: float | None = 120, *,
+                 token: str | None = None, wait: float = 0) -> None:
         self.timeout = timeout
+        self.wait = wait
         self.notifications: deque[Notification] = deque()
+        secret = (os.environ.get(_TOKEN_VARIABLE, "") if token is None else token).strip()
+        self._patiently(lambda: self._open(address, secret))
+
+    def _open(self, address: str, token: str) -> None:
         self._replies: deque[Object] = deque()
         self._sent = self._answered = 0
         self._input = bytearray()
         self._searched = 0  # how much of the input is known to hold no newline
         self._head: Object | None = None  # a message whose raw bytes have not all come
-        self._socket = _connect(address, timeout)
+        self._socket = _connect(address, self.timeout)
         self._socket.setblocking(False)
+        try:
+            if token or self.wait > 0:  # the answer also says whether there is room for the connection
+                self._call_once("auth", {"token": token} if token else {})
+        except BaseException:
+            self.close()
+            raise
+
+    def _patiently(self, attempt: Callable[[], _Result]) -> _Result:
+        """The pauses are partly random, so that clients refused together part ways."""
+        pause, deadline = _FIRST_PAUSE, None
+        while True:
+            try:
+                return attempt()
+            except Error as error:
+                deadline = deadline or time.monotonic() + self.wait
+                left = deadline - time.monotonic()
+                if error.kind != "busy" or left <= 0:
+                    raise
+            time.sleep(min(random.SystemRandom().uniform(pause / 2, pause), left))
+            pause = min(2 * pause, _LONGEST_PAUSE)
 
     def __enter__(self) -> Client:
         return self
@@ -92,21 +131,33 @@ class Client:
         Bytes, arrays and open binary files, anywhere in `params`, travel as attachments. With binary=True
         the result's blobs come back as bytes. Replies owed to `send` are kept for `result`.
         """
-        self.send(method, **params)
+        parts = _encode(params)  # once, since a pipe cannot be read again
+        return self._patiently(lambda: self._exchange(method, parts))
+
+    def _call_once(self, method: str, params: Object) -> Object:
+        return self._exchange(method, _encode(params))
+
+    def _exchange(self, method: str, params: _Params) -> Object:
+        self._send(method, params)
         while self._answered < self._sent:
             self._receive(self.timeout)
         return _unwrap(self._replies.pop())
 
     def send(self, method: str, /, **params: Any) -> None:
         """Sends a request without waiting for its reply."""
+        self._send(method, _encode(params))
+
+    def _send(self, method: str, params: _Params) -> None:
         self._check_open()
-        parts = _encode({"jsonrpc": "2.0", "id": self._sent + 1, "method": method}, params)
+        parts = [_request_line(self._sent + 1, method, params), *params.attachments]
         try:
             for part in parts:
                 self._write(part)
         except ConnectionError as lost:
-            cause = self._parting_words()
+            cause = self._parting_error()
             self.close()
+            if cause and cause.kind in ("busy", "unauthorized"):
+                raise cause from None
             raise ConnectionError(f"lost the daemon: {cause or lost}") from None
         except BaseException:
             self.close()  # nothing can follow half a request
@@ -176,9 +227,17 @@ class Client:
         if isinstance(assets, str):  # each letter would be a folder, and "/" is one of them
             raise TypeError("assets is a list of folders")
         main = os.fsencode(path.name).decode(errors="replace")
+        known: dict[str, Path | None] = {main: path}
+        # No asset is kept through a pause: clients that wait for memory must not be the ones holding it.
+        return self._patiently(lambda: self._upload_and_call(method, {"main": main, **params}, known,
+                                                             lambda name: _find_side_file(path.parent, assets, name)))
+
+    def _upload_and_call(self, method: str, params: Object, known: dict[str, Path | None],
+                         find: Callable[[str], Path | None]) -> Object:
+        """Adds the side files that it learns of to `known`."""
         files: Object = {}
         absent: list[str] = []
-        wanted: dict[str, Path | None] = {main: path}
+        wanted = dict(known)
         try:
             while True:
                 for name, found in wanted.items():
@@ -187,13 +246,12 @@ class Client:
                     else:
                         absent.append(name)
                 try:
-                    return self.call(method, main=main, files=files, absent=absent, **params)
+                    return self._call_once(method, {"files": files, "absent": absent, **params})
                 except Error as error:
-                    wanted = {name: _find_side_file(path.parent, assets, name)
-                              for name in error.data.get("missing", [])
-                              if name not in files and name not in absent}
+                    wanted = {name: find(name) for name in error.data.get("missing", []) if name not in known}
                     if not wanted:
                         raise
+                    known.update(wanted)
         except (TimeoutError, KeyboardInterrupt):
             files.clear()  # a removal would wait behind the reply that was just given up on
             raise
@@ -204,7 +262,7 @@ class Client:
 
     def _put(self, asset: str, path: Path) -> Object:
         with path.open("rb") as file:
-            self.call("asset.put", name=asset, data=file)
+            self._call_once("asset.put", {"name": asset, "data": file})
         return {"asset": asset}
 
     def _write(self, part: memoryview | _FileBlob) -> None:
@@ -224,13 +282,13 @@ class Client:
                 raise OSError("a file shrank while it was being sent")
             done += written
 
-    def _parting_words(self) -> str:
+    def _parting_error(self) -> Error | None:
         """A daemon that hangs up on a request, such as an overlong one, says why first."""
         with contextlib.suppress(OSError):
             while True:
                 self._receive(0)
         refused = self._answered > self._sent and self._replies and "error" in self._replies[-1]
-        return str(self._replies[-1]["error"]["message"]) if refused else ""
+        return _error_from(self._replies[-1]["error"]) if refused else None
 
     def _check_open(self) -> None:
         if self._socket.fileno() < 0:
@@ -291,10 +349,13 @@ class Daemon:
             words += ["--listen", "127.0.0.1:0"]
         self.program = program or shutil.which("dioramad") or Path(__file__).parent / "../../build/dioramad"
         popen_options.setdefault("stdin", subprocess.DEVNULL)
+        environment = dict(os.environ if popen_options.get("env") is None else popen_options["env"])
+        environment.pop(_TOKEN_VARIABLE, None)
+        popen_options["env"] = environment
+        self._wants_token = "--token-file" in given or bool(environment.get("DIORAMAD_TOKEN_FILE"))
         self.process: subprocess.Popen[Any] = subprocess.Popen(
             [self.program, *words], stdout=subprocess.PIPE, **popen_options)
         self.address = self._announced("listening on ")
-        environment = os.environ if popen_options.get("env") is None else popen_options["env"]
         serves_http = "--http" in given or environment.get("DIORAMAD_HTTP")
         self.http = self._announced("http on ") if serves_http else None
 
@@ -311,8 +372,9 @@ class Daemon:
     def __exit__(self, *exception: object) -> None:
         self.stop()
 
-    def connect(self, timeout: float | None = 120) -> Client:
-        return Client(self.address, timeout)
+    def connect(self, timeout: float | None = 120, *, token: str | None = None, wait: float = 0) -> Client:
+        """DIORAMA_TOKEN goes only to a daemon that was given a --token-file."""
+        return Client(self.address, timeout, token=token if token or self._wants_token else "", wait=wait)
 
     def stop(self) -> int:
         """Lets the daemon finish the replies under way, and returns its exit status."""
@@ -347,8 +409,7 @@ def _size(part: memoryview | _FileBlob) -> int:
     return part.size if isinstance(part, _FileBlob) else part.nbytes
 
 
-def _encode(head: Object, params: Object) -> list[memoryview | _FileBlob]:
-    """A request's line, then its attachments."""
+def _encode(params: Object) -> _Params:
     attachments: list[memoryview | _FileBlob] = []
     total = 0
 
@@ -365,10 +426,13 @@ def _encode(head: Object, params: Object) -> list[memoryview | _FileBlob]:
         offset, total = total, total + _size(attachments[-1])
         return {"offset": offset, "length": total - offset}
 
-    line = json.dumps({**head, "params": params}, default=attach, allow_nan=False, separators=(",", ":"))
-    if attachments:
-        line = f'{{"bytes":{total},{line[1:]}'
-    return [memoryview(f"{line}\n".encode()), *attachments]
+    return _Params(json.dumps(params, default=attach, allow_nan=False, separators=(",", ":")), attachments)
+
+
+def _request_line(number: int, method: str, params: _Params) -> memoryview:
+    size = f'"bytes":{sum(map(_size, params.attachments))},' if params.attachments else ""
+    line = f'{{{size}"jsonrpc":"2.0","id":{number},"method":{json.dumps(method)},"params":{params.text}}}\n'
+    return memoryview(line.encode())
 
 
 def _with_blobs(value: Any, raw: bytes) -> Any:
@@ -385,9 +449,16 @@ def _stream_of(notification: Notification) -> object:
     return notification.params.get("data", notification.params).get("stream")
 
 
+def _error_from(error: Object) -> Error:
+    message, data = error["message"], error.get("data") or {}
+    if data.get("kind") == "unauthorized" and _TOKEN_VARIABLE not in message:
+        message += f"; set {_TOKEN_VARIABLE} to the text of the daemon's --token-file"
+    return Error(message, error["code"], data)
+
+
 def _unwrap(reply: Object) -> Object:
     if error := reply.get("error"):
-        raise Error(error["message"], error["code"], error.get("data"))
+        raise _error_from(error)
     result: Object = reply["result"]
     return result
 
