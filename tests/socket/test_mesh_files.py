@@ -79,6 +79,24 @@ def test_missing_side_files_are_reported_or_awaited(client):
     assert client.call("model.load", name="m", files=files, absent=["maps/a.mtl"])["triangles"] == 1
 
 
+def square_ply(element, rows):
+    return ("ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+            f"element {element}\nend_header\n-1 -1 0\n1 -1 0\n-1 1 0\n1 1 0\n{rows}")
+
+
+def test_ply_strips_restart_at_minus_one(client):
+    ply = square_ply("tristrips 1\nproperty list int int vertex_indices", "8 0 1 2 3 -1 2 1 0\n")
+    assert show(client, {"a.ply": ply})["triangles"] == 3
+    assert (pixels(draw(client))[..., 3] > 0).sum() == 20 * 20
+
+
+def test_ply_edges_are_lines(client):
+    ply = square_ply("edge 2\nproperty int vertex1\nproperty int vertex2", "0 1\n2 3\n")
+    assert show(client, {"a.ply": ply})["triangles"] == 0
+    covered = pixels(draw(client))[..., 3] > 0
+    assert covered[:50, 50].any() and covered[50:, 50].any() and not covered[45:55].any()
+
+
 def test_a_count_that_the_file_cannot_hold_is_refused_at_once(client):
     ply = (b"ply\nformat binary_little_endian 1.0\nelement vertex 4000000000\n"
            b"property float x\nproperty float y\nend_header\n")
