@@ -20,11 +20,13 @@ struct websocket {
 static ssize_t give_bytes(uint8_t *room, size_t size, G_GNUC_UNUSED int flags, void *data)
 {
     struct websocket *websocket = data;
+    if (websocket->unread_size == 0)
+        return -1;
     size = MIN(size, websocket->unread_size);
     memcpy(room, websocket->unread, size);
     websocket->unread += size;
     websocket->unread_size -= size;
-    return size > 0 ? (ssize_t)size : -1;
+    return (ssize_t)size;
 }
 
 struct websocket *websocket_create(void)
