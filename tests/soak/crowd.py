@@ -135,11 +135,11 @@ def run_laps(crowd, options):
         asyncio.run(crowd.run_lap(options.frames * lap // options.laps))
         for name in walls:
             remove_scene(crowd.daemon, name)
-        now = footprint.at_rest(crowd.daemon)
+        if warm:
+            now = footprint.after_lap(crowd.daemon, warm, judge_memory=not SANITIZED)  # ASan keeps what was freed
+        else:
+            now = warm = footprint.at_rest(crowd.daemon)
         print(f"{crowd.frames:7} frames: {footprint.describe(now)} (renderer {crowd.elder} spared)", flush=True)
-        warm = warm or now
-        grown = footprint.growth(warm, now, judge_memory=not SANITIZED)  # ASan keeps what was freed
-        require(not grown, "not flat: " + "; ".join(grown))
 
 
 def run(folder, options):

@@ -9,6 +9,7 @@ from http_support import metrics
 from workers import list_workers, status_of
 
 TOLERANCE_MIB = {"daemon": 8, "render": 8, "import": 1}  # descriptors have none
+SETTLING_SECONDS = 30
 
 
 class Usage(NamedTuple):
@@ -59,6 +60,14 @@ def at_rest(daemon):
         except (FileNotFoundError, ProcessLookupError, KeyError):  # a worker was ending
             continue
         looks = [] if left else [*looks, [(round(mib), descriptors) for mib, descriptors in now.values()]]
+    return now
+
+
+def after_lap(daemon, warm, judge_memory):
+    """A worker may be slow to start or to forget a model. That passes, and a leak does not."""
+    deadline = time.monotonic() + SETTLING_SECONDS
+    while grown := growth(warm, now := at_rest(daemon), judge_memory):
+        require(time.monotonic() < deadline, "not flat: " + "; ".join(grown))
     return now
 
 
