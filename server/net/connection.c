@@ -97,7 +97,7 @@ static void take_in(struct connection *connection, const char *bytes, size_t siz
     struct intake *intake = &connection->intake;
     if (!connection->websocket)
         intake->inbox.end += size;
-    else if (!intake->ended && !connection->has_said_goodbye)
+    else if (size > 0 && !intake->ended && !connection->has_said_goodbye)
         intake->ended =
             !websocket_receive(connection->websocket, bytes, size, &intake->inbox, &connection->outbox);
     if (intake->state == FINISHED || inbox_size(&intake->inbox) == 0)
