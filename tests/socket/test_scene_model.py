@@ -176,6 +176,14 @@ class Dice(random.Random):
         chosen, = self.choices(range(len(weights)), weights)
         return {"method": methods[chosen], "params": params[chosen]}
 
+    def sound_edits(self, scene, count):
+        edits = []
+        while len(edits) < count:
+            edit = self.edit(scene)
+            scene, refusal = predict(scene, edit)
+            edits += [] if refusal else [edit]
+        return edits
+
     def command(self, scene):
         if self.random() < 0.85:
             return self.edit(scene)
@@ -241,12 +249,16 @@ def test_the_daemon_agrees_with_the_model(client, seed):
 
 def test_a_stored_scene_goes_on_agreeing_across_restarts(start_daemon, tmp_path):
     scene, dice, nodes_kept = Scene(), Dice(3), 0
-    for _ in range(4):
+    for round in range(5):
         daemon = start_daemon("--state-dir", tmp_path, "--workers", "1")
         with daemon.connect() as client:
             client.call("scene.open", name="kept")
             check(client, scene)
             nodes_kept += len(scene.nodes)
-            scene = play_at_random(client, scene, dice, 60, collections.Counter())
+            scene = play_at_random(client, scene, dice, 40, collections.Counter())
+            edits = [{"method": "scene.clear", "params": {}}] * (round % 2)
+            edits += dice.sound_edits(Scene() if edits else scene, 30)  # many changes to a node in one commit
+            client.call("batch", commands=edits)
+            scene.batch(edits)
         assert daemon.stop() == 0
     assert nodes_kept > 8
