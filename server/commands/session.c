@@ -81,6 +81,7 @@ bool session_take_reply(struct session *session, struct reply *reply)
         request_free(first);
         if (reply->line)
             return true;
+        reply_clear(reply); /* a notification's raw bytes */
     }
     return false;
 }

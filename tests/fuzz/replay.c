@@ -5,7 +5,6 @@
 
 int main(int argc, char **argv)
 {
-    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     for (int i = 1; i < argc; i++) {
         g_autofree char *content = NULL;
         size_t size;

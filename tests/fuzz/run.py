@@ -8,13 +8,11 @@ import sys
 from pathlib import Path
 
 from seeds import MAX_BYTES, write_seeds
-from targets import FINDINGS, HARNESSES
+from targets import ENVIRONMENT, FINDINGS, HARNESSES
 
 # No input this small should need so much, so passing any of these is a finding.
 LIMITS = [f"-max_len={MAX_BYTES}", "-timeout=60", "-malloc_limit_mb=512", "-rss_limit_mb=2048"]
 QUICKER = ["-purge_allocator_interval=-1", "-entropic_scale_per_exec_time=1"]
-ENVIRONMENT = {"G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals", "UBSAN_OPTIONS": "print_stacktrace=1",
-               "ASAN_OPTIONS": "quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1"}
 
 
 def fuzz(build, target, seconds):

@@ -4,6 +4,10 @@ from pathlib import Path
 
 FINDINGS = Path(__file__).parent / "findings"
 
+# GLib's own allocator would hide leaks.
+ENVIRONMENT = {"G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals", "UBSAN_OPTIONS": "print_stacktrace=1",
+               "ASAN_OPTIONS": "quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1"}
+
 HARNESSES = {
     "stl": "model",
     "ply": "model",

@@ -1,16 +1,21 @@
 """Every input that a fuzzer has found goes through its harness again. It needs no clang."""
 
+import os
 import subprocess
 
 import pytest
 
 from support import BUILD, write
-from targets import FINDINGS, HARNESSES
+from targets import ENVIRONMENT, FINDINGS, HARNESSES
+
+
+def replay(harness, path):
+    subprocess.run([BUILD / "fuzz" / harness, path], env={**os.environ, **ENVIRONMENT}, check=True, timeout=300)
 
 
 @pytest.mark.parametrize("finding", sorted(FINDINGS.glob("*/*")), ids=lambda path: str(path.relative_to(FINDINGS)))
 def test_a_finding_stays_mended(finding):
-    subprocess.run([BUILD / "fuzz" / HARNESSES[finding.parent.name], finding], check=True, timeout=300)
+    replay(HARNESSES[finding.parent.name], finding)
 
 
 @pytest.mark.parametrize("harness, content", [
@@ -20,4 +25,4 @@ def test_a_finding_stays_mended(finding):
     ("wire", b'\x11\x81\x97\0\0\0\0{"method": "scene.get"}'),
 ], ids=["commands", "lines", "websocket"])
 def test_the_stand_ins_still_fit_the_daemon(harness, content, tmp_path):
-    subprocess.run([BUILD / "fuzz" / harness, write(tmp_path / "input", content)], check=True, timeout=300)
+    replay(harness, write(tmp_path / "input", content))
