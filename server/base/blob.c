@@ -152,10 +152,15 @@ struct blob *blob_from_file(int fd, size_t size, struct error *err)
     return blob_writer_finish(&writer, err);
 }
 
+static void close_file(void *fd)
+{
+    close(GPOINTER_TO_INT(fd));
+}
+
 void blob_writer_discard(struct blob_writer *writer)
 {
     if (writer->open)
-        close(writer->fd);
+        dispose(close_file, GINT_TO_POINTER(writer->fd), writer->size);
     held_bytes -= writer->size;
     *writer = (struct blob_writer){0};
 }

@@ -11,6 +11,8 @@ const struct field OLD_ASSET_NAME[] = {{"name", VALUE_NAME, "Which one.", .requi
 struct asset *asset_begin(struct call *call, enum item_kind kind, const char *const *except,
                           struct error *err)
 {
+    if (!call_may_grow(call, err))
+        return NULL;
     struct asset *asset = *(struct asset **)call->state =
         asset_create(kind, json_get_string(call->params, "name"));
     asset->recipe = recipe_create(call->method->name);

@@ -51,7 +51,8 @@ bool batch_prepare(struct call *call, const cJSON *commands, struct error *err)
         *inner = (struct call){.request = call->request,
                                .scene = call->scene,
                                .blobs = call->blobs,
-                               .replaying = call->replaying};
+                               .replaying = call->replaying,
+                               .is_saved = call->is_saved};
         if (!prepare_command(inner, command, err))
             return blame_command(call, batch->count - 1, err);
         for (enum phase phase = PHASE_IMPORT; phase <= PHASE_RENDER; phase++)

@@ -1,5 +1,6 @@
 #include "commands/method.h"
 
+#include "base/memory.h"
 #include "pool/rendering.h"
 
 const struct method *const METHOD_TABLES[] = {
@@ -53,6 +54,11 @@ void call_clear(struct call *call)
 bool call_step(struct call *call, enum phase phase, struct error *err)
 {
     return call->method->steps[phase](call, err) || blame_method(call->method, err);
+}
+
+bool call_may_grow(const struct call *call, struct error *err)
+{
+    return call->is_saved || memory_admit(0, err);
 }
 
 bool take_snapshot(struct call *call, G_GNUC_UNUSED struct error *err)

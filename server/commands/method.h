@@ -29,7 +29,7 @@ struct call {
     cJSON *result;           /* an empty object at first */
     bool runs_users_shaders; /* a step sets it if PHASE_RENDER will */
     bool replaying;          /* an exported scene, whose names inside models and shaders may be stale */
-    bool is_saved;           /* its edit needs nothing more of the store */
+    bool is_saved;           /* its edit comes from the store, or is there already */
     unsigned skipped;        /* a step may set the bits of later phases that are not needed */
 };
 
@@ -72,6 +72,9 @@ static inline bool call_is_slow(const struct call *call)
 }
 
 bool call_step(struct call *call, enum phase phase, struct error *err);
+
+/* Ask before making something large. A stored scene is read whole, or it could never be made smaller. */
+bool call_may_grow(const struct call *call, struct error *err);
 
 /* For a method whose state is, or starts with, a struct snapshot. */
 bool take_snapshot(struct call *call, struct error *err);

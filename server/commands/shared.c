@@ -31,6 +31,9 @@ static bool enter_unless_dormant(struct call *call, struct error *err)
 
 static bool read_stored(struct call *call, struct error *err)
 {
+    if (!call_may_grow(call, err))
+        return false;
+    call->is_saved = true;
     return durable_prepare(call, scene_name(call), err);
 }
 
@@ -38,7 +41,6 @@ static bool read_stored(struct call *call, struct error *err)
 static bool wake(struct call *call, struct error *err)
 {
     struct room *room = call->request->room;
-    call->is_saved = true;
     if (room->dormant && !batch_edit(call, err))
         return false;
     room->dormant = false;
