@@ -41,6 +41,7 @@ static void save_item(const struct item *item)
     store_put(&stored);
 }
 
+/* A new item is saved even if a later change replaces it, since rows are in the order of their adding. */
 bool durable_save(const char *name, const struct scene *scene, struct error *err)
 {
     size_t count;
@@ -50,8 +51,7 @@ bool durable_save(const char *name, const struct scene *scene, struct error *err
         const struct item *before = change->before, *after = change->after;
         if (!after)
             store_delete(item_kind_noun(before->kind), before->name);
-        else if (!before ||
-                 after == scene_find(scene, after->kind, after->name)) /* a new one takes its place now */
+        else if (!before || after == scene_find(scene, after->kind, after->name))
             save_item(after);
     }
     return store_commit(err);

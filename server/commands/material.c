@@ -150,6 +150,8 @@ bool look_check(const struct look *look, const cJSON *material, const struct cal
         !is_there(scene, ITEM_TEXTURE, look->normal_texture, err) ||
         !is_there(scene, ITEM_SHADER, look->shader, err))
         return false;
+    if (look->uniforms && g_tree_nnodes(look->uniforms) > MAX_UNIFORMS)
+        return error_set(err, ERROR_LIMIT, "a material's uniforms are limited to %d", MAX_UNIFORMS);
     const struct asset *shader =
         look->shader && !call->replaying ? scene_find(scene, ITEM_SHADER, look->shader) : NULL;
     for (GTreeNode *each = tree_first(look->uniforms); each; each = g_tree_node_next(each)) {

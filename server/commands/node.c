@@ -18,7 +18,8 @@ static bool skip_unless_instanced(struct call *call, G_GNUC_UNUSED struct error 
 static bool read_instances(struct call *call, struct error *err)
 {
     const cJSON *instances = param(call->params, "instances");
-    return !instances || (*(GArray **)call->state = instances_from(instances, call->blobs, err));
+    return !instances || (call_may_grow(call, err) &&
+                          (*(GArray **)call->state = instances_from(instances, call->blobs, err)));
 }
 
 static struct affine world_of(const struct scene *scene, const struct node *node)
@@ -52,19 +53,10 @@ static bool update_parent(struct node *node, const struct call *call, struct err
     return true;
 }
 
-/* A transform that could not be written down again could not be exported. */
-static bool check_range(const struct node *node, struct error *err)
-{
-    const struct trs *t = &node->transform;
-    return vec_length(t->translation) + vec_length(t->scale) + vec_length(t->shear) <= MAX_MAGNITUDE ||
-           error_set(err, ERROR_LIMIT, "node '%s' would be placed or scaled beyond the limit of %g",
-                     node->item.name, MAX_MAGNITUDE);
-}
-
 /* Takes `node`. */
 static bool put_node(struct call *call, struct node *node, bool edited, struct error *err)
 {
-    if (edited && check_range(node, err))
+    if (edited && transform_check(&node->transform, node->item.name, err))
         return graph_put_node(call->scene, node, err);
     item_unref(node);
     return false;

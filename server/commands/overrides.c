@@ -69,8 +69,10 @@ static bool change_inner(struct inner_override *inner, const cJSON *change, stru
     note_given(change, "translation", &inner->has_translation);
     note_given(change, "rotation", &inner->has_rotation);
     note_given(change, "scale", &inner->has_scale);
-    inner->has_scale |= param(change, "shear") != NULL;
-    return transform_update(&inner->transform, change, err);
+    if (!transform_update(&inner->transform, change, err))
+        return false;
+    inner->has_scale |= param(change, "shear") || vec_length(inner->transform.shear) > 0;
+    return transform_check(&inner->transform, change->string, err);
 }
 
 static bool change_part(struct part_override *part, const cJSON *change, const struct call *call,

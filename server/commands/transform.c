@@ -93,6 +93,13 @@ bool transform_update(struct trs *transform, const cJSON *params, struct error *
            rotation_from(json_get(params, "rotation"), &transform->rotation, err);
 }
 
+bool transform_check(const struct trs *t, const char *node, struct error *err)
+{
+    return vec_length(t->translation) + vec_length(t->scale) + vec_length(t->shear) <= MAX_MAGNITUDE ||
+           error_set(err, ERROR_LIMIT, "node '%s' would be placed or scaled beyond the limit of %g", node,
+                     MAX_MAGNITUDE);
+}
+
 void write_transform(cJSON *object, const struct trs *transform)
 {
     json_add(object, "translation", json_numbers(transform->translation.at, 3));

@@ -7,6 +7,9 @@ extern const struct field TRANSFORM_FIELDS[], ROTATION_FORMS[], SCALE_FORMS[];
 
 /* As in a `set`. */
 bool transform_update(struct trs *transform, const cJSON *params, struct error *err);
+
+/* One that could not be given as parameters could not be exported or stored. */
+bool transform_check(const struct trs *transform, const char *node, struct error *err);
 void write_transform(cJSON *object, const struct trs *transform);
 
 /* `value` may be NULL or null, for no change. */

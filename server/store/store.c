@@ -1,5 +1,8 @@
 #include "store/store.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "protocol/limits.h"
 #include "store/database.h"
 
@@ -7,25 +10,21 @@
 #define APPLICATION_ID 1147760498 /* "Dior" */
 #define CHUNK_BYTES (4 * MIB)     /* SQLite holds a whole value in memory, and none over a gigabyte */
 
+/* clang-format off */
 static const char SCHEMA[] =
     "PRAGMA auto_vacuum = FULL;"
     "BEGIN;"
-    "PRAGMA application_id = " G_STRINGIFY(
-        APPLICATION_ID) ";"
-                        "PRAGMA user_version = " G_STRINGIFY(
-                            STORE_VERSION) ";"
-                                           "CREATE TABLE scenes (name TEXT PRIMARY KEY) WITHOUT ROWID;"
-                                           "CREATE TABLE items (id INTEGER PRIMARY KEY, scene TEXT "
-                                           "REFERENCES scenes ON DELETE CASCADE,"
-                                           "    kind TEXT, name TEXT, method TEXT, params TEXT, UNIQUE "
-                                           "(scene, kind, name));"
-                                           "CREATE TABLE uses (item INTEGER REFERENCES items ON DELETE "
-                                           "CASCADE, hash TEXT,"
-                                           "    PRIMARY KEY (item, hash)) WITHOUT ROWID;"
-                                           "CREATE INDEX uses_by_hash ON uses (hash);"
-                                           "CREATE TABLE chunks (hash TEXT, start INTEGER, bytes BLOB, "
-                                           "PRIMARY KEY (hash, start));"
-                                           "COMMIT;";
+    "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
+    "PRAGMA user_version = " G_STRINGIFY(STORE_VERSION) ";"
+    "CREATE TABLE scenes (name TEXT PRIMARY KEY) WITHOUT ROWID;"
+    "CREATE TABLE items (id INTEGER PRIMARY KEY, scene TEXT REFERENCES scenes ON DELETE CASCADE,"
+    "    kind TEXT, name TEXT, method TEXT, params TEXT, UNIQUE (scene, kind, name));"
+    "CREATE TABLE uses (item INTEGER REFERENCES items ON DELETE CASCADE, hash TEXT,"
+    "    PRIMARY KEY (item, hash)) WITHOUT ROWID;"
+    "CREATE INDEX uses_by_hash ON uses (hash);"
+    "CREATE TABLE chunks (hash TEXT, start INTEGER, bytes BLOB, PRIMARY KEY (hash, start));"
+    "COMMIT;";
+/* clang-format on */
 
 /* A file is looked at only when the edit ends, since the same edit may take it up again. */
 static const char SETTINGS[] =
@@ -53,12 +52,19 @@ static void check_format(const char *path)
     }
 }
 
+/* SQLite would let everyone read a new file. Its journal gets the mode of this one. */
+static bool create_private(const char *path)
+{
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    return fd >= 0 && close(fd) == 0;
+}
+
 bool store_open(const char *folder, struct error *err)
 {
-    g_autofree char *absolute =
-        g_canonicalize_filename(folder, NULL); /* SQLite would take "file:" for a URI */
+    /* SQLite would take "file:" for a URI. */
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *path = g_build_filename(absolute, FILE_NAME, NULL);
-    if (g_mkdir_with_parents(folder, 0700) != 0)
+    if (g_mkdir_with_parents(folder, 0700) != 0 || !create_private(path))
         return error_set(err, ERROR_SYSTEM, "--state-dir %s: %s", folder, g_strerror(errno));
     if (!database_open(path, err))
         return false;
@@ -66,8 +72,8 @@ bool store_open(const char *folder, struct error *err)
     database_script("PRAGMA locking_mode = EXCLUSIVE");
     check_format(path);
     database_script(SETTINGS);
-    database_script(
-        "BEGIN IMMEDIATE; COMMIT"); /* takes the lock for good, and shows that it can be written */
+    /* This takes the lock for good, and shows that the file can be written. */
+    database_script("BEGIN IMMEDIATE; COMMIT");
     return database_unlock(err);
 }
 

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from diorama import Daemon
-from support import (BUILD, GREEN, RED, ROOT, TRIANGLE_OBJ, Cli, add_square, centre, draw, eventually, refusal)
+from support import BUILD, GREEN, RED, ROOT, SQUARE, TRIANGLE_OBJ, Cli, add_square, centre, draw, eventually, refusal
 
 
 @pytest.fixture
@@ -23,7 +23,8 @@ def killed(state):
     """A connection to a daemon that is killed afterwards."""
     @contextlib.contextmanager
     def run(scene="kept"):
-        with Daemon("--state-dir", state, "--allow-shaders", "--workers", "1", program=BUILD / "dioramad") as daemon:
+        with Daemon("--state-dir", state, "--allow-shaders", "--shader-timeout", "120", "--workers", "1",
+                    program=BUILD / "dioramad") as daemon:
             with daemon.connect() as client:
                 client.daemon = daemon
                 client.call("scene.open", name=scene)
@@ -172,3 +173,30 @@ def test_a_store_that_is_in_use_newer_or_foreign_is_refused_untouched(killed, st
         before = (state / "scenes.sqlite").read_bytes()
         assert words in failure_to_start(state)
         assert (state / "scenes.sqlite").read_bytes() == before
+
+
+def test_edits_that_add_up_to_more_than_one_command_may_say_do_not_lose_the_scene(killed):
+    def uniforms(prefix):
+        return {"uniforms": {f"{prefix}{i}": 1 for i in range(200)}}
+
+    def look(client):
+        return draw(client), client.call("scene.export")
+
+    with killed() as client:
+        client.call("model.create", name="m", mode="triangle_fan", positions=SQUARE, nodes=[{"name": "inner"}],
+                    parts=[{"node": "inner"}])
+        client.call("node.add", name="a", model="m", material=uniforms("a"), nodes={"inner": {"shear": [1, 0, 0]}})
+        client.call("node.set", name="a", nodes={"inner": {"scale": None}})
+        assert refusal(client, "node.set", name="a", material=uniforms("b")).kind == "limit"
+        vast = [1e15, 1e15, 1e15, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+        assert refusal(client, "node.set", name="a", nodes={"inner": {"matrix": vast}}).kind == "limit"
+        before = look(client)
+    with killed() as client:
+        assert look(client) == before
+
+
+def test_the_store_is_private_in_a_folder_that_is_not(killed, state):
+    state.mkdir(0o755)
+    with killed() as client:
+        client.call("node.add", name="secret")
+    assert {path.stat().st_mode & 0o777 for path in state.iterdir()} == {0o600}
