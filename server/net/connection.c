@@ -1,6 +1,7 @@
 #include "net/connection.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "base/config.h"
@@ -14,11 +15,13 @@
 #define UNSENT_IN_KERNEL (128 * 1024) /* more would be seconds of stale frames for a slow reader */
 #define MAX_STRANGER_REQUESTS 8
 #define LINGER_MS 2000
+#define RESET_CHECK_MS 250
 
 struct connection {
     union uv_any_handle socket;
     uv_idle_t next_turn;
-    uv_timer_t deadline; /* for the rest of a request, and at last for lingering */
+    uv_timer_t deadline;    /* for the rest of a request, and at last for lingering */
+    uv_timer_t reset_check; /* while it is not being read */
     uv_shutdown_t shutdown;
     unsigned open_handles;
     bool read_was_full, lingering, closed;
@@ -74,6 +77,7 @@ static void close_connection(void *data)
     uv_close(&connection->socket.handle, on_handle_closed);
     uv_close((uv_handle_t *)&connection->next_turn, on_handle_closed);
     uv_close((uv_handle_t *)&connection->deadline, on_handle_closed);
+    uv_close((uv_handle_t *)&connection->reset_check, on_handle_closed);
 }
 
 static void on_intake_returned(void *connection)
@@ -98,8 +102,7 @@ static void take_in(struct connection *connection, const char *bytes, size_t siz
     if (!connection->websocket)
         intake->inbox.end += size;
     else if (size > 0 && !intake->ended && !connection->has_said_goodbye)
-        intake->ended =
-            !websocket_receive(connection->websocket, bytes, size, &intake->inbox, &connection->outbox);
+        intake->ended = !websocket_receive(connection->websocket, bytes, size, &intake->inbox);
     if (intake->state == FINISHED || inbox_size(&intake->inbox) == 0)
         inbox_consume(&intake->inbox, inbox_size(&intake->inbox));
 }
@@ -205,17 +208,34 @@ static void collect_replies(struct connection *connection)
         send_reply(connection, &reply);
 }
 
+static void on_reset_check(uv_timer_t *timer)
+{
+    struct connection *connection = timer->data;
+    struct pollfd socket = {.fd = -1};
+    uv_fileno(&connection->socket.handle, &socket.fd);
+    if (poll(&socket, 1, 0) > 0 && socket.revents & POLLERR)
+        close_connection(connection);
+}
+
+static void set_reading(struct connection *connection, bool reading)
+{
+    if (reading) {
+        uv_timer_stop(&connection->reset_check);
+        uv_read_start(&connection->socket.stream, on_room_needed, on_read);
+    } else if (!uv_is_active((uv_handle_t *)&connection->reset_check)) {
+        uv_read_stop(&connection->socket.stream);
+        uv_timer_start(&connection->reset_check, on_reset_check, RESET_CHECK_MS, RESET_CHECK_MS);
+    }
+}
+
 /* It reads only while it lacks input, so the kernel holds back the rest. With an empty inbox it goes on
- * reading while it waits, to notice a reset. */
+ * reading while it waits, to notice a reset at once. */
 static void await_input(struct connection *connection, bool hungry)
 {
     const struct intake *intake = &connection->intake;
     bool watching =
         intake->state == FINISHED || (intake->state != RECEIVING && inbox_size(&intake->inbox) == 0);
-    if ((hungry || watching) && (!intake->ended || connection->lingering))
-        uv_read_start(&connection->socket.stream, on_room_needed, on_read);
-    else
-        uv_read_stop(&connection->socket.stream);
+    set_reading(connection, (hungry || watching) && (!intake->ended || connection->lingering));
     if (connection->lingering)
         return;
     if (!hungry || !intake_is_midway(intake))
@@ -228,10 +248,13 @@ static void await_input(struct connection *connection, bool hungry)
 static void send_output(struct connection *connection)
 {
     struct session *session = connection->intake.session;
-    bool finished = connection->intake.state == FINISHED,
-         all_said = finished && !session_owes_replies(session);
+    bool finished = connection->intake.state == FINISHED;
+    bool all_said = finished && !session_owes_replies(session);
+    bool is_clear = !finished && !outbox_is_writing(&connection->outbox);
     struct reply frame;
-    if (!finished && !outbox_is_writing(&connection->outbox) && session_take_frame(session, &frame))
+    if (is_clear && connection->websocket)
+        websocket_answer_ping(connection->websocket, &connection->outbox);
+    if (is_clear && session_take_frame(session, &frame))
         send_reply(connection, &frame);
     if (all_said && connection->websocket && !connection->has_said_goodbye)
         websocket_close(connection->websocket, &connection->outbox);
@@ -284,7 +307,9 @@ static struct connection *create(uv_loop_t *loop, int fd)
     uv_idle_init(loop, &connection->next_turn);
     uv_timer_init(loop, &connection->deadline);
     connection->socket.handle.data = connection->next_turn.data = connection->deadline.data = connection;
-    connection->open_handles = 3;
+    uv_timer_init(loop, &connection->reset_check);
+    connection->reset_check.data = connection;
+    connection->open_handles = 4;
     connection->link.data = connection;
     connection->guest = (struct guest){close_connection, connection};
     connection->outbox.on_written = on_written;

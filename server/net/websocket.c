@@ -4,7 +4,6 @@
 
 #define FINAL_FRAME 0x80
 #define MAX_CONTROL_BYTES 125
-#define MAX_UNSENT_FOR_PONG (16 << 20) /* or one who pings and never reads could pile them up */
 
 /* wslay's frames, not its events: those would hold each message whole, and an upload may have gigabytes. */
 struct websocket {
@@ -14,6 +13,7 @@ struct websocket {
     uint64_t frame_read;
     uint8_t message; /* the opcode of the one under way, or 0 */
     uint8_t control[MAX_CONTROL_BYTES];
+    GBytes *ping; /* the latest, until it is answered */
     uint16_t farewell;
 };
 
@@ -41,8 +41,10 @@ struct websocket *websocket_create(void)
 
 void websocket_destroy(struct websocket *websocket)
 {
-    if (websocket)
-        wslay_frame_context_free(websocket->frames);
+    if (!websocket)
+        return;
+    wslay_frame_context_free(websocket->frames);
+    g_bytes_unref(websocket->ping);
     g_free(websocket);
 }
 
@@ -66,6 +68,13 @@ void websocket_wrap(struct reply *reply)
 {
     prepend_header(reply->line, reply->attachments ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME,
                    reply->line->len + reply->bytes);
+}
+
+void websocket_answer_ping(struct websocket *websocket, struct outbox *outbox)
+{
+    g_autoptr(GBytes) ping = g_steal_pointer(&websocket->ping);
+    if (ping)
+        send_control(outbox, WSLAY_PONG, g_bytes_get_data(ping, NULL), g_bytes_get_size(ping));
 }
 
 void websocket_close(const struct websocket *websocket, struct outbox *outbox)
@@ -98,8 +107,7 @@ static void take_data(struct websocket *websocket, const struct wslay_frame_iocb
         websocket->message = 0;
 }
 
-bool websocket_receive(struct websocket *websocket, const void *bytes, size_t size, struct inbox *inbox,
-                       struct outbox *outbox)
+bool websocket_receive(struct websocket *websocket, const void *bytes, size_t size, struct inbox *inbox)
 {
     websocket->unread = bytes;
     websocket->unread_size = size;
@@ -122,7 +130,9 @@ bool websocket_receive(struct websocket *websocket, const void *bytes, size_t si
         websocket->frame_read = ends_frame ? 0 : websocket->frame_read + piece.data_length;
         if (piece.opcode == WSLAY_CONNECTION_CLOSE)
             return false;
-        if (piece.opcode == WSLAY_PING && ends_frame && outbox->bytes < MAX_UNSENT_FOR_PONG)
-            send_control(outbox, WSLAY_PONG, websocket->control, piece.payload_length);
+        if (piece.opcode == WSLAY_PING && ends_frame) {
+            g_bytes_unref(websocket->ping);
+            websocket->ping = g_bytes_new(websocket->control, piece.payload_length);
+        }
     }
 }

@@ -10,10 +10,11 @@ struct websocket;
 struct websocket *websocket_create(void);
 void websocket_destroy(struct websocket *websocket); /* accepts NULL */
 
-/* Adds what the frames carry to `inbox`, and any pong to `outbox`. False once the peer has closed, or has
- * broken the protocol. */
-bool websocket_receive(struct websocket *websocket, const void *bytes, size_t size, struct inbox *inbox,
-                       struct outbox *outbox);
+/* Adds what the frames carry to `inbox`. False once the peer has closed, or has broken the protocol. */
+bool websocket_receive(struct websocket *websocket, const void *bytes, size_t size, struct inbox *inbox);
+
+/* Only the latest, as the RFC allows, so that one who pings and never reads piles nothing up. */
+void websocket_answer_ping(struct websocket *websocket, struct outbox *outbox);
 
 void websocket_wrap(struct reply *reply);
 void websocket_close(const struct websocket *websocket, struct outbox *outbox);

@@ -96,9 +96,10 @@ static GString *unwrap(const GString *bytes, size_t piece)
     struct outbox outbox = {0};
     bool open = true;
     for (size_t sent = 0, size; open && (size = next_piece(bytes, sent, piece)) > 0; sent += size)
-        open = websocket_receive(websocket, bytes->str + sent, size, &inbox, &outbox);
+        open = websocket_receive(websocket, bytes->str + sent, size, &inbox);
+    websocket_answer_ping(websocket, &outbox);
     GString *carried = g_string_new_len(inbox.data, (gssize)inbox_size(&inbox));
-    g_string_append_printf(carried, "%zu bytes of pongs, %s", outbox.bytes, open ? "open" : "closed");
+    g_string_append_printf(carried, "%zu bytes of pong, %s", outbox.bytes, open ? "open" : "closed");
     inbox_consume(&inbox, inbox_size(&inbox));
     outbox_clear(&outbox);
     websocket_destroy(websocket);
