@@ -5,6 +5,8 @@
 
 #include "protocol/error.h"
 
+#define SMALL_REQUEST_BYTES (1 << 20) /* taken even at the limit, since it may free something */
+
 void memory_set_limit(uint64_t bytes); /* until then there is none */
 uint64_t memory_used(void);
 bool memory_is_short(void);

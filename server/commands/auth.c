@@ -19,8 +19,8 @@ bool token_admits(const char *given)
 {
     if (!config.token || !given)
         return !config.token;
-    uint8_t ours[SHA256_DIGEST_SIZE],
-        theirs[SHA256_DIGEST_SIZE]; /* which are of one length, as tokens are not */
+    /* Digests are of one length, as tokens are not. */
+    uint8_t ours[SHA256_DIGEST_SIZE], theirs[SHA256_DIGEST_SIZE];
     digest_text(config.token, ours);
     digest_text(given, theirs);
     return memeql_sec(ours, theirs, sizeof ours);

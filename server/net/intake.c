@@ -89,7 +89,7 @@ static bool check_line(const struct intake *intake, size_t size, bool whole, str
     if (whole && !intake->has_begun && is_web_traffic(intake->inbox.data + intake->inbox.start, size))
         return error_set(err, ERROR_INVALID_REQUEST,
                          "this port takes JSON lines; HTTP has its own, from --http");
-    return size < MIB || memory_admit(0, err);
+    return size < SMALL_REQUEST_BYTES || memory_admit(0, err);
 }
 
 static bool take_line(struct intake *intake)

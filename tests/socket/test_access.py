@@ -155,3 +155,9 @@ def test_each_failure_is_one_line_of_the_log_whatever_the_client_wrote(start_dae
     assert "\x1b" not in first and "node.remove" in first and "not_found" in second
     if log_format == "json":
         assert name in json.loads(first)["message"] and json.loads(second)["client"].startswith("127.0.0.1:")
+
+
+def test_a_proxys_own_password_does_not_keep_a_websocket_from_showing_the_token(guarded):
+    with open_websocket(guarded(), header={"Authorization": "Basic dXNlcjpwYXNz"}) as connection:
+        assert kind(ask(connection, "scene.list")) == "unauthorized"
+        assert ask(connection, "auth", token=TOKEN)["result"] == {}

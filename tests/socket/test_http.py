@@ -231,3 +231,38 @@ def test_sigterm_finishes_a_response_and_closes_websockets(start_daemon):
         assert b"\x89PNG" in wire.input.read()
         wire.close()
     assert daemon.process.wait(60) == 0
+
+
+def test_pongs_do_not_pile_up_and_the_last_ping_is_answered(daemon):
+    with open_websocket(daemon) as connection:
+        connection.sock.sendall(b"\x89\x80mask" * 10_000)
+        connection.ping("last")
+        assert len(list(iter(lambda: connection.recv_data(True)[1], b"last"))) < 1000
+
+
+MODEL_PART = (b'name="f"; filename="a.obj"', TRIANGLE_OBJ)
+
+
+@pytest.mark.parametrize("boundary, parts", [
+    ("cut", [(b'name="view"', b""), MODEL_PART, (b'name="g"; filename=""', b""), (b'name="up"', b"")]),
+    ("cut; charset=ISO-8859-1", [MODEL_PART]),
+    ('"cut"', [(b"name=f; filename=a.obj; filename*=utf-8''a.obj", TRIANGLE_OBJ)]),
+], ids=["blank inputs", "a charset", "no quotes"])
+def test_forms_as_other_clients_write_them(daemon, boundary, parts):
+    body = b"".join(b"--cut\r\nContent-Disposition: form-data; %s\r\n\r\n%s\r\n" % part for part in parts)
+    response = fetch(daemon, "/thumbnail?size=8&_=1700000000", body + b"--cut--\r\n",
+                     {"Content-Type": f"multipart/form-data; boundary={boundary}"})
+    assert response.body == fetch(daemon, "/thumbnail?size=8", TRIANGLE_OBJ).body
+
+
+@pytest.mark.parametrize("sent", [b"GET /met", b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                                  b"POST /rpc HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nabc"])
+def test_a_client_whose_end_comes_with_its_last_bytes_is_let_go(start_daemon, sent):
+    daemon = start_daemon(*HTTP, "--workers", "1", "--stall-timeout", "1000")
+    daemon.process.send_signal(signal.SIGSTOP)
+    wire = Wire(daemon.http)
+    wire.send(sent)
+    wire.socket.shutdown(socket.SHUT_WR)
+    daemon.process.send_signal(signal.SIGCONT)
+    assert wire.input.read().startswith(b"HTTP/1.1 200") == sent.endswith(b"\n")
+    wire.close()

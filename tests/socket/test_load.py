@@ -1,9 +1,12 @@
 """Limits, fairness, and recovery."""
 
+import base64
 import contextlib
 import os
 import resource
 import signal
+import socket
+import struct
 import subprocess
 from pathlib import Path
 
@@ -120,3 +123,38 @@ def test_a_log_that_nobody_reads_holds_nothing_up(build):
             refusal(client, "node.remove", name="x" * 250)
         assert daemon.stop() == 0
         daemon.process.stderr.close()
+
+
+def test_a_batch_stops_at_the_memory_limit(start_daemon):
+    spheres = [{"method": "model.create", "params": {"name": str(i), "shape": "sphere", "segments": 256}}
+               for i in range(200)]
+    with start_daemon("--max-memory", "64").connect() as client:
+        error = refusal(client, "batch", commands=spheres)
+        assert error.kind == "busy" and error.data["index"] < 100
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan's heap is not counted")
+def test_old_nodes_cannot_grow_past_the_memory_limit_and_http_can_still_empty_the_scene(start_daemon):
+    daemon = start_daemon(*HTTP, "--max-memory", "64")
+    with daemon.connect() as client:
+        client.call("scene.open", name="full")
+        client.call("batch", commands=[{"method": "node.add", "params": {"name": str(i)}} for i in range(100)])
+        client.call("asset.put", name="places", data=bytes(12 * 100_000))
+        with pytest.raises(Error, match="--max-memory"):
+            for i in range(100):
+                client.call("node.set", name=str(i),
+                            instances={"translations": {"data": {"asset": "places"}, "type": "f32"}})
+        client.call("node.set", name="0", translation=[1, 0, 0])
+        assert rpc(daemon, "scene.clear", "?scene=full").status == 200
+
+
+def test_a_reset_cancels_a_load_that_has_requests_behind_it(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as client, contextlib.closing(Wire(daemon.address)) as wire:
+        stuck, = freeze(client, "import")
+        files = {"a.obj": base64.b64encode(TRIANGLE_OBJ).decode()}
+        wire.send({"method": "model.load", "params": {"name": "m", "files": files}}, {"method": "frame.render"})
+        eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="import"}'] == 1)
+        wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        wire.close()
+        eventually(lambda: not Path(f"/proc/{stuck}").exists())

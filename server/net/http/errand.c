@@ -111,8 +111,7 @@ static void submit(struct job *job)
     advance(errand);
 }
 
-/* As on the wire, a line that announces "bytes" is followed by them. Any other body is JSON, in any layout.
- */
+/* As on the wire, a line that announces "bytes" is followed by them. Any other body is free JSON. */
 static void parse_body(struct job *job, G_GNUC_UNUSED struct process *worker)
 {
     struct errand *errand = (struct errand *)job;

@@ -9,8 +9,8 @@
 #include "net/http/routes.h"
 #include "net/http/server.h"
 
-#define MAX_DROPPED_BYTES                                                                                    \
-    (64 * MIB) /* of a refused body, which is read so that its sender gets to the answer */
+/* Of a refused body, which is read so that its sender gets to the answer. */
+#define MAX_DROPPED_BYTES (64 * MIB)
 
 static unsigned under_way;
 
@@ -81,6 +81,7 @@ static bool check_token(struct exchange *exchange, struct error *err)
     bool is_bearer = given && g_ascii_strncasecmp(given, "Bearer ", 7) == 0;
     g_autofree char *token = is_bearer ? g_strstrip(g_strdup(given + 7)) : NULL;
     exchange->admitted = token_admits(token);
+    exchange->has_wrong_token = token && !exchange->admitted;
     if (exchange->route && exchange->route->is_open)
         return true;
     if (!exchange->admitted)
@@ -131,13 +132,14 @@ static bool begin(struct exchange *exchange, const char *path, const char *metho
         return true;
     }
     uint64_t size = announced_size(exchange);
-    return check_body_size(exchange, size, err) && (size == 0 || memory_admit(size, err)) &&
+    return check_body_size(exchange, size, err) && (size < SMALL_REQUEST_BYTES || memory_admit(size, err)) &&
            (!route->begin || route->begin(exchange, err));
 }
 
 static bool take(struct exchange *exchange, const char *bytes, size_t size, struct error *err)
 {
-    if (!check_body_size(exchange, exchange->received, err) || !memory_admit(0, err))
+    if (!check_body_size(exchange, exchange->received, err) ||
+        (exchange->received >= SMALL_REQUEST_BYTES && !memory_admit(0, err)))
         return false;
     if (exchange->route->take)
         return exchange->route->take(exchange, bytes, size, err);

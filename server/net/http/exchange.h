@@ -28,7 +28,8 @@ struct exchange {
     const struct route *route;
     char *name; /* what stood for the * */
     char *peer;
-    bool admitted; /* it has shown the token, or needs none */
+    bool admitted;        /* it has shown the token, or needs none */
+    bool has_wrong_token; /* rather than none, or a proxy's own password */
     struct blob_writer body;
     uint64_t received;
 

@@ -1,5 +1,4 @@
-/* GET /healthz: whether a renderer can draw. Anyone may ask, so all who do within a second share one picture.
- */
+/* GET /healthz: whether a renderer can draw. Anyone may ask, so a picture serves for a second. */
 #include "net/http/response.h"
 #include "net/http/routes.h"
 #include "net/http/server.h"

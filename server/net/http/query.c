@@ -68,9 +68,10 @@ bool query_add(cJSON *params, const struct field *fields, const char *key, const
         key = "projection";
         value = cJSON_IsTrue(flag) ? "orthographic" : cJSON_IsFalse(flag) ? "perspective" : value;
     }
-    key = g_str_equal(key, "up")                                     ? "up_axis"
-          : g_str_equal(key, "name") && schema_field(fields, "main") ? "main"
-                                                                     : key;
+    if (g_str_equal(key, "up") && schema_field(fields, "up_axis"))
+        key = "up_axis";
+    if (g_str_equal(key, "name") && schema_field(fields, "main"))
+        key = "main";
     json_add(params, key, value_for(schema_field(fields, key), value));
     return true;
 }
@@ -79,7 +80,8 @@ static enum MHD_Result read_argument(void *data, G_GNUC_UNUSED enum MHD_ValueKin
                                      const char *value)
 {
     struct reading *reading = data;
-    reading->failed = *key && !query_add(reading->params, reading->fields, key, value, reading->err);
+    bool is_meant = *key && !g_str_equal(key, "_"); /* which only makes a browser fetch anew */
+    reading->failed = is_meant && !query_add(reading->params, reading->fields, key, value, reading->err);
     return reading->failed ? MHD_NO : MHD_YES;
 }
 

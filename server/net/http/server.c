@@ -1,18 +1,22 @@
 #include "net/http/server.h"
 
 #include <math.h>
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
 
 #include "base/config.h"
 #include "net/http/exchange.h"
 #include "protocol/address.h"
 
 #define CONNECTION_MEMORY (64 * KIB) /* for the headers, and then for each piece of the body */
+#define DEPARTURES_AT_A_TIME 256
 
 static struct {
     struct MHD_Daemon *daemon;
     uv_poll_t events;
     uv_timer_t timer;
     uv_idle_t next_turn; /* a timer of 0 would run again and again, ahead of all other input */
+    int departures;      /* an epoll set, of the sockets whose clients' end is awaited */
     void (*on_idle)(void);
 } http;
 
@@ -26,11 +30,25 @@ static void on_events(G_GNUC_UNUSED uv_poll_t *poll, G_GNUC_UNUSED int status, G
     http_run_soon();
 }
 
+/* The library waits for edges, and takes a short read for all that there is. So it misses an end that came
+ * with the last bytes, until the stall timeout. A shutdown makes another edge. */
+static void repeat_departures(void)
+{
+    struct epoll_event events[DEPARTURES_AT_A_TIME];
+    for (int i = epoll_wait(http.departures, events, DEPARTURES_AT_A_TIME, 0); i-- > 0;) {
+        int unread = 0, fd = events[i].data.fd;
+        ioctl(fd, FIONREAD, &unread);
+        if (unread == 0 && epoll_ctl(http.departures, EPOLL_CTL_DEL, fd, NULL) == 0)
+            shutdown(fd, SHUT_RD);
+    }
+}
+
 static void run(uv_idle_t *next_turn)
 {
     uv_idle_stop(next_turn);
     uv_timer_stop(&http.timer);
     MHD_run(http.daemon);
+    repeat_departures();
     MHD_UNSIGNED_LONG_LONG ms;
     if (MHD_get_timeout(http.daemon, &ms) == MHD_YES)
         uv_timer_start(&http.timer, on_timer, ms, 0);
@@ -51,11 +69,14 @@ static void hang_up(void *connection)
 static void on_connection(G_GNUC_UNUSED void *context, struct MHD_Connection *connection, void **guest,
                           enum MHD_ConnectionNotificationCode event)
 {
+    int fd = socket_of(connection);
     if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
+        epoll_ctl(http.departures, EPOLL_CTL_DEL, fd, NULL);
         door_leave(*guest);
         g_free(*guest);
         return;
     }
+    epoll_ctl(http.departures, EPOLL_CTL_ADD, fd, &(struct epoll_event){EPOLLRDHUP, {.fd = fd}});
     *guest = g_memdup2(&(struct guest){hang_up, connection}, sizeof(struct guest));
     door_enter(*guest);
     if (!config.token) /* if there is no room, its request is told so */
@@ -77,7 +98,7 @@ bool http_start(uv_loop_t *loop, struct error *err)
     http.daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL,
         NULL, exchange_handle, NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-    if (!http.daemon)
+    if (!http.daemon || (http.departures = epoll_create1(EPOLL_CLOEXEC)) < 0)
         return error_errno(err, "start the HTTP server");
     uv_timer_init(loop, &http.timer);
     uv_idle_init(loop, &http.next_turn);

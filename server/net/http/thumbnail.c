@@ -8,6 +8,7 @@
 #define FORM_BUFFER_BYTES 8192
 #define MAX_FIELD_BYTES 4096
 #define FORM_OVERHEAD (4 * MIB)
+#define NAMELESS_MODEL "model"
 
 struct part {
     char *name;
@@ -53,8 +54,8 @@ static bool add_to_part(struct form *form, const char *name, bool is_file, const
 {
     struct blob_writer *body = &form->exchange->body;
     const struct part *last = last_part(form);
-    if (!last || (offset == 0 &&
-                  (last->size > 0 || !g_str_equal(last->name, name)))) { /* one may begin with no bytes */
+    /* A part may begin with a piece of no bytes. */
+    if (!last || (offset == 0 && (last->size > 0 || !g_str_equal(last->name, name)))) {
         if (form->parts->len > MAX_MODEL_FILES)
             return error_set(&form->err, ERROR_LIMIT, "the form has more than the limit of %d parts",
                              MAX_MODEL_FILES);
@@ -78,10 +79,19 @@ static enum MHD_Result on_piece(void *form, G_GNUC_UNUSED enum MHD_ValueKind kin
                                 G_GNUC_UNUSED const char *encoding, const char *bytes, uint64_t offset,
                                 size_t size)
 {
-    const char *name = file_name ? file_name : key ? key : "";
-    if (!*name && size == 0) /* a browser's input in which no file was chosen */
+    if (!file_name && !key) /* the library reads only names in quotes, and .NET writes none */
+        file_name = NAMELESS_MODEL;
+    if (size == 0 && !(file_name && *file_name)) /* a browser's input that was left blank */
         return MHD_YES;
-    return add_to_part(form, name, file_name, bytes, offset, size) ? MHD_YES : MHD_NO;
+    return add_to_part(form, file_name ? file_name : key, file_name, bytes, offset, size) ? MHD_YES : MHD_NO;
+}
+
+/* The library would take the rest of its header for the boundary, and Java's clients add a charset. */
+static void end_at_boundary(const char *type)
+{
+    char *boundary = strstr(type, "boundary=");
+    if (boundary)
+        *strchrnul(boundary, ';') = '\0';
 }
 
 /* The query is read once here, so that a slip in it is refused before the upload. */
@@ -93,6 +103,7 @@ static bool begin_upload(struct exchange *exchange, struct error *err)
         return false;
     if (!type || g_ascii_strncasecmp(type, "multipart/", 10) != 0)
         return true;
+    end_at_boundary(type);
     struct form *form = exchange->state = g_new(struct form, 1);
     exchange->clear_state = free_form;
     *form = (struct form){exchange,
@@ -156,7 +167,7 @@ static bool draw_upload(struct exchange *exchange, struct error *err)
         return false;
     const char *name = json_get_string(params, "main");
     if (!exchange->state && (exchange->body.size > 0 || !json_get(params, "path")))
-        add_file(files, name ? name : "model", 0, exchange->body.size);
+        add_file(files, name ? name : NAMELESS_MODEL, 0, exchange->body.size);
     choose_main(params, files);
     if (files->child)
         json_add(params, "files", g_steal_pointer(&files));

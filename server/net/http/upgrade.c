@@ -42,7 +42,7 @@ static bool shake_hands(struct exchange *exchange, struct error *err)
     if (!protocol || g_ascii_strcasecmp(protocol, "websocket") != 0 || !key || strlen(key) != KEY_LENGTH ||
         g_strcmp0(header_of(exchange, "Sec-WebSocket-Version"), "13") != 0)
         return error_set(err, ERROR_INVALID_REQUEST, "/ws is for a WebSocket, of version 13");
-    if (header_of(exchange, "Authorization") && !exchange->admitted)
+    if (exchange->has_wrong_token)
         return error_set(err, ERROR_UNAUTHORIZED, "the token is wrong");
     struct MHD_Response *response = MHD_create_response_for_upgrade(on_upgraded, exchange);
     g_autofree char *accept = accept_value(key);
