@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import BLUE, CLEAR, GREEN, RED, draw, look_flat, pixels, refusal
+from support import BLUE, CLEAR, GREEN, RED, SANITIZED, draw, look_flat, pixels, refusal
 from threemf_support import assembly, model, package, square
 
 COLORS = '<m:colorgroup id="7"><m:color color="#FF0000"/><m:color color="#0000ff80"/></m:colorgroup>'
@@ -101,6 +101,13 @@ DOUBLINGS = "".join(assembly(i, *[f'objectid="{i + 1}"'] * 2) for i in range(1, 
     (lambda: package(model(square()))[:-40], "truncated")], ids=range(10))
 def test_a_refusal_names_the_cause(client, content, words):
     assert words in refusal(client, "model.load", name="m", files={"m.3mf": content()}).message
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run under the memory cap")
+def test_objects_are_counted_before_they_take_memory(start_daemon):
+    with start_daemon("--import-memory", "48", "--workers", "1").connect() as client:
+        error = refusal(client, "model.load", name="m", files={"m.3mf": package(model(DOUBLINGS))})
+        assert "limit of 1000000" in error.message
 
 
 def test_prusaslicers_modifiers_are_not_shown(client):

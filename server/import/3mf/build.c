@@ -72,8 +72,8 @@ static bool place_components(struct build *build, const struct holder *holder, s
     return true;
 }
 
-static bool check_object(const struct build *build, const struct holder *holder,
-                         const struct resource *object, uint32_t id, struct error *err)
+static bool check_object(const struct holder *holder, const struct resource *object, uint32_t id,
+                         struct error *err)
 {
     if (!object || object->kind != RESOURCE_OBJECT)
         return error_set(err, ERROR_BAD_FILE, "the object %u is placed, but the file does not define it", id);
@@ -83,9 +83,6 @@ static bool check_object(const struct build *build, const struct holder *holder,
     if (holder->depth > MAX_COMPONENT_DEPTH)
         return error_set(err, ERROR_LIMIT, "the components nest deeper than the limit of %d",
                          MAX_COMPONENT_DEPTH);
-    if (builder_count(build->import->builder, TABLE_NODES) == MAX_MODEL_ITEMS)
-        return error_set(err, ERROR_LIMIT, "the components place more objects than the limit of %u",
-                         MAX_MODEL_ITEMS);
     return true;
 }
 
@@ -97,7 +94,7 @@ static bool place(struct build *build, const struct holder *parent, const struct
     if (!holder.document)
         return false;
     struct resource *object = document_resource(holder.document, placement->object);
-    if (!check_object(build, &holder, object, placement->object, err))
+    if (!check_object(&holder, object, placement->object, err))
         return false;
     /* CAD programs colour an assembly's components this way, although the specification does not. */
     struct paint own = paint_resolve(holder.document, &object->property, &build->import->notes);
@@ -116,6 +113,29 @@ static bool place(struct build *build, const struct holder *parent, const struct
             vec_scale(node.transform.axis[i], holder.document->unit / parent->document->unit);
     holder.node = builder_add_node(build->import->builder, &node);
     return place_components(build, &holder, object, err);
+}
+
+/* A few objects that each hold the next one twice stand for billions, so they are counted before any is
+ * placed. Cycles, depth and objects that are missing are left for `place` to refuse. */
+static bool count_descendants(struct build *build, const struct document *document, struct resource *object,
+                              uint32_t depth, struct error *err)
+{
+    if (object->is_counted || depth > MAX_COMPONENT_DEPTH)
+        return true;
+    object->is_counted = true;
+    uint32_t count = 0;
+    for (size_t i = 0; i < object->components.count; i++) {
+        const struct placement *placement = &object->components.items[i];
+        const struct document *home = placement->path ? open_document(build, placement->path, err) : document;
+        struct resource *inner = home ? document_resource(home, placement->object) : NULL;
+        if (!home || (inner && !count_descendants(build, home, inner, depth + 1, err)))
+            return false;
+        if (inner && (count += 1 + inner->descendants) > MAX_MODEL_ITEMS)
+            return error_set(err, ERROR_LIMIT, "the components place more objects than the limit of %u",
+                             MAX_MODEL_ITEMS);
+    }
+    object->descendants = count;
+    return true;
 }
 
 static bool note_root(void *root, G_GNUC_UNUSED const char *name, const char **attributes,
@@ -143,7 +163,8 @@ static bool place_items(struct build *build, struct error *err)
             err, ERROR_BAD_FILE,
             "the file has no geometry: its build is empty, as in a sliced plate that holds only G-code");
     struct holder top = {root, NO_INDEX, 0, paint_resolve(root, &root->build.property, NULL)};
-    if (!place_components(build, &top, &root->build, err))
+    if (!count_descendants(build, root, &root->build, 0, err) ||
+        !place_components(build, &top, &root->build, err))
         return false;
     if (build->skipped_beams && build->triangles_built == 0)
         return error_set(err, ERROR_UNSUPPORTED, "the file holds only a beam lattice, which is not read");

@@ -49,7 +49,8 @@ struct resource {
     LIST(struct triangle) triangles;
     LIST(struct placement) components;
     struct property property;
-    bool is_aid, has_beams, is_being_placed;
+    bool is_aid, has_beams, is_being_placed, is_counted;
+    uint32_t descendants; /* the objects that its components place, at any depth */
 
     LIST(struct rgba) colors;
     LIST(struct uv) uvs;
