@@ -93,18 +93,30 @@ static void conclude(struct request *request)
 static bool adds_to_scene(const struct scene *scene)
 {
     size_t count;
-    for (const struct change *change = scene_changes(scene, &count); count > 0; count--, change++)
-        if (change->after && (!change->before || change->after->kind <= ITEM_MODEL))
+    for (const struct change *change = scene_changes(scene, &count); count > 0; count--, change++) {
+        const struct item *before = change->before, *after = change->after;
+        if (after && (!before || after->kind <= ITEM_MODEL))
             return true;
+        if (after && after->kind == ITEM_NODE &&
+            node_extra_count((const struct node *)after) > node_extra_count((const struct node *)before))
+            return true;
+    }
     return false;
+}
+
+static bool keep_edit(const struct call *call, const struct room *room, struct error *err)
+{
+    if (call->is_saved)
+        return true;
+    if (memory_is_short() && adds_to_scene(room->scene) && !memory_admit(0, err))
+        return false;
+    return !room_is_stored(room) || durable_save(room->name, room->scene, err);
 }
 
 /* An edit stands only once it is in the store, and until then the room is locked. */
 static bool edit(struct call *call, struct room *room, struct error *err)
 {
-    bool done = call_step(call, PHASE_EDIT, err) &&
-                (call->is_saved || ((!adds_to_scene(room->scene) || memory_admit(0, err)) &&
-                                    (!room_is_stored(room) || durable_save(room->name, room->scene, err))));
+    bool done = call_step(call, PHASE_EDIT, err) && keep_edit(call, room, err);
     (done ? scene_commit : scene_rollback)(room->scene);
     if (done) {
         room->version++;

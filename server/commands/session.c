@@ -50,6 +50,8 @@ void session_progressed(struct session *session)
 void session_abandon(struct session *session)
 {
     session->owner.has_gone = true;
+    if (session->unfinished > 0)
+        pool_withdraw(&session->owner);
     g_queue_clear_full(&session->streams, stream_free);
     session_enter(session, NULL);
     session_progressed(session);

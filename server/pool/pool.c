@@ -149,6 +149,14 @@ void pool_submit(enum lane lane, struct job *job)
         uv_timer_start(&pool.recheck, on_recheck, SLOW_JOB_MS / 5, SLOW_JOB_MS / 5);
 }
 
+void pool_withdraw(const struct owner *owner)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    for (struct lane_state *lane = &pool.lanes[LANE_IMPORT]; lane < pool.lanes + LANE_COUNT; lane++)
+        queue_move(&lane->queue, &pool.lanes[LANE_COMPUTE].queue, owner);
+    dispatch(&pool.lanes[LANE_COMPUTE]);
+}
+
 static void send_forgotten(struct keeper *keeper)
 {
     g_mutex_lock(&pool.lock);

@@ -14,6 +14,9 @@ unsigned pool_warm_renderers(void);
 bool pool_admit(bool is_bulk, struct error *err); /* whether there is room in the queue for such a job */
 void pool_submit(enum lane lane, struct job *job);
 
+/* For an owner that has gone: its waiting jobs run without a worker, and must then do nothing but end. */
+void pool_withdraw(const struct owner *owner);
+
 /* Ends the workers and the threads. False, with the workers killed, if some job is still running. */
 bool pool_stop(void);
 

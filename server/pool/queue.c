@@ -9,6 +9,19 @@ void queue_add(struct queue *queue, struct job *job)
     g_queue_push_tail_link(&queue->waiting[job->is_bulk], &job->link);
 }
 
+void queue_move(struct queue *from, struct queue *to, const struct owner *owner)
+{
+    for (GQueue *waiting = from->waiting; waiting < from->waiting + G_N_ELEMENTS(from->waiting); waiting++) {
+        for (GList *link = waiting->head, *next; link; link = next) {
+            next = link->next;
+            if (((struct job *)link->data)->owner == owner) {
+                g_queue_unlink(waiting, link);
+                queue_add(to, link->data);
+            }
+        }
+    }
+}
+
 static bool goes_before(const struct owner *a, const struct owner *b, enum lane lane)
 {
     return a->running[lane] != b->running[lane] ? a->running[lane] < b->running[lane]

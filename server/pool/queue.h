@@ -47,7 +47,8 @@ struct queue {
 };
 
 void queue_add(struct queue *queue, struct job *job);
-struct job *queue_next(const struct queue *queue); /* NULL if none may start */
+void queue_move(struct queue *from, struct queue *to, const struct owner *owner); /* its waiting jobs */
+struct job *queue_next(const struct queue *queue);                                /* NULL if none may start */
 void queue_start(struct queue *queue, struct job *job);
 void queue_finish(const struct queue *queue, const struct job *job);
 

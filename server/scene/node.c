@@ -64,3 +64,17 @@ int node_order(const struct node *a, const struct node *b)
     int by_parent = g_strcmp0(a->parent, b->parent);
     return by_parent ? by_parent : (a->serial > b->serial) - (a->serial < b->serial);
 }
+
+static size_t count_of(GTree *tree)
+{
+    return tree ? (size_t)g_tree_nnodes(tree) : 0;
+}
+
+size_t node_extra_count(const struct node *node)
+{
+    size_t count =
+        count_of(node->inner) + count_of(node->look.uniforms) + (node->playbacks ? node->playbacks->len : 0);
+    for (GTreeNode *part = tree_first(node->parts); part; part = g_tree_node_next(part))
+        count += 1 + count_of(((const struct part_override *)g_tree_node_value(part))->look.uniforms);
+    return count;
+}

@@ -48,6 +48,8 @@ struct node {
 struct node *node_create(const char *name, uint64_t serial);
 struct node *node_copy(const struct node *node); /* to be edited */
 
+size_t node_extra_count(const struct node *node); /* its overrides, uniforms and clips */
+
 GArray *playbacks_create(void);
 
 /* A tree with strings for keys, which owns them and its values. */

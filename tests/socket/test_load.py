@@ -40,6 +40,24 @@ def test_past_the_queues_limit_a_thumbnail_is_busy_and_a_frame_is_not(start_daem
         assert all(batch.result()["png"] for _ in range(3)) and other.call("thumbnail", **THUMBNAIL)
 
 
+def test_a_client_that_vanishes_gives_up_its_place_in_the_queue(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as first, daemon.connect() as second:
+        freeze(first, "render")
+        first.send("frame.render")
+        eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 1)
+        draw(second)  # which starts the renderer that is kept in reserve
+        stuck = freeze(second, "render")
+        second.send("frame.render")
+        eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 2)
+        with contextlib.closing(Wire(daemon.http)) as leaver:
+            leaver.send(b"POST /thumbnail HTTP/1.0\r\nContent-Length: %d\r\n\r\n" % len(TRIANGLE_OBJ), TRIANGLE_OBJ)
+            await_waiting(daemon, 1)
+        await_waiting(daemon, 0)
+        for pid in stuck:
+            os.kill(pid, signal.SIGCONT)
+
+
 def test_past_the_connections_limit_http_is_busy_too(start_daemon):
     daemon = start_daemon(*HTTP, "--max-connections", "1")
     with daemon.connect() as only:
@@ -64,6 +82,18 @@ def test_past_the_memory_limit_nothing_grows_and_all_else_works(start_daemon):
         client.call("asset.remove", name="first")
         eventually(lambda: metrics(daemon)["diorama_memory_bytes"] < 40 << 20)
         client.call("model.create", name="more", shape="sphere", segments=256)
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan's heap is not counted")
+def test_overrides_count_against_the_memory_limit_too(start_daemon):
+    with start_daemon("--max-memory", "16").connect() as client:
+        client.call("model.create", name="m", shape="box", parts=[{}] * 1000)
+        for i in range(500):
+            client.call("node.add", name=str(i), model="m")
+        with pytest.raises(Error, match="--max-memory"):
+            for i in range(500):
+                client.call("node.set", name=str(i), parts={str(part): {"visible": False} for part in range(1000)})
+        client.call("node.set", name="0", translation=[1, 0, 0])
 
 
 @pytest.mark.parametrize("half", [b'{"method": "scene', b'{"method": "scene.get", "bytes": 9}\nabc'])
