@@ -1,10 +1,18 @@
 import contextlib
 import re
+import signal
 
 import pytest
 
 from diorama import Daemon
 from support import BUILD, Wire
+
+
+def pytest_configure():
+    """A shell's background job ignores these, and its children would inherit that. A handler they do not."""
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTSTP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @contextlib.contextmanager
