@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/blob.h"
+#include "base/dispose.h"
 #include "protocol/limits.h"
 
 #define SAMPLE_MICROSECONDS 50000
@@ -63,4 +64,14 @@ bool memory_admit(uint64_t bytes, struct error *err)
     return memory_used() <= limit - bytes ||
            error_set(err, ERROR_BUSY, "the daemon has reached its limit of %lu MiB of memory (--max-memory)",
                      limit / MIB);
+}
+
+static void trim(G_GNUC_UNUSED void *nothing)
+{
+    malloc_trim(0);
+}
+
+void memory_give_back(void)
+{
+    dispose(trim, NULL, SIZE_MAX);
 }

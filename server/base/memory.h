@@ -14,3 +14,5 @@ bool memory_is_short(void);
 /* Whether `bytes` more may be taken on. Otherwise the daemon is busy, or if they could never fit, at a limit.
  */
 bool memory_admit(uint64_t bytes, struct error *err);
+
+void memory_give_back(void); /* the freed pages that malloc keeps, as after a crowd has left */

@@ -3,11 +3,14 @@
 #include <uv.h>
 
 #include "base/config.h"
+#include "base/memory.h"
 #include "protocol/address.h"
 
+#define CROWD 64
+
 static struct {
-    GQueue strangers; /* the earliest first */
-    unsigned admitted;
+    GQueue strangers;         /* the earliest first */
+    unsigned admitted, crowd; /* the most since memory was last given back */
     uv_timer_t timer;
 } door;
 
@@ -58,6 +61,7 @@ bool door_admit(struct guest *guest, struct error *err)
     door_leave(guest);
     guest->standing = ADMITTED;
     door.admitted++;
+    door.crowd = MAX(door.crowd, door.admitted);
     return true;
 }
 
@@ -67,6 +71,10 @@ void door_leave(struct guest *guest)
         g_queue_unlink(&door.strangers, &guest->link);
     door.admitted -= guest->standing == ADMITTED;
     guest->standing = OUTSIDE;
+    if (door.crowd >= CROWD && door.admitted < door.crowd / CROWD) {
+        door.crowd = 0;
+        memory_give_back();
+    }
 }
 
 unsigned door_admitted(void)
