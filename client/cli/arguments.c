@@ -9,6 +9,7 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_COMPACT] = {"compact", NULL, "Take longer, for the smallest files."},
     [OPTION_FROM] = {"from", "LIST", "Also draw the files in this list: one a line, or each ended by a NUL."},
     [OPTION_UPDATE] = {"update", NULL, "Skip a file whose pictures are newer than it is."},
+    [OPTION_SHARD] = {"shard", "I/N", "Draw only share I of N, counted from 0."},
     [OPTION_SIZE] = {"size", "N|WxH", "The picture's size in pixels."},
     [OPTION_VIEW] =
         {"view", "SIDE|AZ,EL",

@@ -106,8 +106,8 @@ const struct command THUMB_COMMAND = {
                "name says. In a folder, part.stl becomes part.stl.png, under the same subfolders when a "
                "folder was walked. Several views are part.stl.front.png and so on. '-' reads a list of files "
                "from standard input. A file that fails leaves no picture and does not stop the rest.",
-    .options = TAKES(OUTPUT) | ENCODING_OPTIONS | TAKES(FROM) | TAKES(UPDATE) | TAKES(SIZE) | TAKES(VIEW) |
-               TAKES(SHEET) | TAKES(TURNTABLE) | TAKES(FPS) | TAKES(ORTHO) | TAKES(SHADOW) |
+    .options = TAKES(OUTPUT) | ENCODING_OPTIONS | TAKES(FROM) | TAKES(UPDATE) | TAKES(SHARD) | TAKES(SIZE) |
+               TAKES(VIEW) | TAKES(SHEET) | TAKES(TURNTABLE) | TAKES(FPS) | TAKES(ORTHO) | TAKES(SHADOW) |
                TAKES(BACKGROUND) | TAKES(NO_ANTIALIAS) | TAKES(TIME) | TAKES(CLIP) | TAKES(VARIANT) |
                TAKES(UNLIT) | TAKES(UP) | TAKES(ASSETS) | TAKES(JOBS) | TAKES(LIMIT) | TAKES(JSON),
     .max_operands = ANY_NUMBER,

@@ -6,6 +6,9 @@
 
 #include "input.h"
 #include "picture.h"
+#include "values.h"
+
+#define MAX_SHARDS 100000
 
 /* What a walk picks up. A file that is named is tried whatever it is called. */
 static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl", ".off", ".3mf",
@@ -163,6 +166,38 @@ bool thumb_output_is_picture(const char *output)
     return picture_is_streamed(output) || (is_picture_name(output) && !is_folder(output));
 }
 
+/* By its path alone, so that machines agree even if their lists differ in order, or the library grows. */
+static guint64 shard_of(const char *path, guint64 count)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, path, -1);
+    hash[16] = '\0';
+    return g_ascii_strtoull(hash, NULL, 16) % count;
+}
+
+static bool keep_shard(GArray *plan, const struct arguments *arguments, GError **error)
+{
+    if (!option_given(arguments, OPTION_SHARD))
+        return true;
+    g_auto(GStrv) numbers = g_strsplit(option_value(arguments, OPTION_SHARD), "/", 2);
+    guint64 index, count;
+    if (g_strv_length(numbers) != 2 ||
+        !g_ascii_string_to_unsigned(numbers[1], 10, 1, MAX_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(numbers[0], 10, 0, count - 1, &index, NULL))
+        return refuse_option(arguments, OPTION_SHARD,
+                             "I/N, with I from 0 to N - 1 and N up to " G_STRINGIFY(MAX_SHARDS), error);
+    unsigned kept = 0;
+    struct planned_thumb *thumbs = (struct planned_thumb *)plan->data;
+    for (unsigned i = 0; i < plan->len; i++) {
+        struct planned_thumb thumb = thumbs[i];
+        if (shard_of(thumb.output ? thumb.output : thumb.file, count) == index) {
+            thumbs[i] = thumbs[kept];
+            thumbs[kept++] = thumb;
+        }
+    }
+    g_array_set_size(plan, kept);
+    return true;
+}
+
 GArray *thumb_plan(const struct session *session, const struct arguments *arguments, const char *output,
                    struct encoding encoding, GError **error)
 {
@@ -174,5 +209,5 @@ GArray *thumb_plan(const struct session *session, const struct arguments *argume
     bool planned = thumb_output_is_picture(output)
                        ? plan_one_picture(plan, session, inputs, output, error)
                        : plan_into_folder(plan, session, inputs, output, encoding, error);
-    return planned ? g_steal_pointer(&plan) : NULL;
+    return planned && keep_shard(plan, arguments, error) ? g_steal_pointer(&plan) : NULL;
 }

@@ -241,3 +241,22 @@ def test_every_limit_of_the_daemon_can_be_named(tmp_path):
     limits -= {"max-connections", "max-queue", "stall-timeout"}
     complaint = Cli(tmp_path)("inspect", "a.obj", "--limit", "listen=1", status=2).stderr
     assert set(complaint.split("one of ")[1].strip().split(", ")) == limits
+
+
+def test_shards_are_disjoint_and_complete_and_keep_their_files_as_the_library_grows(daemon, tmp_path):
+    cli = Cli(tmp_path, daemon.address)
+
+    def shard(text):
+        lines = cli("thumb", "in", "-o", "out", "--size", "8", "--json", "--shard", text).stdout.splitlines()
+        return [json.loads(line)["file"] for line in lines]
+
+    files = [f"in/{i:02}/scene.obj" for i in range(18)]
+    for file in files:
+        write_brick(tmp_path / file)
+    shards = [shard(f"{i}/3") for i in range(3)]
+    assert sorted(sum(shards, [])) == files and all(each and each == sorted(each) for each in shards)
+    write_brick(tmp_path / "in/0.obj")
+    assert [file for file in shard("1/3") if file != "in/0.obj"] == shards[1]
+    assert shard("5/100000") == []
+    for wrong in ("3/3", "1", "0/0", "", "a/b"):
+        assert "--shard" in cli("thumb", "in", "-o", "out", "--shard", wrong, status=2).stderr
