@@ -31,6 +31,15 @@ def test_an_address_beyond_loopback_needs_a_token(flag, address):
     assert run.returncode == 2 and "--token-file" in run.stderr
 
 
+def test_a_token_or_insecure_lifts_that_refusal(tmp_path):
+    """A state folder that cannot be made stops it just after the check, so nothing is opened."""
+    token = write(tmp_path / "token", TOKEN)
+    for flags in (["--insecure"], ["--token-file", token]):
+        run = subprocess.run([BUILD / "dioramad", "--listen", "0.0.0.0:0", "--state-dir", token / "state", *flags],
+                             capture_output=True, text=True, timeout=60)
+        assert run.returncode == 1 and "--state-dir" in run.stderr
+
+
 @pytest.mark.parametrize("content", ["", " \n", "one\ntwo", "x" * 2000, TOKEN.encode("utf-16")])
 def test_a_token_file_that_holds_no_one_token_is_refused(tmp_path, content):
     run = subprocess.run([BUILD / "dioramad", "--token-file", write(tmp_path / "token", content)],
@@ -119,8 +128,9 @@ def test_flags_allow_more_origins_and_hosts(start_daemon):
     assert rpc(daemon, "scene.list", "", {"Origin": "https://app.example.net"}).status == 403
 
 
-def test_a_tcp_connection_that_starts_like_http_is_closed_unheard(daemon, client, wire):
-    wire.send(b"POST / HTTP/1.1\r\n\r\n", {"method": "scene.open", "params": {"name": "smuggled"}})
+@pytest.mark.parametrize("start", [b"POST / HTTP/1.1\r\n\r\n", b"\x16\x03\x01\x02\x00\n"])
+def test_a_tcp_connection_that_starts_like_http_or_tls_is_closed_unheard(daemon, client, wire, start):
+    wire.send(start, {"method": "scene.open", "params": {"name": "smuggled"}})
     assert "--http" in wire.read()["error"]["message"] and wire.read() is None
     assert refusal(client, "scene.open", name="smuggled", create=False).kind == "not_found"
 

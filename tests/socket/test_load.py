@@ -188,3 +188,12 @@ def test_a_reset_cancels_a_load_that_has_requests_behind_it(start_daemon):
         wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
         wire.close()
         eventually(lambda: not Path(f"/proc/{stuck}").exists())
+
+
+def test_server_info_shows_each_limit_on_load(start_daemon):
+    flags = ("--max-connections", "9", "--max-queue", "8", "--max-memory", "700", "--stall-timeout", "6")
+    with start_daemon(*flags).connect() as client:
+        limits = client.call("server.info")["limits"]
+    expected = {"connections": 9, "queued_jobs": 8, "memory_bytes": 700 << 20, "stall_seconds": 6,
+                "shared_scenes": 10_000, "scene_nodes": 1_000_000}
+    assert {name: limits[name] for name in expected} == expected
