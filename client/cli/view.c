@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "protocol/program.h"
 
 #define PROGRAM "diorama-view"
 
@@ -18,9 +19,7 @@ static bool run_view(struct session *session, const struct arguments *arguments,
 {
     if (session->origin.script_depth > 0)
         return fail_usage(error, "a script cannot view; play it with --scene, and view that scene");
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = self ? g_path_get_dirname(self) : NULL;
-    g_autofree char *program = folder ? g_build_filename(folder, PROGRAM, NULL) : g_strdup(PROGRAM);
+    g_autofree char *program = program_beside(PROGRAM);
 
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup(program));

@@ -11,6 +11,7 @@
 #include "connection.h"
 #include "failure.h"
 #include "protocol/packet.h"
+#include "protocol/program.h"
 
 #define PROGRAM "dioramad"
 
@@ -22,11 +23,7 @@ struct diorama_daemon {
 /* A path, or a bare name for PATH to settle. */
 static char *default_program(void)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    if (!self)
-        return g_strdup(PROGRAM);
-    g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *beside = g_build_filename(folder, PROGRAM, NULL);
+    g_autofree char *beside = program_beside(PROGRAM);
     return g_strdup(access(beside, X_OK) == 0 ? beside : PROGRAM);
 }
 

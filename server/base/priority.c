@@ -6,9 +6,8 @@
 #include <unistd.h>
 
 #define NICENESS 10
-#define SLICE_NANOSECONDS                                                                                    \
-    10000000 /* from Linux 6.12, a thread with a shorter slice cuts in when it wakes                         \
-              */
+/* From Linux 6.12, a thread with a shorter slice cuts in when it wakes. */
+#define SLICE_NANOSECONDS 10000000
 
 void yield_to_the_loop(void)
 {

@@ -1,19 +1,11 @@
 #include "commands/auth.h"
 
 #include <nettle/memops.h>
-#include <nettle/sha2.h>
 
 #include "base/config.h"
+#include "base/digest.h"
 #include "commands/method.h"
 #include "commands/session.h"
-
-static void digest_text(const char *text, uint8_t digest[SHA256_DIGEST_SIZE])
-{
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(text), (const uint8_t *)text);
-    sha256_digest(&hash, SHA256_DIGEST_SIZE, digest);
-}
 
 bool token_admits(const char *given)
 {
@@ -21,8 +13,8 @@ bool token_admits(const char *given)
         return !config.token;
     /* Digests are of one length, as tokens are not. */
     uint8_t ours[SHA256_DIGEST_SIZE], theirs[SHA256_DIGEST_SIZE];
-    digest_text(config.token, ours);
-    digest_text(given, theirs);
+    sha256_of(config.token, strlen(config.token), ours);
+    sha256_of(given, strlen(given), theirs);
     return memeql_sec(ours, theirs, sizeof ours);
 }
 

@@ -1,8 +1,8 @@
 #include "commands/durable.h"
 
 #include <nettle/base16.h>
-#include <nettle/sha2.h>
 
+#include "base/digest.h"
 #include "commands/batch.h"
 #include "commands/recipes.h"
 #include "store/store.h"
@@ -17,12 +17,9 @@ struct replay {
 
 static cJSON *refer_by_hash(const struct slice *bytes, void *files)
 {
-    struct sha256_ctx hash;
     uint8_t digest[SHA256_DIGEST_SIZE];
     struct stored_file file = {.bytes = *bytes};
-    sha256_init(&hash);
-    sha256_update(&hash, bytes->size, slice_data(bytes));
-    sha256_digest(&hash, sizeof digest, digest);
+    sha256_of(slice_data(bytes), bytes->size, digest);
     base16_encode_update(file.hash, sizeof digest, digest);
     g_array_append_val(files, file);
     cJSON *reference = cJSON_CreateObject();

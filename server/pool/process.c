@@ -10,6 +10,7 @@
 
 #include "base/log.h"
 #include "protocol/packet.h"
+#include "protocol/program.h"
 
 #define START_SECONDS 60
 #define PATIENCE_MS 250
@@ -79,9 +80,7 @@ static void take_failure(const struct message *message, struct error *err)
 /* Returns 0 or an errno. In a group of its own, a worker is spared the terminal's interrupt. */
 static int spawn(const struct process_kind *kind, int channel, pid_t *pid)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-    g_autofree char *path = g_build_filename(folder, kind->program, NULL);
+    g_autofree char *path = program_beside(kind->program);
     g_autofree char *memory = g_strdup_printf("%d", kind->memory);
     const char *const argv[] = {path, memory, kind->argument, NULL};
 
