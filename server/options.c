@@ -10,6 +10,7 @@
 #include "base/config.h"
 #include "model/block.h"
 #include "pool/pool.h"
+#include "protocol/bom.h"
 #include "protocol/limits.h"
 
 struct config config = {
@@ -157,7 +158,7 @@ static bool read_token(struct error *err)
     if (!g_file_get_contents(token_file, &text, &size, &failure))
         return error_set(err, ERROR_INVALID_PARAMS, "--token-file: %s", failure->message);
     bool is_whole = strlen(text) == size;
-    config.token = g_strstrip(g_strdup(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0)));
+    config.token = g_strstrip(g_strdup(text + bom_size(text, size)));
     return (is_whole && strlen(config.token) <= MAX_TOKEN_BYTES &&
             g_regex_match_simple("^[ -~]+$", config.token, 0, 0)) ||
            error_set(err, ERROR_INVALID_PARAMS,

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "picture.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "protocol/bom.h"
 
 GBytes *input_read(const char *path, GError **error)
 {
@@ -38,7 +37,7 @@ static GBytes *without_byte_order_mark(GBytes *list)
         char *text = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
         return text ? g_bytes_new_take(text, size) : NULL;
     }
-    size_t mark = starts_with(list, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t mark = bom_size(data, size);
     return g_bytes_new_from_bytes(list, mark, size - mark);
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "input.h"
+#include "protocol/bom.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
 
 static void normalize_line_ends(GString *text)
@@ -27,8 +27,7 @@ bool script_open(struct script *script, const char *path, GError **error)
     if (strlen(script->text->str) != script->text->len)
         return fail(error, STATUS_FAILED, "%s: a script is UTF-8 text, and this is UTF-16 or binary", path);
 
-    if (g_str_has_prefix(script->text->str, BYTE_ORDER_MARK))
-        g_string_erase(script->text, 0, strlen(BYTE_ORDER_MARK));
+    g_string_erase(script->text, 0, (gssize)bom_size(script->text->str, script->text->len));
     normalize_line_ends(script->text);
     script->next = script->counted = script->text->str;
     return true;

@@ -6,13 +6,10 @@
 
 #include "input.h"
 #include "picture.h"
+#include "protocol/extensions.h"
 #include "values.h"
 
 #define MAX_SHARDS 100000
-
-/* What a walk picks up. A file that is named is tried whatever it is called. */
-static const char *const MODEL_EXTENSIONS[] = {".glb", ".gltf", ".obj", ".ply", ".stl", ".off", ".3mf",
-                                               ".fbx", ".dae",  ".3ds", ".plg", ".plx", ".cob", NULL};
 
 static void clear_planned(void *item)
 {
@@ -22,11 +19,10 @@ static void clear_planned(void *item)
     g_free(thumb->fault);
 }
 
-static bool has_extension(const char *name, const char *const *extensions)
+static bool is_model_name(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
-    return g_strv_contains(extensions, extension);
+    return g_regex_match_simple("\\.(" MODEL_EXTENSIONS ")$", name,
+                                G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
 static bool is_folder(const char *path)
@@ -67,7 +63,7 @@ static void plan_folder(GArray *plan, const char *folder, const char *output_fol
         const char *name = entries[i]->d_name;
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (!is_folder(path)) {
-            if (has_extension(name, MODEL_EXTENSIONS))
+            if (is_model_name(name))
                 plan_file(plan, path, output_folder);
         } else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK)) { /* a link could lead round in a circle */
             g_autofree char *mirror = g_build_filename(output_folder, name, NULL);
@@ -86,11 +82,8 @@ static void plan_input(GArray *plan, const char *input, const char *output_folde
     }
     unsigned before = plan->len;
     plan_folder(plan, input, output_folder);
-    if (plan->len == before) {
-        g_autofree char *extensions = g_strjoinv(" ", (char **)MODEL_EXTENSIONS);
-        g_autofree char *fault = g_strdup_printf("no model files (%s) in this folder", extensions);
-        plan_fault(plan, input, fault);
-    }
+    if (plan->len == before)
+        plan_fault(plan, input, "no model files (" MODEL_EXTENSIONS ") in this folder");
 }
 
 static void add_extension(GArray *plan, const char *extension)

@@ -1,9 +1,9 @@
 // Gathers the files that are dropped or picked, as a map from path to File, and finds the model among them.
 import { ask, byId, count, element } from "./dom.js";
+import { MODEL_NAME } from "./extensions.js"; // the daemon writes it, from protocol/extensions.h
 import { report } from "./notices.js";
 
 const MAX_FILES = 10000;
-const MODEL_NAME = /\.(glb|gltf|obj|ply|stl|off|3mf|fbx|dae|3ds|plg|plx|cob)$/i;
 
 function add(files, path, file) {
   if (files.set(path, file).size > MAX_FILES) throw new Error(`That is more than ${count(MAX_FILES, "file")}.`);

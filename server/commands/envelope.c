@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "base/dispose.h"
+#include "protocol/bom.h"
 #include "protocol/limits.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_ID_BYTES 1024
 
 /* cJSON would print a large number with other digits, so the id's own text is kept where that is JSON. */
@@ -82,11 +82,9 @@ static bool read_request(struct envelope *envelope, struct error *err)
 
 void envelope_parse(struct envelope *envelope, const char *line, size_t size)
 {
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    if (size >= mark && memcmp(line, BYTE_ORDER_MARK, mark) == 0) {
-        line += mark;
-        size -= mark;
-    }
+    size_t mark = bom_size(line, size);
+    line += mark;
+    size -= mark;
     struct error err;
     envelope->line_size = size;
     envelope->json = json_parse(line, size, MAX_JSON_MEMORY, &err);

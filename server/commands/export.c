@@ -3,6 +3,7 @@
 #include "commands/recipes.h"
 #include "commands/reply.h"
 #include "commands/views.h"
+#include "protocol/bom.h"
 
 #define FORMAT_NAME "diorama-scene"
 #define FORMAT_VERSION 1
@@ -71,7 +72,7 @@ static bool read_document(struct call *call, struct error *err)
         {"commands", VALUE_LIST, .required = true, .length = 2 * MAX_SCENE_NODES, .fields = COMMAND_FORM},
         {0}};
     const struct slice *bytes = value_blob(call->blobs, param(call->params, "document"));
-    size_t mark = bytes->size >= 3 && memcmp(slice_data(bytes), "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = bom_size(slice_data(bytes), bytes->size);
     cJSON *document = ((struct batch *)call->state)->owned =
         json_parse((const char *)slice_data(bytes) + mark, bytes->size - mark, MAX_DOCUMENT_MEMORY, err);
     if (!document) {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "protocol/bom.h"
+
 #define MAX_NUMBER_LENGTH 400 /* the largest double, printed with %f, has 309 digits before its point */
 #define MAX_EXACT_DIGITS 19   /* fit in 64 bits */
 #define MAX_QUOTED_LENGTH 40
@@ -25,10 +27,8 @@ char *text_convert_utf16(struct bytes *content)
 
 struct text text_open(struct bytes content, struct notes *notes)
 {
-    static const struct bytes MARK = BYTES_OF("\xef\xbb\xbf");
     const char *start = (const char *)content.data;
-    return (struct text){start, start + (bytes_start_with(content, MARK) ? MARK.size : 0),
-                         start + content.size, notes};
+    return (struct text){start, start + bom_size(start, content.size), start + content.size, notes};
 }
 
 bool text_join_lines(struct text *text)

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "protocol/bom.h"
+
 static const char LEGACY_VERTEX[] = "#define attribute in\n#define varying out\n";
 static const char LEGACY_FRAGMENT[] = "#define varying in\n";
 static const char LEGACY_OUTPUT[] = "#define gl_FragColor diorama_color\nout vec4 diorama_color;\n";
@@ -41,8 +43,7 @@ static GString *hoist_directives(const GRegex *directives, const char *source)
 
 char *user_source_adapt(const char *source, bool is_fragment, const char *defines)
 {
-    if (g_str_has_prefix(source, "\xef\xbb\xbf"))
-        source += 3;
+    source += bom_size(source, strlen(source));
     g_autoptr(GRegex) directives = g_regex_new("^[ \t]*#[ \t]*(version|extension)[ \t]+([^\r\n]*)",
                                                G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *body = g_regex_replace_literal(directives, source, -1, 0, "", 0, NULL);

@@ -1,6 +1,7 @@
 #include <float.h>
 
 #include "import/gltf/gltf.h"
+#include "protocol/bom.h"
 
 #define MAX_JSON_BYTES (4 * GIB) /* parsed */
 
@@ -76,10 +77,9 @@ static void index_arrays(struct gltf *gltf)
 
 bool gltf_open(struct gltf *gltf, struct bytes json, struct error *err)
 {
-    static const struct bytes MARK = BYTES_OF("\xef\xbb\xbf");
     gltf->owned = g_ptr_array_new_with_free_func(g_free);
-    if (bytes_start_with(json, MARK))
-        bytes_slice(json, MARK.size, json.size - MARK.size, &json);
+    size_t mark = bom_size(json.data, json.size);
+    bytes_slice(json, mark, json.size - mark, &json);
     while (json.size > 0 && json.data[json.size - 1] <= ' ') /* some pad with NULs */
         json.size--;
     const char *text = (const char *)json.data;

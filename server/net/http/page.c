@@ -2,6 +2,7 @@
 #include "base/embed.h"
 #include "net/http/response.h"
 #include "net/http/routes.h"
+#include "protocol/extensions.h"
 
 /* clang-format off */
 #define PAGE_FILES(X) \
@@ -34,7 +35,8 @@ PAGE_FILES(EMBED_PAGE_FILE)
 
 static const struct page_file {
     const char *name, *text;
-} FILES[] = {PAGE_FILES(AS_ROW)};
+} FILES[] = {{"extensions.js", "export const MODEL_NAME = /\\.(" MODEL_EXTENSIONS ")$/i;\n"},
+             PAGE_FILES(AS_ROW)};
 
 static const struct page_file *find_file(const char *name)
 {
