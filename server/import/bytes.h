@@ -59,3 +59,17 @@ static inline uint32_t load_u32(const uint8_t *at)
     memcpy(&value, at, sizeof value);
     return value;
 }
+
+static inline float float_of_bits(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline double double_of_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}

@@ -231,8 +231,8 @@ static void apply_texture(struct cob *cob, const struct surface *surface, const 
     struct texture *texture = &material->textures[TEXTURE_BASE_COLOR];
     texture->image = textures_load(cob->import->textures, (struct texture_recipe){USE_COLOR, image}).image;
     texture_place_from_below(texture, surface->offset, surface->repeats);
-    for (int i = 0; i < 3 && texture->image != NO_INDEX; i++)
-        material->color[i] = 1;
+    if (texture->image != NO_INDEX)
+        material_whiten(material);
 }
 
 static bool load_textures(struct cob *cob, const struct source *file, struct error *err)

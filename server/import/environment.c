@@ -28,8 +28,8 @@ static struct panorama halve(const struct panorama *from)
     for (size_t y = 0; y < to.height; y++) {
         for (size_t x = 0; x < to.width; x++) {
             for (size_t i = 0; i < 4; i++) {
-                size_t row = MIN(2 * y + i / 2, from->height - 1),
-                       column = MIN(2 * x + i % 2, from->width - 1);
+                size_t row = MIN(2 * y + i / 2, from->height - 1);
+                size_t column = MIN(2 * x + i % 2, from->width - 1);
                 glm_vec3_muladds(from->texels[row * from->width + column], 0.25f,
                                  to.texels[y * to.width + x]);
             }
@@ -78,8 +78,8 @@ static void reflect_narrow(const struct pyramid *pyramid, vec3 normal, float alp
     float total = 0;
     for (int i = 0; i < samples; i++) {
         float share = ((float)i + 0.5f) / (float)samples, turn = 2.399963f * (float)i;
-        float cosine = 2 * (1 - share) / (1 + (alpha * alpha - 1) * share) - 1,
-              sine = sqrtf(MAX(1 - cosine * cosine, 0));
+        float cosine = 2 * (1 - share) / (1 + (alpha * alpha - 1) * share) - 1;
+        float sine = sqrtf(MAX(1 - cosine * cosine, 0));
         if (cosine <= 0)
             continue;
         vec3 direction;
@@ -127,8 +127,8 @@ static GArray *make_patches(const struct pyramid *pyramid, uint32_t width)
 static uint32_t pack_rgb9_e5(const vec3 color)
 {
     int exponent;
-    frexpf(MAX(glm_vec3_max((float *)color) * 1.001f, 0x1p-16f),
-           &exponent); /* so that rounding cannot carry */
+    float brightest = glm_vec3_max((float *)color) * 1.001f; /* so that rounding cannot carry */
+    frexpf(MAX(brightest, 0x1p-16f), &exponent);
     uint32_t packed = (uint32_t)(exponent + 15) << 27;
     for (int c = 0; c < 3; c++)
         packed |= (uint32_t)(ldexpf(color[c], 9 - exponent) + 0.5f) << 9 * c;

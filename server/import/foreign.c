@@ -5,6 +5,7 @@
 #define SNIFFED_BYTES 8192
 #define FBX_VERSION_OFFSET 23
 #define OLDEST_FBX 7100
+#define COB_ENCODING_OFFSET 15 /* in "Caligari V00.01BLH" */
 #define FIRST_COB_CHUNK 32
 #define COB_HEADER_BYTES 20
 
@@ -72,8 +73,9 @@ static bool recognize_3ds(struct bytes content)
 
 static bool recognize_binary_cob(struct bytes content)
 {
-    return content.size > 15 && bytes_start_with(content, (struct bytes)BYTES_OF("Caligari V")) &&
-           content.data[15] == 'B';
+    return content.size > COB_ENCODING_OFFSET &&
+           bytes_start_with(content, (struct bytes)BYTES_OF("Caligari V")) &&
+           content.data[COB_ENCODING_OFFSET] == 'B';
 }
 
 /* assimp aborts on a chunk that runs past the end. Each has a header that ends with its size. */

@@ -1,4 +1,4 @@
-/* The formats that are read. A new one is a file that defines its struct format, and a row in formats.c. */
+/* The formats that are read. A new one is a file that defines its struct format, and a name in formats.c. */
 #pragma once
 
 #include "import/import.h"

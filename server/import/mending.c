@@ -12,16 +12,16 @@ void mend_colors(const struct mesh *mesh, const struct block_part *part, struct 
     bool textured =
         mesh->attributes[ATTRIBUTE_UV0] && material->textures[TEXTURE_BASE_COLOR].image != NO_INDEX;
     material->ignores_vertex_colors = textured || !(tinted || translucent);
-    for (int i = 0; !material->ignores_vertex_colors && i < 3; i++)
-        material->color[i] = 1;
+    if (!material->ignores_vertex_colors)
+        material_whiten(material);
     if (translucent && !textured)
         material->alpha_mode = ALPHA_BLEND;
 }
 
 void mend_winding(struct mesh *mesh)
 {
-    const float *positions = mesh->attributes[ATTRIBUTE_POSITION],
-                *normals = mesh->attributes[ATTRIBUTE_NORMAL];
+    const float *positions = mesh->attributes[ATTRIBUTE_POSITION];
+    const float *normals = mesh->attributes[ATTRIBUTE_NORMAL];
     for (uint32_t *t = mesh->indices; t < mesh->indices + mesh->index_count; t += 3) {
         struct vec p[3], sum = {0};
         for (int i = 0; i < 3; i++) {

@@ -81,7 +81,7 @@ static void halve(const struct image *fine, const struct image *coarse, enum tex
     }
 }
 
-static void colour_transparent_texels(const struct image *fine, const struct image *coarse)
+static void color_transparent_texels(const struct image *fine, const struct image *coarse)
 {
     uint8_t *texel = fine->pixels;
     for (size_t y = 0; y < fine->height; y++) {
@@ -108,5 +108,5 @@ void mipmap_fill(struct image *image, enum texel_kind kind)
         halve(&levels[i - 1], &levels[i], kind);
     }
     for (uint32_t i = count - 1; kind == TEXELS_SRGB_ALPHA && i > 0; i--)
-        colour_transparent_texels(&levels[i - 1], &levels[i]);
+        color_transparent_texels(&levels[i - 1], &levels[i]);
 }

@@ -2,15 +2,12 @@
 
 #include <math.h>
 
-#include "base/color.h"
+#include "import/phong.h"
 #include "import/text.h"
-#include "import/textures.h"
-
-enum map { MAP_COLOR, MAP_OPACITY, MAP_NORMAL, MAP_EMISSIVE, MAP_ROUGHNESS, MAP_METALLIC, MAP_COUNT };
 
 struct map_statement {
     char *name;
-    double offset[3], scale[3], strength[1];
+    double offset[3], scale[3], strength;
     bool clamped;
 };
 
@@ -62,7 +59,7 @@ static bool read_map_option(struct text *text, struct map_statement *map)
     else if (word_is(option, "-t") || word_is(option, "-mm"))
         text_numbers(&rest, (double[3]){0}, 3);
     else if (word_is(option, "-bm"))
-        text_numbers(&rest, map->strength, 1);
+        text_numbers(&rest, &map->strength, 1);
     else if (word_is(option, "-clamp"))
         map->clamped = word_is(text_word(&rest), "on");
     else if (option.size > 1 && *option.data == '-' && !memchr(option.data, '.', option.size))
@@ -76,7 +73,7 @@ static bool read_map_option(struct text *text, struct map_statement *map)
 static void read_map(struct text *text, struct map_statement *map)
 {
     g_free(map->name);
-    *map = (struct map_statement){.scale = {1, 1, 1}, .strength = {1}};
+    *map = (struct map_statement){.scale = {1, 1, 1}, .strength = 1};
     while (read_map_option(text, map))
         continue;
     map->name = text_name(text);
@@ -88,8 +85,8 @@ static void read_color(struct text *text, double color[3])
 {
     if (text_numbers(text, color, 3) == 1)
         color[1] = color[2] = color[0];
-    double full =
-        color[0] > 10 || color[1] > 10 || color[2] > 10 ? UINT8_MAX : 1; /* a little over 1 is only bright */
+    /* A little over 1 is only bright. */
+    double full = color[0] > 10 || color[1] > 10 || color[2] > 10 ? UINT8_MAX : 1;
     for (int i = 0; i < 3; i++)
         color[i] /= full;
 }
@@ -190,92 +187,54 @@ void mtl_find_textures(struct mtl *mtl, const char *name)
         map_source(mtl, entry, map);
 }
 
-static float within(double value, double least, double most, double otherwise)
+static struct phong_map describe_map(struct mtl *mtl, const struct entry *entry, enum map map)
 {
-    return (float)(isnan(value) ? otherwise : CLAMP(value, least, most));
+    const struct map_statement *stated = &entry->maps[map];
+    struct phong_map described = {stated->name != NULL, map_source(mtl, entry, map), NO_TEXTURE};
+    struct sampler *sampler = &described.placement.sampler;
+    sampler->wrap_u = sampler->wrap_v = stated->clamped ? WRAP_CLAMP : WRAP_REPEAT;
+    texture_place_from_below(&described.placement, stated->offset, stated->scale);
+    return described;
 }
 
-static struct loaded_texture set_texture(struct mtl *mtl, struct texture *texture,
-                                         struct texture_recipe recipe, const struct map_statement *map)
+static struct phong describe(struct mtl *mtl, const struct entry *entry)
 {
-    struct loaded_texture loaded = textures_load(mtl->import->textures, recipe);
-    if ((texture->image = loaded.image) == NO_INDEX)
-        return loaded;
-    texture_place_from_below(texture, map->offset, map->scale);
-    texture->sampler.wrap_u = texture->sampler.wrap_v = map->clamped ? WRAP_CLAMP : WRAP_REPEAT;
-    return loaded;
+    struct phong phong = {
+        .opacity = isnan(entry->dissolve) ? 1 - entry->transparency : entry->dissolve,
+        .shininess = entry->shininess,
+        .roughness = entry->roughness,
+        .metallic = entry->metallic,
+        .normal_scale = entry->maps[MAP_NORMAL].strength,
+    };
+    memcpy(phong.color, entry->diffuse, sizeof phong.color);
+    memcpy(phong.emissive, entry->emissive, sizeof phong.emissive);
+    for (enum map map = 0; map < MAP_COUNT; map++)
+        phong.maps[map] = describe_map(mtl, entry, map);
+    /* Black beside a missing texture was never meant to be seen. */
+    if (phong.maps[MAP_COLOR].named && phong.color[0] + phong.color[1] + phong.color[2] == 0)
+        phong.color[0] = NAN;
+    return phong;
 }
 
-static void set_base_color(struct mtl *mtl, const struct entry *entry, struct material *material)
+/* What Blender writes for faces that have none. */
+static bool means_no_material(const char *name)
 {
-    const struct source *color = map_source(mtl, entry, MAP_COLOR),
-                        *opacity = map_source(mtl, entry, MAP_OPACITY);
-    /* Without map_d, a colour map's alpha is as likely to hold gloss or junk. */
-    struct texture_recipe recipe = {opacity ? USE_COLOR_AND_ALPHA : USE_COLOR, color,
-                                    opacity == color ? NULL : opacity, 3};
-    struct loaded_texture loaded = set_texture(mtl, &material->textures[TEXTURE_BASE_COLOR], recipe,
-                                               &entry->maps[color ? MAP_COLOR : MAP_OPACITY]);
-    /* Beside a texture, Kd is the exporter's leftover: Blender writes 0.64 and others 0. */
-    bool textured = color && loaded.image != NO_INDEX;
-    bool leftover =
-        entry->maps[MAP_COLOR].name && entry->diffuse[0] + entry->diffuse[1] + entry->diffuse[2] == 0;
-    for (int i = 0; i < 3 && (textured || (!leftover && !isnan(entry->diffuse[0]))); i++)
-        material->color[i] = textured ? 1 : srgb_to_linear(within(entry->diffuse[i], 0, 1, 1));
-
-    loaded.transparency = opacity ? loaded.transparency : TRANSPARENCY_NONE;
-    /* Exporters disagree on which end of these is opaque, but none means to hide a material altogether. */
-    float alpha = within(entry->dissolve, 0, 1, 1 - within(entry->transparency, 0, 1, 0));
-    material->color[3] = alpha > 0 ? alpha : 1;
-    material->alpha_mode = material->color[3] < 1 ? ALPHA_BLEND : alpha_mode_for(loaded.transparency);
-}
-
-static void set_finish(struct mtl *mtl, const struct entry *entry, struct material *material)
-{
-    const struct source *rough = map_source(mtl, entry, MAP_ROUGHNESS),
-                        *metal = map_source(mtl, entry, MAP_METALLIC);
-    /* Blinn-Phong's exponent n matches a GGX lobe whose alpha squared is 2 / (n + 2). */
-    double from_shininess = pow(2 / (within(entry->shininess, 0, 1000, 20) + 2), 0.25);
-    material->roughness = within(entry->roughness, 0, 1, MAX(from_shininess, 0.3));
-    material->metallic = within(entry->metallic, 0, 1, 0);
-    struct texture_recipe recipe = {USE_DATA, rough, metal, 2};
-    if (set_texture(mtl, &material->textures[TEXTURE_METALLIC_ROUGHNESS], recipe,
-                    &entry->maps[rough ? MAP_ROUGHNESS : MAP_METALLIC])
-            .image != NO_INDEX) {
-        material->roughness = rough ? 1 : material->roughness;
-        material->metallic = metal ? 1 : material->metallic;
-    }
-    recipe = (struct texture_recipe){USE_BUMP, map_source(mtl, entry, MAP_NORMAL)};
-    if (set_texture(mtl, &material->textures[TEXTURE_NORMAL], recipe, &entry->maps[MAP_NORMAL]).image !=
-        NO_INDEX)
-        material->normal_scale = within(entry->maps[MAP_NORMAL].strength[0], -10, 10, 1);
-
-    recipe = (struct texture_recipe){USE_COLOR, map_source(mtl, entry, MAP_EMISSIVE)};
-    bool glows =
-        set_texture(mtl, &material->textures[TEXTURE_EMISSIVE], recipe, &entry->maps[MAP_EMISSIVE]).image !=
-        NO_INDEX;
-    for (int i = 0; i < 3; i++)
-        material->emissive[i] = glows ? 1
-                                : entry->maps[MAP_EMISSIVE].name
-                                    ? 0
-                                    : srgb_to_linear(within(entry->emissive[i], 0, 1, 0));
+    return g_str_equal(name, "(null)") || g_str_equal(name, "None");
 }
 
 struct material mtl_material(struct mtl *mtl, const char *name, bool has_uvs)
 {
-    struct material material = material_clay();
     const struct entry *found = find_entry(mtl, name);
     if (!found) {
-        if (name && !mtl->lacks_library && !g_str_equal(name, "(null)") &&
-            !g_str_equal(name, "None")) /* Blender's */
+        if (name && !mtl->lacks_library && !means_no_material(name))
             notes_warn(&mtl->import->notes, "no library defines the material '%s'", name);
-        return material;
+        return material_clay();
     }
     struct entry entry = *found;
     if (!has_uvs && entry.maps[MAP_COLOR].name) {
         notes_warn(&mtl->import->notes, "textures are left out, since the faces have no UVs");
         memset(entry.maps, 0, sizeof entry.maps);
     }
-    set_base_color(mtl, &entry, &material);
-    set_finish(mtl, &entry, &material);
-    return material;
+    struct phong phong = describe(mtl, &entry);
+    return phong_material(&phong, mtl->import->textures);
 }

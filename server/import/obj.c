@@ -197,8 +197,11 @@ static bool read_lines(struct obj *obj, struct error *err)
     for (bool checked = false; obj->text.at < obj->text.end; text_next_line(&obj->text)) {
         if (!read_line(obj, err))
             return false;
-        if (!checked && obj->soup.points.count > 0 && !(checked = import_check_side_files(obj->import, err)))
+        if (checked || obj->soup.points.count == 0)
+            continue;
+        if (!import_check_side_files(obj->import, err))
             return false;
+        checked = true;
     }
     return true;
 }
@@ -224,13 +227,15 @@ static bool read_obj(struct import *import, const struct source *file, struct er
 {
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) materials = g_ptr_array_new_with_free_func(g_free);
-    struct obj obj = {import,
-                      file,
-                      text_open(file->content, &import->notes),
-                      .mtl = mtl_create(import),
-                      .group = NO_INDEX,
-                      .groups = groups,
-                      .materials = materials};
+    struct obj obj = {
+        .import = import,
+        .file = file,
+        .text = text_open(file->content, &import->notes),
+        .mtl = mtl_create(import),
+        .group = NO_INDEX,
+        .groups = groups,
+        .materials = materials,
+    };
     bool done = read_lines(&obj, err) && resolve_materials(&obj, err);
     if (obj.soup.rows[ATTRIBUTE_COLOR].count > 0)
         pad_colors(&obj.soup, obj.soup.points.count);

@@ -35,17 +35,9 @@ static inline double decode(enum ply_type type, uint64_t bits)
     case PLY_I64:
         return (double)(int64_t)bits;
     case PLY_F32:
-        return (union {
-                   uint32_t bits;
-                   float value;
-               }){(uint32_t)bits}
-            .value;
+        return float_of_bits((uint32_t)bits);
     case PLY_F64:
-        return (union {
-                   uint64_t bits;
-                   double value;
-               }){bits}
-            .value;
+        return double_of_bits(bits);
     default:
         return (double)bits;
     }
@@ -173,6 +165,20 @@ static void take_edge(struct ply *ply, G_GNUC_UNUSED const struct ply_element *e
                          as_index(ply->scalars[ROLE_EDGE_END + 1]), 0);
 }
 
+typedef void row_taker(struct ply *ply, const struct ply_element *element);
+
+/* NULL for an element whose rows are passed over. */
+static row_taker *taker_for(const struct ply_element *element)
+{
+    if (word_is(element->name, "vertex"))
+        return take_vertex;
+    if (word_is(element->name, "face"))
+        return take_face;
+    if (word_is(element->name, "tristrips"))
+        return take_strips;
+    return word_is(element->name, "edge") && has(element, ROLE_EDGE_END + 1) ? take_edge : NULL;
+}
+
 static bool complain(const struct ply *ply, const struct ply_element *element, uint64_t row,
                      struct error *err)
 {
@@ -185,15 +191,9 @@ static bool complain(const struct ply *ply, const struct ply_element *element, u
 
 static bool read_element(struct ply *ply, const struct ply_element *element, struct error *err)
 {
-    bool vertex = word_is(element->name, "vertex");
-    if (vertex && element->count > 0 && !(has(element, ROLE_X) && has(element, ROLE_X + 1)))
+    row_taker *take = taker_for(element);
+    if (take == take_vertex && element->count > 0 && !(has(element, ROLE_X) && has(element, ROLE_X + 1)))
         return error_set(err, ERROR_BAD_FILE, "the vertices have no x and y properties");
-    void (*take)(struct ply *, const struct ply_element *) =
-        vertex                                                              ? take_vertex
-        : word_is(element->name, "face")                                    ? take_face
-        : word_is(element->name, "tristrips")                               ? take_strips
-        : word_is(element->name, "edge") && has(element, ROLE_EDGE_END + 1) ? take_edge
-                                                                            : NULL;
     if (take == take_face && element->count > 0 && !has(element, ROLE_CORNERS))
         return error_set(err, ERROR_BAD_FILE, "the faces have no list called vertex_indices");
     memset(ply->scalars, 0, sizeof ply->scalars);
@@ -223,7 +223,7 @@ static bool add_textured_groups(struct ply *ply, struct import *import, const st
         struct texture_recipe recipe = {USE_COLOR, sources_find(import->sources, file, names->pdata[i])};
         material.textures[TEXTURE_BASE_COLOR].image = textures_load(import->textures, recipe).image;
         if (material.textures[TEXTURE_BASE_COLOR].image != NO_INDEX)
-            memcpy(material.color, material_default().color, sizeof material.color);
+            material_whiten(&material);
         soup_add_group(&ply->soup, 0, &material);
     }
     return true;

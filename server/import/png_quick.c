@@ -37,8 +37,8 @@ static inline channels magnitude(channels value)
 
 static inline channels paeth(channels left, channels above, channels corner)
 {
-    channels to_left = magnitude(above - corner), to_above = magnitude(left - corner),
-             to_corner = magnitude(left + above - corner - corner);
+    channels to_left = magnitude(above - corner), to_above = magnitude(left - corner);
+    channels to_corner = magnitude(left + above - corner - corner);
     return pick((to_left > to_above) | (to_left > to_corner), pick(to_above > to_corner, corner, above),
                 left);
 }
@@ -106,8 +106,8 @@ static bool inflate_rows(struct bytes *chunks, struct inflate_state *stream, uin
 
 bool png_read_quickly(struct bytes chunks, bool has_alpha, const struct image *image)
 {
-    size_t step = has_alpha ? 4 : 3, raw_size = 1 + step * image->width,
-           at_once = BYTES_AT_A_TIME / raw_size + 1;
+    size_t step = has_alpha ? 4 : 3, raw_size = 1 + step * image->width;
+    size_t at_once = BYTES_AT_A_TIME / raw_size + 1;
     g_autofree struct inflate_state *stream = g_new(struct inflate_state, 1);
     g_autofree uint8_t *raw = g_malloc0(at_once * raw_size + 1), *zeros = g_malloc0_n(image->width, 4);
     isal_inflate_init(stream);

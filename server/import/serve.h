@@ -1,5 +1,4 @@
-/* An importer's life: it reads one model, inside a sandbox, and exits. base/message.h has the conversation.
- */
+/* An importer's life: it reads one model in a sandbox, and exits. base/message.h has the conversation. */
 #pragma once
 
 #include "import/import.h"

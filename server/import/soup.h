@@ -2,19 +2,7 @@
 #pragma once
 
 #include "import/import.h"
-
-/* An array that readers append to in their innermost loops, where a call to GArray would show. */
-#define LIST(type)                                                                                           \
-    struct {                                                                                                 \
-        type *items;                                                                                         \
-        size_t count, capacity;                                                                              \
-    }
-#define LIST_ADD(list)                                                                                       \
-    (*((list).count == (list).capacity                                                                       \
-           ? (list).items =                                                                                  \
-                 g_realloc_n((list).items, (list).capacity = 2 * (list).capacity + 64, sizeof *(list).items) \
-           : NULL,                                                                                           \
-       &(list).items[(list).count++]))
+#include "import/list.h"
 
 #define UNSTATED (-1) /* a colour channel that is full, whatever stands for that */
 
@@ -31,16 +19,15 @@ struct soup_group {
 /* Start from {0}. Indices may run ahead of what they refer to; soup_build checks them. */
 struct soup {
     LIST(struct vec) points;
-    /* Normals, UVs and colours. Unless corners choose among an attribute's rows, there is one for each point.
-     */
+    /* Normals, UVs and colours: a row for each point, unless corners choose among them. */
     LIST(float) rows[SHADED_ATTRIBUTES];
     LIST(uint32_t) corners[SHADED_ATTRIBUTES]; /* of every face in turn; for ATTRIBUTE_POSITION, the point */
     LIST(struct soup_face) faces;
     LIST(uint32_t) segments; /* two points and a group each */
     LIST(uint32_t) dots;     /* a point and a group each */
     LIST(struct soup_group) groups;
-    float
-        full_color; /* colours are sRGB, and this stands for 1; if it is 0, they show whether 1 or 255 does */
+    /* Colours are sRGB, and this stands for 1. If it is 0, they show whether 1 or 255 does. */
+    float full_color;
     bool has_smoothing;
     size_t ended_corners;
 };
@@ -73,7 +60,7 @@ void soup_reverse_face(struct soup *soup); /* the corners added since the last f
 void soup_end_face(struct soup *soup, uint32_t group, uint32_t smoothing);
 void soup_add_segment(struct soup *soup, uint32_t from, uint32_t to, uint32_t group);
 
-/* Adds the parts to the builder. With no face, segment or dot, the points themselves are shown. Materials
- * that no group has are clay. Only soup_clear may follow. */
+/* Adds the parts to the builder. With no face, segment or dot, the points themselves are shown. With no
+ * group, all is clay. Only soup_clear may follow. */
 bool soup_build(struct soup *soup, struct import *import, struct error *err);
 void soup_clear(struct soup *soup);

@@ -11,9 +11,10 @@
 #define FACET_BYTES 50 /* a normal, three corners and a 16-bit word */
 #define COLOR_FLAG 0x8000
 
-static uint64_t declared_size(struct bytes content)
+static bool has_declared_size(struct bytes content)
 {
-    return FIRST_FACET + (uint64_t)FACET_BYTES * load_u32(content.data + HEADER_BYTES);
+    return content.size > FIRST_FACET &&
+           content.size == FIRST_FACET + (uint64_t)FACET_BYTES * load_u32(content.data + HEADER_BYTES);
 }
 
 /* Any real count of facets has a zero or control byte in it, which text has not. */
@@ -28,7 +29,7 @@ static bool is_text(struct bytes content)
 
 static bool recognize_stl(struct bytes content)
 {
-    if (content.size > FIRST_FACET && declared_size(content) == content.size)
+    if (has_declared_size(content))
         return true;
     struct text text = text_open(bytes_head(content, 1024), NULL);
     return text_seek_word(&text) && word_is(text_word(&text), "solid");
@@ -96,8 +97,8 @@ static bool read_binary(struct import *import, struct bytes content, struct erro
     if (content.size < FIRST_FACET)
         return error_set(err, ERROR_BAD_FILE, "the file is truncated: %zu bytes are too few for an STL",
                          content.size);
-    uint64_t count = load_u32(content.data + HEADER_BYTES),
-             present = (content.size - FIRST_FACET) / FACET_BYTES;
+    uint64_t count = load_u32(content.data + HEADER_BYTES);
+    uint64_t present = (content.size - FIRST_FACET) / FACET_BYTES;
     if (count == 0 && (content.size - FIRST_FACET) % FACET_BYTES == 0) /* the writer never went back to it */
         count = present;
     if (count > present)
@@ -108,7 +109,7 @@ static bool read_binary(struct import *import, struct bytes content, struct erro
     struct mesh mesh = weld_facets(content, (uint32_t)count, &import->notes);
     struct material material = material_clay();
     if (mesh.attributes[ATTRIBUTE_COLOR])
-        memcpy(material.color, material_default().color, sizeof material.color);
+        material_whiten(&material);
     if (mesh.index_count > 0)
         builder_add_whole_mesh(import->builder, &mesh, MODE_TRIANGLES, &material);
     mesh_clear(&mesh);
@@ -168,8 +169,8 @@ static bool read_text(struct import *import, struct bytes content, struct error 
 static bool read_stl(struct import *import, const struct source *file, struct error *err)
 {
     struct bytes content = file->content;
-    bool exact = content.size > FIRST_FACET && declared_size(content) == content.size;
-    bool text = !exact && is_text(content) && (content.size >= FIRST_FACET || recognize_stl(content));
+    bool text = !has_declared_size(content) && is_text(content) &&
+                (content.size >= FIRST_FACET || recognize_stl(content));
     if (!(text ? read_text : read_binary)(import, content, err))
         return false;
     builder_add_root(import->builder);

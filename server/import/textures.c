@@ -4,7 +4,6 @@
 
 struct textures {
     struct import *import;
-    bool keeps_size;    /* for the recipe in hand */
     GHashTable *loaded; /* a recipe's key to its struct loaded_texture */
     uint64_t pixels;    /* decoded so far */
     bool passed_limit;
@@ -13,8 +12,7 @@ struct textures {
 struct textures *textures_create(struct import *import)
 {
     struct textures *textures = g_new(struct textures, 1);
-    *textures =
-        (struct textures){import, false, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *textures = (struct textures){import, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return textures;
 }
 
@@ -24,9 +22,9 @@ void textures_destroy(struct textures *textures)
     g_free(textures);
 }
 
-static uint32_t largest_side(const struct textures *textures)
+static uint32_t largest_side(const struct textures *textures, const struct texture_recipe *recipe)
 {
-    uint32_t side = textures->keeps_size ? 0 : textures->import->options.max_texture_side;
+    uint32_t side = recipe->is_palette ? 0 : textures->import->options.max_texture_side;
     return side ? side : MAX_IMAGE_SIDE;
 }
 
@@ -55,11 +53,11 @@ static bool decode_within_limit(struct textures *textures, const struct source *
 }
 
 /* The result has no pixels if `source` is NULL or cannot be decoded. */
-static struct image decode(struct textures *textures, const struct source *source)
+static struct image decode(struct textures *textures, const struct source *source, uint32_t useful_side)
 {
     struct image image = {0};
     struct error err;
-    if (source && !decode_within_limit(textures, source, largest_side(textures), &image, &err)) {
+    if (source && !decode_within_limit(textures, source, useful_side, &image, &err)) {
         notes_warn(&textures->import->notes, "the texture '%s' is left out: %s", source->name, err.message);
         g_clear_pointer(&image.pixels, g_free);
     }
@@ -124,7 +122,7 @@ static struct loaded_texture store(struct textures *textures, const struct textu
         notes_warn(&textures->import->notes, "bump maps that hold heights, not normals, are left out");
         return loaded;
     }
-    struct image kept = shrink_to(*image, largest_side(textures));
+    struct image kept = shrink_to(*image, largest_side(textures, recipe));
     loaded.image = builder_add_image(textures->import->builder, kept.width, kept.height,
                                      srgb ? ENCODING_SRGB : ENCODING_LINEAR, kept.pixels);
     return loaded;
@@ -132,7 +130,9 @@ static struct loaded_texture store(struct textures *textures, const struct textu
 
 static struct loaded_texture cook(struct textures *textures, const struct texture_recipe *recipe)
 {
-    struct image image = decode(textures, recipe->image), overlay = decode(textures, recipe->overlay);
+    uint32_t side = largest_side(textures, recipe);
+    struct image image = decode(textures, recipe->image, side);
+    struct image overlay = decode(textures, recipe->overlay, side);
     if (overlay.pixels)
         apply_overlay(&image, &overlay, recipe->overlay_channel);
     g_free(overlay.pixels);
@@ -145,10 +145,10 @@ static struct loaded_texture cook(struct textures *textures, const struct textur
 
 static char *key_of(const struct texture_recipe *recipe)
 {
-    struct bytes none = {0}, image = recipe->image ? recipe->image->content : none,
-                 overlay = recipe->overlay ? recipe->overlay->content : none;
+    struct bytes image = recipe->image ? recipe->image->content : (struct bytes){0};
+    const uint8_t *overlay = recipe->overlay ? recipe->overlay->content.data : NULL;
     return g_strdup_printf("%d %d %p %zu %p %d", recipe->use, recipe->is_palette, image.data, image.size,
-                           overlay.data, recipe->overlay ? recipe->overlay_channel : 0);
+                           overlay, recipe->overlay ? recipe->overlay_channel : 0);
 }
 
 static void remember(struct textures *textures, const struct texture_recipe *recipe,
@@ -165,9 +165,7 @@ struct loaded_texture textures_load(struct textures *textures, struct texture_re
     if (known)
         return *known;
 
-    textures->keeps_size = recipe.is_palette;
     struct loaded_texture loaded = cook(textures, &recipe);
-    textures->keeps_size = false;
     remember(textures, &recipe, loaded);
     if ((recipe.use == USE_COLOR || recipe.use == USE_COLOR_AND_ALPHA) &&
         loaded.transparency == TRANSPARENCY_NONE) {
@@ -207,9 +205,10 @@ uint32_t textures_load_layers(struct textures *textures, const uint8_t beneath[3
         return known->image;
 
     struct image stack = {1, 1, g_memdup2((uint8_t[]){beneath[0], beneath[1], beneath[2], UINT8_MAX}, 4)};
+    const struct texture_recipe recipe = {USE_COLOR};
     bool laid = false;
     for (size_t i = 0; i < count; i++) {
-        struct image layer = decode(textures, layers[i].image);
+        struct image layer = decode(textures, layers[i].image, largest_side(textures, &recipe));
         if (layer.pixels)
             lay_over(&stack, &layer, layers[i].multiplies);
         laid |= layer.pixels != NULL;
@@ -217,7 +216,7 @@ uint32_t textures_load_layers(struct textures *textures, const uint8_t beneath[3
     }
     struct loaded_texture loaded = {NO_INDEX, TRANSPARENCY_NONE};
     if (laid)
-        loaded = store(textures, &(struct texture_recipe){USE_COLOR}, &stack);
+        loaded = store(textures, &recipe, &stack);
     g_free(stack.pixels);
     g_hash_table_insert(textures->loaded, g_strdup(key->str), g_memdup2(&loaded, sizeof loaded));
     return loaded.image;

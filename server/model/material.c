@@ -22,7 +22,7 @@ struct material material_default(void)
         .film_thickest = 400,
     };
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
-        material.textures[slot] = (struct texture){.image = NO_INDEX, .transform = {{1, 0}, {0, 1}, {0, 0}}};
+        material.textures[slot] = NO_TEXTURE;
     return material;
 }
 

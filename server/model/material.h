@@ -46,6 +46,8 @@ struct texture {
     float transform[3][2]; /* the columns of the matrix that takes (u, v, 1) to the image */
 };
 
+static const struct texture NO_TEXTURE = {.image = NO_INDEX, .transform = {{1, 0}, {0, 1}, {0, 0}}};
+
 /* Its floats are laid out as the Material block of shaders/uniforms.glsl begins. */
 struct material {
     float color[4];
@@ -69,3 +71,9 @@ struct material material_default(void);
 
 /* For geometry that comes without a material: a double-sided, matte clay. */
 struct material material_clay(void);
+
+/* So that a texture or the vertices alone give the colour. The alpha stays. */
+static inline void material_whiten(struct material *material)
+{
+    material->color[0] = material->color[1] = material->color[2] = 1;
+}

@@ -39,8 +39,8 @@ static bool add_triangle(const struct mesh *mesh, const float *uvs, const uint32
     for (int i = 0; i < 3; i++)
         glm_vec3_sub(mesh->attributes[ATTRIBUTE_POSITION] + (size_t)3 * corners[(i + 1) % 3],
                      mesh->attributes[ATTRIBUTE_POSITION] + (size_t)3 * corners[i], edges[i]);
-    const float *a = uvs + (size_t)2 * corners[0], *b = uvs + (size_t)2 * corners[1],
-                *c = uvs + (size_t)2 * corners[2];
+    const float *a = uvs + (size_t)2 * corners[0], *b = uvs + (size_t)2 * corners[1];
+    const float *c = uvs + (size_t)2 * corners[2];
     float area =
         (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]); /* negative as a rule: v runs down */
     glm_vec3_muladds(edges[0], (c[1] - a[1]) * copysignf(1, area), along_u);

@@ -77,8 +77,8 @@ static struct variant choose_variant(const struct draw_list *list, enum view vie
     const struct material *material = &batch->material;
     const struct block_part *part = &block->parts[batch->part];
     const struct block_mesh *mesh = &block->meshes[part->mesh];
-    bool faces = mode_has_faces(part->mode) && batch->style == STYLE_SOLID,
-         widened = batch_is_widened(batch, block);
+    bool faces = mode_has_faces(part->mode) && batch->style == STYLE_SOLID;
+    bool widened = batch_is_widened(batch, block);
     bool normals = mesh->attributes[ATTRIBUTE_NORMAL] && !(faces && material->flat);
     bool shaded = view == VIEW_COLOR || view == VIEW_BACKDROP;
     bool lit = shaded && !material->unlit && (faces || normals), oriented = lit || view == VIEW_DATA;

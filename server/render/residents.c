@@ -101,8 +101,8 @@ static void upload_levels(struct resident *resident, uint32_t index, GLuint text
     bool packed = image->encoding == ENCODING_RGB9_E5;
     GLenum format = packed ? GL_RGB : GL_RGBA, type = packed ? GL_UNSIGNED_INT_5_9_9_9_REV : GL_UNSIGNED_BYTE;
     for (GLint level = 0; level < (GLint)mip_level_count(image->width, image->height); level++) {
-        GLsizei width = (GLsizei)mip_side(image->width, level),
-                height = (GLsizei)mip_side(image->height, level);
+        GLsizei width = (GLsizei)mip_side(image->width, level);
+        GLsizei height = (GLsizei)mip_side(image->height, level);
         if (face < 0)
             glTextureSubImage2D(texture, level, 0, 0, width, height, format, type, pixels);
         else
@@ -142,8 +142,8 @@ GLuint resident_cube(struct resident *resident, uint32_t first_face)
 
 static int compare_ages(const void *a, const void *b)
 {
-    uint64_t left = ((const struct resident *)a)->last_frame,
-             right = ((const struct resident *)b)->last_frame;
+    uint64_t left = ((const struct resident *)a)->last_frame;
+    uint64_t right = ((const struct resident *)b)->last_frame;
     return (left > right) - (left < right);
 }
 

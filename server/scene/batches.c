@@ -56,7 +56,7 @@ static void use_texture(struct planner *planner, struct draw_batch *batch, enum 
     if (!asset)
         return;
     struct texture *texture = &batch->material.textures[slot];
-    *texture = material_default().textures[slot];
+    *texture = NO_TEXTURE;
     texture->image = 0;
     texture->sampler = asset->sampler;
     batch->texture_blocks[slot] = planner_use_block(planner, asset->model);

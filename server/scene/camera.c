@@ -130,8 +130,8 @@ void camera_face(struct camera *camera, double yaw, double pitch, double roll)
 
 struct vec camera_facing(const struct camera *camera)
 {
-    struct affine pose = camera_pose(camera),
-                  level = affine_facing(vec_scale(pose.axis[2], -1), vec(0, 1, 0));
+    struct affine pose = camera_pose(camera);
+    struct affine level = affine_facing(vec_scale(pose.axis[2], -1), vec(0, 1, 0));
     return vec(DEGREES(atan2(-level.axis[0].z, level.axis[0].x)),
                -elevation_above(pose.axis[2], vec(0, 1, 0)),
                round(1e9 * DEGREES(atan2(vec_dot(pose.axis[0], level.axis[1]),

@@ -77,8 +77,8 @@ static float darkness(const struct floor *floor, int row, int column)
     double hidden = 0;
     for (int z = MAX(row - REACH, 0); z <= MIN(row + REACH, SIDE - 1); z++) {
         for (int x = MAX(column - REACH, 0); x <= MIN(column + REACH, SIDE - 1); x++) {
-            double apart2 = (x - column) * (x - column) + (z - row) * (z - row),
-                   height = floor->lowest[z][x] + LIFT;
+            double apart2 = (x - column) * (x - column) + (z - row) * (z - row);
+            double height = floor->lowest[z][x] + LIFT;
             double fade = MAX(1 - apart2 / (REACH * REACH), 0), distance2 = apart2 + height * height;
             hidden += isfinite(height) ? fade * height * height / (M_PI * distance2 * distance2) : 0;
         }
@@ -89,8 +89,8 @@ static float darkness(const struct floor *floor, int row, int column)
 static struct mesh make_sheet(const struct floor *floor)
 {
     struct mesh mesh = {floor->corner, SIDE * SIDE, .indices = g_new(uint32_t, 6 * SIDE * SIDE)};
-    float *positions = mesh_add_attribute(&mesh, ATTRIBUTE_POSITION),
-          *colors = mesh_add_attribute(&mesh, ATTRIBUTE_COLOR);
+    float *positions = mesh_add_attribute(&mesh, ATTRIBUTE_POSITION);
+    float *colors = mesh_add_attribute(&mesh, ATTRIBUTE_COLOR);
     for (int i = 0; i < SIDE * SIDE; i++) {
         int row = i / SIDE, column = i % SIDE;
         vec_to_floats(vec_scale(vec(column + 0.5, -0.02, row + 0.5), floor->cell), positions + (size_t)3 * i);

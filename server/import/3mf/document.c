@@ -271,7 +271,7 @@ static bool on_start(void *context, const char *name, const char **attributes, s
     return true;
 }
 
-static void on_end(void *context, G_GNUC_UNUSED const char *name)
+static void on_end(void *context)
 {
     struct reader *reader = context;
     if (reader->depth-- == reader->open_depth)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/3mf/package.h"
-#include "import/soup.h"
+#include "import/list.h"
 #include "import/textures.h"
 
 enum resource_kind {

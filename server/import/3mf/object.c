@@ -2,6 +2,7 @@
 #include "import/3mf/object.h"
 
 #include "base/color.h"
+#include "import/soup.h"
 #include "model/weld.h"
 
 /* Beyond this many groups, colours go into vertices, and what lies beneath a texture is white. */
@@ -44,8 +45,8 @@ static bool add_texture(struct sorter *sorter, const struct paint *paint, struct
         slot->sampler = texture->sampler;
     }
     slot->image = textures_load_layers(sorter->import->textures, beneath.at, layers, count);
-    for (int i = 0; i < 3 && slot->image != NO_INDEX; i++)
-        material->color[i] = 1;
+    if (slot->image != NO_INDEX)
+        material_whiten(material);
     return true;
 }
 
@@ -141,15 +142,16 @@ static bool sort_triangles(struct sorter *sorter, const struct document *documen
 bool object_build(struct import *import, struct package *package, const struct document *document,
                   const struct resource *object, const struct paint *inherited, struct error *err)
 {
-    struct soup soup = {{object->points.items, object->points.count}, .full_color = UINT8_MAX};
-    struct sorter sorter = {import,
-                            package,
-                            soup,
-                            builder_add_name(import->builder, object->name),
-                            welder_create(0),
-                            welder_create(0),
-                            welder_create(0),
-                            welder_create(0)};
+    struct sorter sorter = {
+        .import = import,
+        .package = package,
+        .soup = {{object->points.items, object->points.count}, .full_color = UINT8_MAX},
+        .name = builder_add_name(import->builder, object->name),
+        .groups = welder_create(0),
+        .stacks = welder_create(0),
+        .colors = welder_create(0),
+        .uvs = welder_create(0),
+    };
     bool done =
         sort_triangles(&sorter, document, object, inherited, err) && soup_build(&sorter.soup, import, err);
     sorter.soup.points.items = NULL; /* they are the object's */

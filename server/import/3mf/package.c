@@ -70,7 +70,7 @@ int64_t package_find(struct package *package, const char *path)
     return part;
 }
 
-const char *package_name(struct package *package, int64_t part)
+static const char *package_name(struct package *package, int64_t part)
 {
     const char *name = zip_get_name(package->zip, (zip_uint64_t)part, 0);
     return name ? name : "";
@@ -154,11 +154,11 @@ static void on_start(void *data, const char *name, const char **attributes)
         stop(parse);
 }
 
-static void on_end(void *data, const char *name)
+static void on_end(void *data, G_GNUC_UNUSED const char *name)
 {
     struct parse *parse = data;
     if (parse->handlers.end)
-        parse->handlers.end(parse->context, local_name(name));
+        parse->handlers.end(parse->context);
 }
 
 /* 3MF forbids them, and their entities are another way to make a bomb. */

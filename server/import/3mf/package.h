@@ -11,7 +11,6 @@ void package_close(struct package *package);
 
 /* A part's number, or -1. */
 int64_t package_find(struct package *package, const char *path);
-const char *package_name(struct package *package, int64_t part);
 
 /* A whole part, which lasts as long as the package. NULL with `err` set. */
 const struct source *package_read(struct package *package, int64_t part, struct error *err);
@@ -19,7 +18,7 @@ const struct source *package_read(struct package *package, int64_t part, struct 
 /* Names come without their namespace's prefix. `attributes` is names and values in turn, and then NULL. */
 struct xml_handlers {
     bool (*start)(void *context, const char *name, const char **attributes, struct error *err);
-    void (*end)(void *context, const char *name); /* may be NULL */
+    void (*end)(void *context); /* may be NULL */
 };
 
 /* Streams a part through the handlers, without ever holding the whole of it. */

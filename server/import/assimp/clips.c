@@ -79,7 +79,7 @@ static void add_weights(struct clip *clip, uint32_t node, const struct aiMeshMor
     size_t width = row->weight_count, count = channel->mNumKeys;
     if (width == 0)
         return;
-    g_autofree float *times = g_new(float, count), *values = g_new(float, width *count);
+    g_autofree float *times = g_new(float, count), *values = g_malloc_n(count, width * sizeof(float));
     /* assimp starts a take that moves no node, and states no start, at a large negative time. */
     double start = count > 0 ? fmin(channel->mKeys->mTime, 0) : 0;
     for (size_t i = 0; i < count; i++) {

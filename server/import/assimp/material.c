@@ -1,19 +1,7 @@
 #include <assimp/material.h>
 
-#include "base/color.h"
 #include "import/assimp/scene.h"
-#include "import/textures.h"
-
-enum map {
-    MAP_COLOR,
-    MAP_OPACITY,
-    MAP_NORMAL,
-    MAP_EMISSIVE,
-    MAP_ROUGHNESS,
-    MAP_METALLIC,
-    MAP_OCCLUSION,
-    MAP_COUNT
-};
+#include "import/phong.h"
 
 /* In order of preference. */
 static const enum aiTextureType MAP_TYPES[MAP_COUNT][4] = {
@@ -105,11 +93,6 @@ static float number_of(const struct surface *surface, const char *key, unsigned 
                : NAN;
 }
 
-static float within(float value, float least, float most, float otherwise)
-{
-    return isnan(value) ? otherwise : CLAMP(value, least, most);
-}
-
 /* The formats name no colour space. Blender (since its exporter that wrote "v:248") and Maya's FBX hold
  * linear colours, and the older programs hold what the screen showed. */
 bool assimp_has_linear_colors(const struct conversion *conversion)
@@ -121,17 +104,16 @@ bool assimp_has_linear_colors(const struct conversion *conversion)
     return assimp_is(conversion, "fbx") && bytes_find(bytes_head(conversion->file->content, 4096), "Maya");
 }
 
+/* Leaves `rgb` alone if it is not stated. */
 static bool color_of(const struct surface *surface, const char *key, unsigned type, unsigned index,
-                     float linear[3])
+                     double rgb[3])
 {
     struct aiColor4D color;
     if (aiGetMaterialColor(surface->from, key, type, index, &color) != aiReturn_SUCCESS)
         return false;
     const float channels[] = {color.r, color.g, color.b};
-    for (int i = 0; i < 3; i++) {
-        float value = within(channels[i], 0, 1, 0);
-        linear[i] = surface->conversion->has_linear_colors ? value : srgb_to_linear(value);
-    }
+    for (int i = 0; i < 3; i++)
+        rgb[i] = fmin(fmax(channels[i], 0), 1);
     return true;
 }
 
@@ -142,78 +124,41 @@ static uint8_t wrap_of(enum aiTextureMapMode mode)
                                              : WRAP_CLAMP;
 }
 
-/* `map` is the one whose placement the texture takes. */
-static struct loaded_texture set_texture(const struct surface *surface, struct texture *texture,
-                                         struct texture_recipe recipe, enum map map)
+static struct phong_map describe_map(const struct surface *surface, const struct found_map *found)
 {
-    const struct found_map *found = &surface->maps[map];
-    struct loaded_texture loaded = textures_load(surface->conversion->import->textures, recipe);
-    if ((texture->image = loaded.image) == NO_INDEX)
-        return loaded;
-    texture->uv_set = found->uv_set == 1 && surface->mesh->mTextureCoords[1];
-    texture->sampler = (struct sampler){wrap_of(found->wraps[0]), wrap_of(found->wraps[1])};
+    struct phong_map map = {found->type != aiTextureType_NONE, found->image, NO_TEXTURE};
+    if (!map.image)
+        return map;
+    map.placement.uv_set = found->uv_set == 1 && surface->mesh->mTextureCoords[1];
+    map.placement.sampler = (struct sampler){wrap_of(found->wraps[0]), wrap_of(found->wraps[1])};
     float placed[5] = {0, 0, 1, 1}; /* a struct aiUVTransform */
     aiGetMaterialFloatArray(surface->from, AI_MATKEY_UVTRANSFORM(found->type, 0), placed, &(unsigned){5});
-    texture_place_from_below(texture, (double[]){placed[0], placed[1]}, (double[]){placed[2], placed[3]});
-    return loaded;
+    texture_place_from_below(&map.placement, (double[]){placed[0], placed[1]},
+                             (double[]){placed[2], placed[3]});
+    return map;
 }
 
-static bool set_map(const struct surface *surface, struct texture *texture, enum texture_use use,
-                    enum map map)
+static struct phong describe(const struct surface *surface)
 {
-    return set_texture(surface, texture, (struct texture_recipe){use, surface->maps[map].image}, map).image !=
-           NO_INDEX;
-}
-
-/* The rules are those for an MTL, whose writers have the same habits. */
-static void set_base_color(const struct surface *surface, struct material *material)
-{
-    const struct source *color = surface->maps[MAP_COLOR].image, *opacity = surface->maps[MAP_OPACITY].image;
-    struct texture_recipe recipe = {opacity ? USE_COLOR_AND_ALPHA : USE_COLOR, color,
-                                    opacity == color ? NULL : opacity, 3};
-    struct loaded_texture loaded = set_texture(surface, &material->textures[TEXTURE_BASE_COLOR], recipe,
-                                               color ? MAP_COLOR : MAP_OPACITY);
-    float flat[3] = {1, 1, 1};
-    bool textured = color && loaded.image != NO_INDEX;
-    bool stated = !textured && (color_of(surface, AI_MATKEY_BASE_COLOR, flat) ||
-                                color_of(surface, AI_MATKEY_COLOR_DIFFUSE, flat));
+    struct phong phong = {
+        .color = {NAN, NAN, NAN},
+        .linear = surface->conversion->has_linear_colors,
+        .opacity = surface->maps[MAP_OPACITY].image ? 1 : number_of(surface, AI_MATKEY_OPACITY),
+        .shininess = number_of(surface, AI_MATKEY_SHININESS),
+        .metallic = number_of(surface, AI_MATKEY_METALLIC_FACTOR),
+        .normal_scale = 1,
+    };
+    /* Without a metalness, the roughness is only assimp's guess from the shininess. */
+    phong.roughness = isnan(phong.metallic) ? NAN : number_of(surface, AI_MATKEY_ROUGHNESS_FACTOR);
+    if (!color_of(surface, AI_MATKEY_BASE_COLOR, phong.color))
+        color_of(surface, AI_MATKEY_COLOR_DIFFUSE, phong.color);
+    color_of(surface, AI_MATKEY_COLOR_EMISSIVE, phong.emissive);
+    for (enum map map = 0; map < MAP_COUNT; map++)
+        phong.maps[map] = describe_map(surface, &surface->maps[map]);
     /* Black or white beside a missing texture was never meant to be seen. */
-    bool leftover = surface->maps[MAP_COLOR].type && fmodf(flat[0] + flat[1] + flat[2], 3) == 0;
-    if (textured || (stated && !leftover))
-        memcpy(material->color, flat, sizeof flat);
-
-    float alpha = within(number_of(surface, AI_MATKEY_OPACITY), 0, 1, 1);
-    material->color[3] = alpha > 0 && !opacity ? alpha : 1;
-    material->alpha_mode = material->color[3] < 1 ? ALPHA_BLEND
-                           : opacity              ? alpha_mode_for(loaded.transparency)
-                                                  : ALPHA_OPAQUE;
-}
-
-static void set_finish(const struct surface *surface, struct material *material)
-{
-    /* Without a metalness, the roughness is assimp's guess from the shininess. */
-    float metallic = number_of(surface, AI_MATKEY_METALLIC_FACTOR);
-    float shininess = within(number_of(surface, AI_MATKEY_SHININESS), 0, 1000, 20);
-    material->roughness = MAX(powf(2 / (shininess + 2), 0.25f), 0.3f);
-    if (!isnan(metallic)) {
-        material->metallic = within(metallic, 0, 1, 0);
-        material->roughness =
-            within(number_of(surface, AI_MATKEY_ROUGHNESS_FACTOR), 0, 1, material->roughness);
-    }
-    const struct source *rough = surface->maps[MAP_ROUGHNESS].image,
-                        *metal = surface->maps[MAP_METALLIC].image;
-    if (set_texture(surface, &material->textures[TEXTURE_METALLIC_ROUGHNESS],
-                    (struct texture_recipe){USE_DATA, rough, metal, 2}, rough ? MAP_ROUGHNESS : MAP_METALLIC)
-            .image != NO_INDEX) {
-        material->roughness = rough ? 1 : material->roughness;
-        material->metallic = metal ? 1 : material->metallic;
-    }
-    set_map(surface, &material->textures[TEXTURE_NORMAL], USE_BUMP, MAP_NORMAL);
-    set_map(surface, &material->textures[TEXTURE_OCCLUSION], USE_DATA, MAP_OCCLUSION);
-    if (set_map(surface, &material->textures[TEXTURE_EMISSIVE], USE_COLOR, MAP_EMISSIVE))
-        material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
-    else if (!surface->maps[MAP_EMISSIVE].type)
-        color_of(surface, AI_MATKEY_COLOR_EMISSIVE, material->emissive);
+    if (phong.maps[MAP_COLOR].named && fmod(phong.color[0] + phong.color[1] + phong.color[2], 3) == 0)
+        phong.color[0] = NAN;
+    return phong;
 }
 
 /* A COLLADA <constant> is its emission and nothing else. */
@@ -241,14 +186,13 @@ static bool is_made_up(const struct aiMaterial *material)
 
 struct material assimp_material(struct conversion *conversion, const struct aiMesh *mesh)
 {
-    struct material material = material_clay();
     struct surface surface = open_surface(conversion, mesh);
     if (surface.maps[MAP_COLOR].type && !mesh->mTextureCoords[0])
         notes_warn(&conversion->import->notes, "textures are left out where the faces have no UVs");
-    if (surface.from && (surface.maps[MAP_COLOR].type || !is_made_up(surface.from))) {
-        set_base_color(&surface, &material);
-        set_finish(&surface, &material);
-        set_constant(&surface, &material);
-    }
+    if (!surface.from || (!surface.maps[MAP_COLOR].type && is_made_up(surface.from)))
+        return material_clay();
+    struct phong phong = describe(&surface);
+    struct material material = phong_material(&phong, conversion->import->textures);
+    set_constant(&surface, &material);
     return material;
 }

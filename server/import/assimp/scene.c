@@ -45,8 +45,7 @@ static struct vec find_up(const struct conversion *conversion)
     return up;
 }
 
-/* It replaces assimp's, to keep the file's own axes and units. Only an up that a block cannot name is turned.
- */
+/* Replaces assimp's, to keep the file's axes and units. Only an up that a block cannot name is turned. */
 static struct affine settle_root(const struct conversion *conversion)
 {
     struct vec up = find_up(conversion);
@@ -65,8 +64,7 @@ static bool is_deformed(const struct aiMesh *mesh)
     return mesh->mNumBones > 0 || mesh->mNumAnimMeshes > 0;
 }
 
-/* A node has one run of parts, one skin and one set of weights, so a mesh that does not fit goes in a child.
- */
+/* A node has one run of parts, one skin and one set of weights, so a misfit mesh goes in a child. */
 static void show_mesh(struct conversion *conversion, const struct aiNode *owner, uint32_t node,
                       uint32_t index)
 {
@@ -138,7 +136,8 @@ static bool add_nodes(struct conversion *conversion, struct error *err)
     if (!root)
         return true;
     conversion->skips_hidden = assimp_is(conversion, "fbx");
-    conversion->skips_hidden &= shows_anything(conversion, root);
+    if (!shows_anything(conversion, root)) /* then what is hidden is better than nothing */
+        conversion->skips_hidden = false;
     g_array_append_vals(waiting, &(struct waiting_node){root, NO_INDEX}, 1);
     for (guint i = 0; i < waiting->len; i++)
         if (!add_node(conversion, g_array_index(waiting, struct waiting_node, i), waiting, err))
@@ -232,15 +231,17 @@ bool assimp_read(struct import *import, const struct source *file, struct error 
     g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) holders = g_array_new(false, false, sizeof(struct holder));
     g_autofree bool *twinned = assimp_find_twinned(scene);
-    struct conversion conversion = {import,
-                                    file,
-                                    scene,
-                                    embedded,
-                                    meshes,
-                                    nodes,
-                                    holders,
-                                    .polygon_budget = EAR_CLIPPING_BUDGET,
-                                    .twinned = twinned};
+    struct conversion conversion = {
+        .import = import,
+        .file = file,
+        .scene = scene,
+        .embedded = embedded,
+        .meshes = meshes,
+        .nodes = nodes,
+        .holders = holders,
+        .polygon_budget = EAR_CLIPPING_BUDGET,
+        .twinned = twinned,
+    };
     bool done = convert(&conversion, err);
     aiReleaseImport(scene);
     return done;

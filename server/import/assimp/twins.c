@@ -28,19 +28,28 @@ static bool is_polygon(const struct aiMesh *mesh, const struct aiFace *face)
     return face->mNumIndices >= 3 && mesh->mVertices;
 }
 
+/* The first `known` keys of `faces` are the file's own. */
+static bool is_twinned(const struct aiMesh *mesh, struct welder *faces, uint32_t known)
+{
+    unsigned twins = 0;
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
+        twins += is_polygon(mesh, face) && welder_add(faces, key_of(mesh, face, true)) < known;
+    return twins > 0.9 * mesh->mNumFaces;
+}
+
 bool *assimp_find_twinned(const struct aiScene *scene)
 {
     struct welder faces = welder_create(1024);
-    bool *twinned = g_new0(bool, scene->mNumMeshes + 1);
-    for (uint32_t reversed = 0, known = 0; reversed <= 1; reversed++, known = faces.count) {
-        for (unsigned m = 0; m < scene->mNumMeshes; m++) {
-            const struct aiMesh *mesh = scene->mMeshes[m];
-            unsigned twins = 0;
-            for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
-                twins += is_polygon(mesh, face) && welder_add(&faces, key_of(mesh, face, reversed)) < known;
-            twinned[m] = twins > 0.9 * mesh->mNumFaces;
-        }
+    for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+        const struct aiMesh *mesh = scene->mMeshes[m];
+        for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
+            if (is_polygon(mesh, face))
+                welder_add(&faces, key_of(mesh, face, false));
     }
+    uint32_t known = faces.count;
+    bool *twinned = g_new0(bool, scene->mNumMeshes + 1);
+    for (unsigned m = 0; m < scene->mNumMeshes; m++)
+        twinned[m] = is_twinned(scene->mMeshes[m], &faces, known);
     welder_clear(&faces);
     return twinned;
 }

@@ -1,5 +1,6 @@
 #include "base/color.h"
 #include "import/assimp/scene.h"
+#include "import/mending.h"
 #include "model/weld.h"
 
 /* Holds each vertex's number in assimp's mesh, so that it follows the vertex when that is copied. */
@@ -20,24 +21,17 @@ static void copy_colors(const struct aiMesh *from, struct mesh *mesh)
     }
 }
 
-/* Each vertex keeps its four heaviest bones. One with none stays with joint 0. */
+/* A vertex without a bone stays with joint 0. */
 static void copy_weights(const struct aiMesh *from, struct mesh *mesh)
 {
-    float *joints = mesh->attributes[ATTRIBUTE_JOINTS] = g_new0(float, (size_t)4 * from->mNumVertices);
-    float *weights = mesh->attributes[ATTRIBUTE_WEIGHTS] = g_new0(float, (size_t)4 * from->mNumVertices);
+    mesh->attributes[ATTRIBUTE_JOINTS] = g_new0(float, (size_t)4 * from->mNumVertices);
+    mesh->attributes[ATTRIBUTE_WEIGHTS] = g_new0(float, (size_t)4 * from->mNumVertices);
     for (unsigned b = 0; b < from->mNumBones; b++) {
         const struct aiBone *bone = from->mBones[b];
         for (unsigned i = 0; i < bone->mNumWeights; i++) {
             struct aiVertexWeight pull = bone->mWeights[i];
-            if (pull.mVertexId >= from->mNumVertices || !isfinite(pull.mWeight))
-                continue;
-            size_t lightest = (size_t)4 * pull.mVertexId;
-            for (size_t j = lightest + 1; j % 4; j++)
-                lightest = weights[j] < weights[lightest] ? j : lightest;
-            if (pull.mWeight > weights[lightest]) {
-                weights[lightest] = pull.mWeight;
-                joints[lightest] = (float)(b + 1);
-            }
+            if (pull.mVertexId < from->mNumVertices && isfinite(pull.mWeight))
+                keep_heaviest_joints(mesh, pull.mVertexId, (float)(b + 1), pull.mWeight);
         }
     }
 }

@@ -1,5 +1,4 @@
-/* diorama-import-full: a program of its own, so that the common formats do not pay for loading its libraries.
- */
+/* diorama-import-full: a program of its own, so that common formats do not wait for its libraries. */
 #include "import/3mf/build.h"
 #include "import/assimp/scene.h"
 #include "import/gltf/draco.h"

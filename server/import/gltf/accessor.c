@@ -130,11 +130,7 @@ static inline float load_float(const struct accessor *accessor, const uint8_t *a
     case UNSIGNED_SHORT:
         return (float)bits / (scaled ? UINT16_MAX : 1);
     case FLOAT:
-        return (union {
-                   uint32_t bits;
-                   float value;
-               }){bits}
-            .value;
+        return float_of_bits(bits);
     default:
         return (float)bits;
     }
@@ -142,7 +138,7 @@ static inline float load_float(const struct accessor *accessor, const uint8_t *a
 
 float *accessor_floats(const struct accessor *accessor, const uint32_t *picks, uint32_t count, unsigned width)
 {
-    float *floats = g_new(float, (size_t)count *width), *out = floats;
+    float *floats = g_malloc_n(count, width * sizeof(float)), *out = floats;
     if (!picks && count > 0 && accessor->component_type == FLOAT && accessor->width == width &&
         accessor->stride == width * sizeof(float))
         return memcpy(floats, accessor->data, count * accessor->stride);

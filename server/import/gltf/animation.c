@@ -4,8 +4,8 @@
 static bool add_joints(struct gltf *gltf, struct gltf_item *skin, struct error *err)
 {
     struct builder *builder = gltf->import->builder;
-    const cJSON *joints = json_get(skin->json, "joints"),
-                *binds = json_get(skin->json, "inverseBindMatrices"), *index;
+    const cJSON *joints = json_get(skin->json, "joints"), *index;
+    const cJSON *binds = json_get(skin->json, "inverseBindMatrices");
     struct accessor accessor = {0};
     if (binds && !accessor_open(gltf, binds, &accessor, err))
         return false;
@@ -58,7 +58,7 @@ static uint32_t position_of(const char *word, const char *const *words)
     return i;
 }
 
-/* Tracks share accessors, above all for their times, so each is stored once. */
+/* Tracks share accessors, above all for their times, so each is stored once. `last` may be NULL. */
 static bool store_floats(struct gltf *gltf, const cJSON *index, uint64_t *offset, uint64_t *count,
                          float *last, struct error *err)
 {

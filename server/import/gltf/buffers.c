@@ -3,6 +3,8 @@
 
 #include "import/gltf/gltf.h"
 
+#define MAX_MESHOPT_RATIO 64 /* it packs no tighter */
+
 static bool is_data_uri(const char *uri)
 {
     return g_ascii_strncasecmp(uri, "data:", 5) == 0;
@@ -97,8 +99,7 @@ static bool unpack_view(struct gltf *gltf, struct gltf_item *view, const cJSON *
     if (!import_check_specialists(gltf->import, err) || !find_range(gltf, json, view->index, &packed, err))
         return false;
     uint64_t count = gltf_size(json, "count"), stride = gltf_size(json, "byteStride");
-    bool plausible =
-        stride > 0 && stride <= 256 && count * stride / 64 <= packed.size; /* it packs no tighter */
+    bool plausible = stride > 0 && stride <= 256 && count * stride / MAX_MESHOPT_RATIO <= packed.size;
     uint8_t *out = plausible ? gltf_own(gltf, g_malloc(count * stride + 1)) : NULL;
     if (!out || !gltf->import->specialists->unpack_meshopt(json_get_string(json, "mode"),
                                                            json_get_string(json, "filter"), packed, out,

@@ -37,8 +37,7 @@ static bool recognize_glb(struct bytes content)
     return bytes_start_with(content, (struct bytes)BYTES_OF("glTF"));
 }
 
-/* The first chunk of that type, or no data. One whose length is not padded may be followed by padding or not.
- */
+/* The first chunk of that type, or no data. Padding that a length leaves out may be there or not. */
 static bool find_chunk(struct bytes content, const char type[4], struct bytes *chunk, struct error *err)
 {
     size_t at = GLB_HEADER_BYTES;

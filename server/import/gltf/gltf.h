@@ -61,19 +61,19 @@ bool gltf_blame(const struct gltf_item *item, struct error *err);
 /* A member that is not a finite number counts as absent, as does an array that has one, or too few. */
 double gltf_number(const cJSON *object, const char *key, double otherwise);
 bool gltf_numbers(const cJSON *object, const char *key, double *values, size_t count);
-bool gltf_check_vector(const cJSON *object, const char *key, size_t count,
-                       struct error *err); /* if it is there */
 void gltf_floats(const cJSON *object, const char *key, float *values, size_t count);
 uint64_t gltf_size(const cJSON *object, const char *key); /* 0 if absent, huge if it is not a size */
 const cJSON *gltf_extension(const cJSON *object, const char *name);
+
+/* Fails if the member is there, and gltf_numbers would take it for absent. */
+bool gltf_check_vector(const cJSON *object, const char *key, size_t count, struct error *err);
 
 /* buffers.c */
 void gltf_find_files(struct gltf *gltf);
 bool gltf_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes, size_t *stride, struct error *err);
 const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image); /* NULL, with a warning */
 
-/* Each of these adds to the block the first time it is asked. `index` may be NULL, for the default material.
- */
+/* Each adds to the block the first time it is asked. `index` may be NULL, for the default material. */
 const struct gltf_item *gltf_material(struct gltf *gltf, const cJSON *index, struct error *err);
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err);
 

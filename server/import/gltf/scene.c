@@ -42,8 +42,8 @@ static void add_camera(struct gltf *gltf, const struct gltf_item *node)
         gltf_item(gltf, GLTF_CAMERAS, json_get(node->json, "camera"), &(struct error){0});
     if (!item)
         return;
-    const cJSON *flat = json_get(item->json, "orthographic"),
-                *lens = flat ? flat : json_get(item->json, "perspective");
+    const cJSON *flat = json_get(item->json, "orthographic");
+    const cJSON *lens = flat ? flat : json_get(item->json, "perspective");
     const char *name = json_get_string(item->json, "name");
     struct block_camera camera = {
         .name = builder_add_name(gltf->import->builder, name ? name : json_get_string(node->json, "name")),
