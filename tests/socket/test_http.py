@@ -1,5 +1,6 @@
 """The HTTP routes and the WebSocket."""
 
+import contextlib
 import http.client
 import json
 import os
@@ -105,6 +106,22 @@ def test_rpc_edits_a_shared_scene_whose_picture_has_a_url(daemon, client):
     assert (response.headers["Content-Type"], centre(response.body)) == ("image/png", BLUE)
     assert response.body == draw(client)
     client.call("scene.remove", name="a/b c")
+
+
+def test_head_gives_the_headers_of_get_and_no_body(daemon, client):
+    client.call("scene.open", name="headed")
+    with contextlib.closing(Wire(daemon.http)) as wire:
+        for path in ("/main.js", "/scenes/headed/frame.png?size=8", "/nowhere"):
+            got = fetch(daemon, path)
+            wire.send(f"HEAD {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            assert wire.input.readline().startswith(b"HTTP/1.1 %d " % got.status)
+            headers = http.client.parse_headers(wire.input)
+            assert headers["Content-Type"] == got.headers["Content-Type"]
+            assert int(headers["Content-Length"]) == len(got.body) > 0
+        wire.socket.shutdown(socket.SHUT_WR)
+        assert wire.input.read() == b""
+    assert fetch(daemon, "/rpc", method="HEAD").headers["Allow"] == "POST"
+    client.call("scene.remove", name="headed")
 
 
 def test_requests_on_one_http_connection_share_nothing(daemon):
