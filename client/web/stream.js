@@ -80,7 +80,7 @@ export class Stream {
     this.#isSending = false;
   }
 
-  // A change of view abandons the frame being drawn, so a drag would show none if it did not wait for each.
+  // A change of size abandons the frame being drawn, so a resize would show none if it did not wait for each.
   async #sendOnce() {
     const isRunning = this.#sent !== null;
     this.#sent = this.#wanted;

@@ -3,6 +3,8 @@
 #include "base/dispose.h"
 #include "commands/camera_params.h"
 
+#define BUSY_RETRY_MICROSECONDS G_USEC_PER_SEC
+
 /* One drawing, with the snapshot that its names point into. */
 struct shot {
     struct snapshot snapshot;
@@ -17,8 +19,8 @@ struct feed {
     struct owner owner;
     uv_timer_t timer; /* everything happens in its callback, so that nothing here is re-entered */
     struct room *room;
-    char *key;
     struct frame_options options;
+    char *camera_key;
     GList *streams;
 
     struct shot *latest, *drawing;
@@ -57,13 +59,15 @@ static void on_closed(uv_handle_t *timer)
     replace_latest(feed, NULL);
     frame_options_clear(&feed->options);
     room_unref(feed->room);
-    g_free(feed->key);
+    g_free(feed->camera_key);
     g_free(feed);
 }
 
 static void draw(struct job *job, struct process *worker)
 {
     struct feed *feed = (struct feed *)job;
+    if (feed->owner.has_gone)
+        return;
     struct frame_options options = feed->options;
     options.moment.clock = g_get_monotonic_time();
     options.moment.seconds = (double)(options.moment.clock - feed->room->created) / G_USEC_PER_SEC;
@@ -79,9 +83,12 @@ static void on_drawn(struct job *job)
     wake_in(feed, 0);
 }
 
+/* Any failure but `busy` would only happen again. */
 static bool is_stale(const struct feed *feed)
 {
-    return !feed->latest || feed->latest->version != feed->room->version || feed->latest->picture.animating;
+    const struct shot *shot = feed->latest;
+    return !shot || shot->version != feed->room->version || shot->picture.animating ||
+           shot->err.kind == ERROR_BUSY;
 }
 
 /* A stream starts with the scene as it was when it joined, or later. */
@@ -158,23 +165,64 @@ static void leave(struct stream *stream)
         return;
     feed->room->feeds = g_list_remove(feed->room->feeds, feed);
     feed->owner.has_gone = true;
+    if (feed->drawing)
+        pool_withdraw(&feed->owner);
     wake_in(feed, 0);
 }
 
-static char *key_of(const struct frame_options *options)
+/* Equal for equal cameras. For g_free. */
+static char *camera_key_of(const struct camera *camera)
 {
-    const struct frame_format *f = &options->format;
-    g_autoptr(cJSON) camera = cJSON_CreateObject();
-    if (options->camera)
-        write_camera(camera, options->camera);
-    g_autofree char *text = cJSON_PrintUnformatted(camera);
-    return g_strdup_printf("%u %u %u %u %u %u %a %s", f->width, f->height, f->antialias, f->passes,
-                           f->raw_depth, f->view_normals, f->depth_scale, text);
+    g_autoptr(cJSON) object = cJSON_CreateObject();
+    if (camera)
+        write_camera(object, camera);
+    return cJSON_PrintUnformatted(object);
 }
 
-static int compare_key(const void *feed, const void *key)
+static bool has_format(const struct feed *feed, const struct frame_format *format)
 {
-    return strcmp(((const struct feed *)feed)->key, key);
+    return memcmp(&feed->options.format, format, sizeof *format) == 0;
+}
+
+static struct feed *find_feed(const struct room *room, const struct frame_format *format,
+                              const char *camera_key)
+{
+    for (const GList *each = room->feeds; each; each = each->next) {
+        struct feed *feed = each->data;
+        if (has_format(feed, format) && g_str_equal(feed->camera_key, camera_key))
+            return feed;
+    }
+    return NULL;
+}
+
+/* Takes what `options` holds. */
+static struct feed *add_feed(struct room *room, struct frame_options *options, const char *camera_key)
+{
+    struct feed *feed = g_new(struct feed, 1);
+    *feed = (struct feed){.room = room_ref(room), .camera_key = g_strdup(camera_key), .options = *options};
+    *options = (struct frame_options){0};
+    uv_timer_init(uv_default_loop(), &feed->timer);
+    feed->timer.data = feed;
+    room->feeds = g_list_prepend(room->feeds, feed);
+    return feed;
+}
+
+static void join(struct stream *stream, struct feed *feed)
+{
+    leave(stream);
+    stream->feed = feed;
+    stream->seen_serial = 0;
+    stream->first_version = feed->room->version;
+    feed->streams = g_list_prepend(feed->streams, stream);
+    wake_in(feed, 0);
+}
+
+/* Otherwise a camera that changes faster than frames are drawn would give none at all. */
+static bool is_owed_a_frame(const struct stream *stream, const struct frame_format *format)
+{
+    const struct feed *feed = stream->feed;
+    return feed && feed->room == stream->session->room && has_format(feed, format) &&
+           stream->seen_serial == 0 && (feed->drawing || has_frame_for(feed, stream));
 }
 
 void stream_tune(struct stream *stream)
@@ -182,25 +230,13 @@ void stream_tune(struct stream *stream)
     struct room *room = stream->session->room;
     struct frame_options options;
     frame_options_from(&options, stream->params, &(struct error){0}); /* they have been checked */
-    g_autofree char *key = key_of(&options);
-    const GList *found = g_list_find_custom(room->feeds, key, compare_key);
-    struct feed *feed = found ? found->data : g_new(struct feed, 1);
-    if (found) {
-        frame_options_clear(&options);
-    } else {
-        *feed = (struct feed){.room = room_ref(room), .key = g_steal_pointer(&key), .options = options};
-        uv_timer_init(uv_default_loop(), &feed->timer);
-        feed->timer.data = feed;
-        room->feeds = g_list_prepend(room->feeds, feed);
-    }
-    if (feed == stream->feed)
-        return;
-    leave(stream);
-    stream->feed = feed;
-    stream->seen_serial = 0;
-    stream->first_version = room->version;
-    feed->streams = g_list_prepend(feed->streams, stream);
-    wake_in(feed, 0);
+    g_autofree char *camera_key = camera_key_of(options.camera);
+    struct feed *feed = find_feed(room, &options.format, camera_key);
+    bool stays = feed && feed == stream->feed;
+    stream->tunes_after_frame = !stays && is_owed_a_frame(stream, &options.format);
+    if (!stays && !stream->tunes_after_frame)
+        join(stream, feed ? feed : add_feed(room, &options, camera_key));
+    frame_options_clear(&options);
 }
 
 void stream_free(void *data)
@@ -242,6 +278,10 @@ bool stream_take_frame(struct stream *stream, struct reply *reply)
     stream->seen_serial = feed->serial;
     /* A frame that is a little late does not make every later one late. */
     stream->due = (now - stream->due < interval_of(stream) / 4 ? stream->due : now) + interval_of(stream);
+    if (feed->latest->err.kind == ERROR_BUSY)
+        stream->due = MAX(stream->due, now + BUSY_RETRY_MICROSECONDS);
     stream->hungry = false;
+    if (stream->tunes_after_frame)
+        stream_tune(stream);
     return true;
 }

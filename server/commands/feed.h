@@ -15,9 +15,11 @@ struct stream {
     uint64_t sequence, seen_serial, first_version;
     gint64 due;  /* the earliest time for its next frame */
     bool hungry; /* its connection is waiting for one */
+    bool tunes_after_frame;
 };
 
-/* Joins the feed that its params and its session's room call for, and leaves any other. */
+/* Joins the feed that its params and its session's room call for, and leaves any other. If only its camera
+ * has changed, and the old feed's first frame for it is under way, it takes that one before it moves. */
 void stream_tune(struct stream *stream);
 void stream_free(void *data);
 

@@ -99,12 +99,10 @@ const struct method STREAM_METHODS[] = {
         "stream.start",
         "Pushes a frame whenever the scene changes or animates, and none while it is still.",
         "Each is a `frame` notification with `stream`, `sequence` and the result of `frame.render`. A slow "
-        "reader gets the "
-        "newest and skips the rest. Streams with the same view share their frames, which `rendered` counts. "
-        "A frame that "
-        "fails is an `error` notification, and the stream goes on. A stream replaces one of its name, and "
-        "follows the "
-        "connection from scene to scene.",
+        "reader gets the newest and skips the rest. Streams with the same view share their frames, which "
+        "`rendered` counts. A frame that fails is an `error` notification, and the stream goes on: after a "
+        "second if it was `busy`, and otherwise at the next change. A stream replaces one of its name, and "
+        "follows the connection from scene to scene.",
         .params = FIELDS(
             GROUP(NAME_FIELD),
             {"max_fps", VALUE_NUMBER, "Frames a second.", .fallback = "30", .least = 0.01, .most = 1000},
@@ -116,6 +114,8 @@ const struct method STREAM_METHODS[] = {
     {
         "stream.set",
         "Changes a stream. A `camera` replaces the last one whole.",
+        "If only the camera changes while the last camera's first frame is being drawn, that frame still "
+        "comes. So a camera may be set faster than frames come.",
         .params =
             FIELDS(GROUP(NAME_FIELD), {"width", VALUE_INTEGER, "These are as `stream.start` takes them."},
                    {"height", VALUE_INTEGER, ""}, {"max_fps", VALUE_NUMBER, ""},

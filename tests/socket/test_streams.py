@@ -1,10 +1,14 @@
+import os
+import resource
+import signal
 import time
 
 import numpy as np
 import pytest
 
 from gltf_support import Gltf, encode_image, flat
-from support import RED, add_square, box_of, centre, look_flat, read_picture, refusal
+from http_support import HTTP, metrics
+from support import RED, add_square, box_of, centre, draw, eventually, freeze, look_flat, read_picture, refusal
 from test_animation import add_clip
 
 SMALL = {"width": 100, "height": 100, "antialias": False, "binary": True, "max_fps": 1000}
@@ -152,3 +156,56 @@ def test_a_new_stream_never_starts_before_its_own_edit(join):
     late.send("scene.set", background="#ff0000")
     late.send("stream.start", **large)
     assert [late.result(), late.result()] == [{}, {"stream": "main"}] and centre(next_frame(late)["png"]) == RED
+
+
+def flat_camera(x):
+    return {"eye": [x, 0, 50], "target": [x, 0, 0], "projection": "orthographic", "height": 10}
+
+
+def render_jobs(daemon, state):
+    return metrics(daemon)[f'diorama_jobs_{state}{{lane="render"}}']
+
+
+def test_a_camera_that_is_set_faster_than_frames_come_still_gives_frames(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as client:
+        add_square(client, "a", "#ff0000")
+        stuck, = freeze(client, "render")
+        client.call("stream.start", **SMALL, camera=flat_camera(0))
+        eventually(lambda: render_jobs(daemon, "running") == 1)
+        for x in (1, 2, 3):
+            client.call("stream.set", camera=flat_camera(x))
+        os.kill(stuck, signal.SIGCONT)
+        assert [box_of(next_frame(client)["png"], RED)[0] for _ in range(2)] == [40, 10]
+        assert_silent(client)
+
+
+def test_frames_that_no_stream_wants_any_more_leave_the_queue(start_daemon):
+    daemon = start_daemon(*HTTP, "--workers", "1")
+    with daemon.connect() as first, daemon.connect() as second, daemon.connect() as watcher:
+        for count, busy in enumerate((first, second), 1):
+            draw(busy)  # the second time, this starts the renderer that is kept in reserve
+            stuck = freeze(busy, "render")
+            busy.send("frame.render")
+            eventually(lambda: render_jobs(daemon, "running") == count)
+        for width in range(1, 6):
+            watcher.call("stream.start", **{**SMALL, "width": width})
+            eventually(lambda: render_jobs(daemon, "waiting") > 0)
+        assert render_jobs(daemon, "waiting") == 1
+        for pid in stuck:
+            os.kill(pid, signal.SIGCONT)
+        assert read_picture(next_frame(watcher)["png"]).width == 5
+
+
+def test_a_frame_that_was_busy_is_tried_again_without_an_edit(start_daemon):
+    daemon = start_daemon("--workers", "1")
+    with daemon.connect() as client:
+        add_square(client, "a", "#ff0000")
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        usual = resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (3, hard))
+        client.call("stream.start", **SMALL)
+        assert client.notification(60).params["data"]["kind"] == "busy"
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, usual)
+        while (notice := client.notification(60)).method != "frame":
+            pass
+        assert centre(notice.params["png"]) == RED
