@@ -78,6 +78,7 @@ void blob_unref(struct blob *blob)
         g_atomic_rc_box_release_full(blob, release);
 }
 
+/* Opens the memfd at first need. */
 static bool usable(struct blob_writer *writer)
 {
     if (!writer->open && !writer->failure) {
@@ -113,9 +114,15 @@ size_t blob_writer_append(struct blob_writer *writer, const void *data, size_t s
     return offset;
 }
 
-size_t blob_writer_append_aligned(struct blob_writer *writer, const void *data, size_t size)
+size_t blob_writer_align(struct blob_writer *writer)
 {
     blob_writer_reserve(writer, -writer->size % alignof(max_align_t));
+    return writer->size;
+}
+
+size_t blob_writer_append_aligned(struct blob_writer *writer, const void *data, size_t size)
+{
+    blob_writer_align(writer);
     return blob_writer_append(writer, data, size);
 }
 

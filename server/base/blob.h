@@ -54,6 +54,8 @@ struct blob_writer {
 size_t blob_writer_append(struct blob_writer *writer, const void *data, size_t size);
 size_t blob_writer_reserve(struct blob_writer *writer, size_t size);
 size_t blob_writer_append_aligned(struct blob_writer *writer, const void *data, size_t size);
+
+size_t blob_writer_align(struct blob_writer *writer); /* pads it for any type, and returns its size */
 void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void *data, size_t size);
 
 /* Both leave the writer as new. */

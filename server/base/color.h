@@ -1,4 +1,4 @@
-/* The sRGB transfer function (IEC 61966-2-1), on values from 0 to 1. */
+/* Arithmetic on colours: the sRGB transfer function (IEC 61966-2-1) from 0 to 1, and means of pixels. */
 #pragma once
 
 #include <math.h>

@@ -14,31 +14,35 @@ struct garbage {
     void *data;
 };
 
-static GThreadPool *thread;
+static GAsyncQueue *queue; /* NULL until the thread starts */
 static atomic_uint pending;
 
-static void release_garbage(void *data, G_GNUC_UNUSED void *context)
+static void *release_for_ever(G_GNUC_UNUSED void *context)
 {
-    struct garbage *garbage = data;
     yield_to_the_loop();
-    garbage->release(garbage->data);
-    g_free(garbage);
-    pending--;
+    while (true) {
+        struct garbage *garbage = g_async_queue_pop(queue);
+        garbage->release(garbage->data);
+        g_free(garbage);
+        pending--;
+    }
+    return NULL;
 }
 
 void dispose(void (*release)(void *), void *data, size_t bytes)
 {
-    if (!thread || bytes < LARGE_BYTES) {
+    if (!queue || bytes < LARGE_BYTES) {
         release(data);
         return;
     }
     pending++;
-    g_thread_pool_push(thread, g_memdup2(&(struct garbage){release, data}, sizeof(struct garbage)), NULL);
+    g_async_queue_push(queue, g_memdup2(&(struct garbage){release, data}, sizeof(struct garbage)));
 }
 
 void dispose_thread_start(void)
 {
-    thread = g_thread_pool_new(release_garbage, NULL, 1, true, NULL);
+    queue = g_async_queue_new();
+    g_thread_unref(g_thread_new("dispose", release_for_ever, NULL));
 }
 
 void dispose_thread_drain(void)

@@ -22,19 +22,6 @@ struct quat quat_from_axis_angle(struct vec axis, double degrees)
     return (struct quat){.at = {v.x, v.y, v.z, cos(RADIANS(degrees) / 2)}};
 }
 
-struct affine affine_from_trs(const struct trs *trs)
-{
-    double x = trs->rotation.x, y = trs->rotation.y, z = trs->rotation.z, w = trs->rotation.w;
-    struct vec right = vec(1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w));
-    struct vec up = vec(2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
-    struct vec back = vec(2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
-    right = vec_scale(right, trs->scale.x);
-    up = vec_scale(up, trs->scale.y);
-    back =
-        vec_add_scaled(vec_add_scaled(vec_scale(back, trs->scale.z), right, trs->shear.y), up, trs->shear.z);
-    return (struct affine){{right, vec_add_scaled(up, right, trs->shear.x), back}, trs->translation};
-}
-
 struct quat quat_multiply(struct quat outer, struct quat inner)
 {
     struct vec a = vec(outer.x, outer.y, outer.z), b = vec(inner.x, inner.y, inner.z);
@@ -88,8 +75,7 @@ static double shear_of(struct vec column, struct vec axis, double scale)
     return scale != 0 && fabs(along) > 1e-12 * vec_length(column) ? along / scale : 0;
 }
 
-/* Gram-Schmidt. A mirror becomes a negative scale in x, and a flattened axis takes its way from the others.
- */
+/* Gram-Schmidt. A mirror becomes a negative scale in x, and a flattened axis follows from the others. */
 struct trs trs_from_affine(const struct affine *m)
 {
     const struct vec *c = m->axis;
@@ -103,6 +89,19 @@ struct trs trs_from_affine(const struct affine *m)
     return (struct trs){
         m->origin, quat_from_axes(x, y, z), scale,
         vec(shear_of(c[1], x, scale.x), shear_of(c[2], x, scale.x), shear_of(c[2], y, scale.y))};
+}
+
+struct affine affine_from_trs(const struct trs *trs)
+{
+    double x = trs->rotation.x, y = trs->rotation.y, z = trs->rotation.z, w = trs->rotation.w;
+    struct vec right = vec(1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w));
+    struct vec up = vec(2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
+    struct vec back = vec(2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
+    right = vec_scale(right, trs->scale.x);
+    up = vec_scale(up, trs->scale.y);
+    back =
+        vec_add_scaled(vec_add_scaled(vec_scale(back, trs->scale.z), right, trs->shear.y), up, trs->shear.z);
+    return (struct affine){{right, vec_add_scaled(up, right, trs->shear.x), back}, trs->translation};
 }
 
 struct affine affine_from_matrix(const double m[16])

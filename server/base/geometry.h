@@ -123,7 +123,6 @@ static inline struct vec affine_pull_back(const struct affine *m, struct vec v)
 
 struct quat quat_normalize(struct quat q); /* zero becomes the identity */
 struct quat quat_from_axis_angle(struct vec axis, double degrees);
-
 struct quat quat_multiply(struct quat outer, struct quat inner);
 struct quat quat_slerp(struct quat from, struct quat to, double fraction); /* the shorter way */
 struct vec quat_rotate(struct quat q, struct vec v);

@@ -5,6 +5,7 @@
 
 #include "protocol/json.h"
 
+#define MAX_LINES_A_SECOND 1000
 #define MAX_UNWRITTEN_LINES 10000
 
 static struct {
@@ -34,7 +35,7 @@ static char *without_secret(const char *text)
 }
 
 /* `fields` are keys and values by turns, and the last is the message. */
-static char *as_json(const char *const *fields)
+static char *json_line(const char *const *fields)
 {
     g_autoptr(cJSON) line = cJSON_CreateObject();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -48,7 +49,7 @@ static char *as_json(const char *const *fields)
     return g_strconcat(text, "\n", NULL);
 }
 
-static char *as_text(const char *const *fields)
+static char *text_line(const char *const *fields)
 {
     GString *line = g_string_new(program_invocation_short_name);
     for (; *fields; fields += 2) {
@@ -60,7 +61,7 @@ static char *as_text(const char *const *fields)
 
 static void emit(const char *const *fields)
 {
-    char *line = logger.as_json ? as_json(fields) : as_text(fields);
+    char *line = logger.as_json ? json_line(fields) : text_line(fields);
     logger.unwritten++;
     if (logger.writer)
         g_thread_pool_push(logger.writer, line, NULL);
@@ -68,7 +69,7 @@ static void emit(const char *const *fields)
         write_line(line, NULL);
 }
 
-static void own_up_to_dropping(void)
+static void report_dropped_lines(void)
 {
     g_autofree char *note = g_strdup_printf("%u lines were left out of the log", logger.dropped);
     emit((const char *const[]){"message", note, NULL});
@@ -81,12 +82,12 @@ static void emit_within_limits(const char *const *fields)
     gint64 second = g_get_monotonic_time() / G_USEC_PER_SEC;
     logger.lines_this_second = second == logger.second ? logger.lines_this_second + 1 : 1;
     logger.second = second;
-    if (logger.lines_this_second > MAX_LOG_LINES_A_SECOND || logger.unwritten >= MAX_UNWRITTEN_LINES) {
+    if (logger.lines_this_second > MAX_LINES_A_SECOND || logger.unwritten >= MAX_UNWRITTEN_LINES) {
         logger.dropped++;
         return;
     }
     if (logger.dropped > 0)
-        own_up_to_dropping();
+        report_dropped_lines();
     emit(fields);
 }
 
@@ -105,9 +106,9 @@ void log_failure(const char *peer, const char *request, const struct error *err)
                                              ERROR_KINDS[err->kind].name, "message", err->message, NULL});
 }
 
-void log_open(bool json, const char *secret)
+void log_open(bool as_json, const char *secret)
 {
-    logger.as_json = json;
+    logger.as_json = as_json;
     logger.secret = secret;
     logger.writer = g_thread_pool_new(write_line, NULL, 1, true, NULL);
 }
@@ -116,7 +117,7 @@ void log_close(void)
 {
     g_mutex_lock(&logger.lock);
     if (logger.dropped > 0)
-        own_up_to_dropping();
+        report_dropped_lines();
     g_mutex_unlock(&logger.lock);
     for (int waits = 0; logger.unwritten > 0 && waits < 1000; waits++)
         g_usleep(1000);

@@ -4,8 +4,6 @@
 
 #include "protocol/error.h"
 
-#define MAX_LOG_LINES_A_SECOND 1000
-
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* `request` is a method or a route. */

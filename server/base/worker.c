@@ -30,8 +30,8 @@ uint64_t worker_init(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     cap(RLIMIT_CORE, 0);
     cap(RLIMIT_FSIZE, mebibytes * MIB); /* memfds count here, not as data */
-#ifndef __SANITIZE_ADDRESS__            /* its shadow memory would count as data */
-    cap(RLIMIT_DATA, mebibytes * MIB);
+#ifndef __SANITIZE_ADDRESS__
+    cap(RLIMIT_DATA, mebibytes * MIB); /* ASan's shadow memory would count */
 #endif
     return mebibytes * MIB;
 }

@@ -8,7 +8,7 @@ static bool decode_base64(struct blobs *blobs, const char *text, struct slice *s
     enum { PIECE = 48 * 1024 };
     struct base64_decode_ctx decoder;
     base64_decode_init(&decoder);
-    *slice = (struct slice){.offset = blob_writer_append_aligned(&blobs->decoded, "", 0)};
+    *slice = (struct slice){.offset = blob_writer_align(&blobs->decoded)};
     for (size_t left = strlen(text), step; left > 0; text += step, left -= step) {
         uint8_t bytes[BASE64_DECODE_LENGTH(PIECE)];
         size_t size;

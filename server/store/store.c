@@ -7,6 +7,7 @@
 #include "store/database.h"
 
 #define FILE_NAME "scenes.sqlite"
+#define STORE_VERSION 1
 #define APPLICATION_ID 1147760498 /* "Dior" */
 #define CHUNK_BYTES (4 * MIB)     /* SQLite holds a whole value in memory, and none over a gigabyte */
 
@@ -150,7 +151,7 @@ bool store_remove(const char *scene, struct error *err)
 
 static struct slice read_file(const char *hash, struct blob_writer *out)
 {
-    struct slice bytes = {.offset = blob_writer_append_aligned(out, "", 0)};
+    struct slice bytes = {.offset = blob_writer_align(out)};
     sqlite3_stmt *chunk = database_query("SELECT bytes FROM chunks WHERE hash = ? ORDER BY start", "t", hash);
     while (database_step(chunk)) {
         const void *data = sqlite3_column_blob(chunk, 0);

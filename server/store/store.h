@@ -4,8 +4,6 @@
 
 #include "base/blob.h"
 
-#define STORE_VERSION 1
-
 struct stored_file {
     char hash[65]; /* SHA-256, in hex */
     struct slice bytes;
@@ -30,8 +28,8 @@ void store_put(const struct stored_item *item);
 void store_delete(const char *kind, const char *name);
 bool store_commit(struct error *err); /* once it is on the disk */
 
-/* Visits a scene's items in order, without their `files`, which go in `files` instead: hash to struct slice.
- */
 typedef bool stored_item_visitor(const struct stored_item *item, void *context, struct error *err);
+
+/* Visits a scene's items in order. Their files all go in the table `files`, from hash to struct slice. */
 bool store_read(const char *scene, stored_item_visitor *visit, void *context, GHashTable *files,
                 struct error *err);

@@ -60,7 +60,7 @@ static bool add_to_part(struct form *form, const char *name, bool is_file, const
             return error_set(&form->err, ERROR_LIMIT, "the form has more than the limit of %d parts",
                              MAX_MODEL_FILES);
         struct part part = {g_utf8_make_valid(name, -1), is_file ? NULL : g_string_new(NULL),
-                            blob_writer_append_aligned(body, "", 0)};
+                            blob_writer_align(body)};
         g_array_append_val(form->parts, part);
     }
     struct part *part = last_part(form);
