@@ -13,7 +13,7 @@
 #include "net/http/server.h"
 #include "net/listener.h"
 #include "options.h"
-#include "pool/importing.h"
+#include "pool/import_cache.h"
 #include "pool/pool.h"
 #include "pool/rehearsal.h"
 #include "protocol/json.h"
@@ -135,7 +135,7 @@ static void listen_when_ready(void)
 
 static void on_model_freed(const struct model *model)
 {
-    importing_forget(model);
+    import_cache_forget(model);
     pool_forget_block(model->id);
 }
 

@@ -3,13 +3,7 @@
 #include <nettle/sha2.h>
 
 #include "base/config.h"
-
-/* The models in memory, by the key of their sources. It holds no references. */
-static struct {
-    GMutex lock;
-    GHashTable *by_key, *keys; /* GBytes to model, and back */
-    uint64_t hits, misses;
-} shared;
+#include "pool/import_cache.h"
 
 static void hash_piece(struct sha256_ctx *hash, const void *data, size_t size)
 {
@@ -33,45 +27,6 @@ static GBytes *job_key(const struct import_job *job)
     uint8_t digest[SHA256_DIGEST_SIZE];
     sha256_digest(&hash, sizeof digest, digest);
     return g_bytes_new(digest, sizeof digest);
-}
-
-static struct model *find_shared(GBytes *key)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
-    struct model *model = shared.by_key ? g_hash_table_lookup(shared.by_key, key) : NULL;
-    bool found = model && model_try_ref(model);
-    ++*(found ? &shared.hits : &shared.misses);
-    return found ? model : NULL;
-}
-
-struct import_cache importing_cache(void)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
-    return (struct import_cache){shared.hits, shared.misses,
-                                 shared.keys ? g_hash_table_size(shared.keys) : 0};
-}
-
-static void share(GBytes *key, struct model *model)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
-    if (!shared.by_key) {
-        shared.by_key = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-        shared.keys = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
-    }
-    if (g_hash_table_contains(shared.by_key, key))
-        return;
-    g_hash_table_insert(shared.by_key, key, model);
-    g_hash_table_insert(shared.keys, model, g_bytes_ref(key));
-}
-
-void importing_forget(const struct model *model)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared.lock);
-    GBytes *key = shared.keys ? g_hash_table_lookup(shared.keys, model) : NULL;
-    if (key) {
-        g_hash_table_remove(shared.by_key, key);
-        g_hash_table_remove(shared.keys, model);
-    }
 }
 
 struct import_limits importing_limits(void)
@@ -137,6 +92,17 @@ static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
     return g_strdup(text);
 }
 
+static struct model *open_answer(const struct answer *answer, enum import_subject subject, struct error *err)
+{
+    struct model *model = subject == SUBJECT_MODEL ? model_open(answer->blob, answer->done.text, err)
+                                                   : model_open_images(answer->blob, answer->done.text, err);
+    if (model) {
+        g_ptr_array_extend(model->warnings, answer->warnings, copy_text, NULL);
+        g_ptr_array_extend(model->missing, answer->missing, copy_text, NULL);
+    }
+    return model;
+}
+
 struct model *import_model(struct process *importer, const struct import_job *job, GPtrArray **missing,
                            struct error *err)
 {
@@ -145,21 +111,16 @@ struct model *import_model(struct process *importer, const struct import_job *jo
         return NULL;
     }
     g_autoptr(GBytes) key = job->share ? job_key(job) : NULL;
-    struct model *model = key ? find_shared(key) : NULL;
+    struct model *model = key ? import_cache_find(key) : NULL;
     if (model) {
         *missing = g_ptr_array_ref(model->missing);
         return model;
     }
     struct answer answer = {0};
     if (run_importers(importer, job, &answer, err))
-        model = (job->options.subject == SUBJECT_MODEL ? model_open : model_open_images)(
-            answer.blob, answer.done.text, err);
-    if (model) {
-        g_ptr_array_extend(model->warnings, answer.warnings, copy_text, NULL);
-        g_ptr_array_extend(model->missing, answer.missing, copy_text, NULL);
-    }
+        model = open_answer(&answer, job->options.subject, err);
     if (model && key)
-        share(key, model);
+        import_cache_add(key, model);
     *missing = g_steal_pointer(&answer.missing);
     answer_clear(&answer);
     return model;

@@ -28,12 +28,3 @@ struct model *import_model(struct process *importer, const struct import_job *jo
 /* A block with one image and one material. */
 struct model *import_image(struct process *importer, const struct slice *file, enum import_subject subject,
                            struct error *err);
-
-/* Must hear of every model that is freed. */
-void importing_forget(const struct model *model);
-
-struct import_cache {
-    uint64_t hits, misses, models;
-};
-
-struct import_cache importing_cache(void);

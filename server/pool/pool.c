@@ -6,9 +6,8 @@
 
 #include "base/config.h"
 #include "base/priority.h"
+#include "pool/lanes.h"
 
-#define COMPUTE_THREADS 16
-#define STORE_THREADS 4
 #define SLOW_JOB_MS 250
 #define SPARE_IDLE_MS 30000 /* after which a thread that is not kept warm ends, with its worker */
 
@@ -28,11 +27,7 @@ struct keeper {
 };
 
 struct lane_state {
-    const char *role;
-    struct process_kind kind;
-    unsigned size;
-    unsigned warm;    /* the first keepers, which start with the daemon and stay */
-    unsigned reserve; /* the last keepers, for a newcomer while slow jobs hold all the others */
+    struct lane_plan plan;
     struct keeper *keepers;
     struct queue queue;
 };
@@ -47,21 +42,22 @@ static struct {
     bool stopping;
 } pool;
 
-static void *keep(void *data);
+static void *run_keeper(void *data);
 
 static bool has_workers(const struct lane_state *lane)
 {
     return lane_has_workers(lane->queue.lane);
 }
 
+/* How many keepers may take the job: the reserve too, if it is a newcomer's and the rest are stuck. */
 static unsigned keepers_for(const struct lane_state *lane, const struct job *job)
 {
-    unsigned usual = lane->size - lane->reserve;
+    unsigned usual = lane->plan.size - lane->plan.reserve;
     gint64 long_ago = g_get_monotonic_time() - (gint64)SLOW_JOB_MS * 1000;
     bool blocked = job->owner->running[lane->queue.lane] == 0;
     for (unsigned i = 0; blocked && i < usual; i++)
         blocked = lane->keepers[i].state == BUSY && lane->keepers[i].busy_since < long_ago;
-    return blocked ? lane->size : usual;
+    return blocked ? lane->plan.size : usual;
 }
 
 static struct keeper *idle_keeper(struct lane_state *lane, unsigned count, const void *affinity)
@@ -80,7 +76,7 @@ static void start_keeper(struct keeper *keeper)
 {
     if (keeper->thread)
         g_thread_join(keeper->thread);
-    keeper->thread = g_thread_try_new("lane", keep, keeper, NULL);
+    keeper->thread = g_thread_try_new("lane", run_keeper, keeper, NULL);
     keeper->state = keeper->thread ? STARTING : ABSENT;
 }
 
@@ -178,8 +174,8 @@ static bool rest(struct keeper *keeper)
     struct process *worker = &keeper->worker;
     struct pollfd watched[] = {{.fd = keeper->doorbell, .events = POLLIN},
                                {.fd = worker->pid ? worker->channel : -1, .events = POLLIN}};
-    if (poll(watched, 2, keeper < keeper->lane->keepers + MAX(keeper->lane->warm, 1) ? -1 : SPARE_IDLE_MS) ==
-        0)
+    bool stays = keeper < keeper->lane->keepers + MAX(keeper->lane->plan.warm, 1);
+    if (poll(watched, G_N_ELEMENTS(watched), stays ? -1 : SPARE_IDLE_MS) == 0)
         return false;
     eventfd_read(keeper->doorbell, &(eventfd_t){0});
     if (watched[1].revents) { /* an idle worker has nothing to say, so it has died */
@@ -220,7 +216,7 @@ static void finish_job(struct keeper *keeper)
         uv_async_send(&pool.on_finished);
 }
 
-static void *keep(void *data)
+static void *run_keeper(void *data)
 {
     struct keeper *keeper = data;
     yield_to_the_loop();
@@ -253,86 +249,34 @@ static void on_finished(G_GNUC_UNUSED uv_async_t *handle)
     }
 }
 
-static void open_lane(enum lane index, struct lane_state settings)
+static void open_lane(enum lane index)
 {
     struct lane_state *lane = &pool.lanes[index];
-    *lane = settings;
-    lane->queue.lane = index;
-    lane->keepers = g_new0(struct keeper, lane->size);
-    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++) {
+    lane->plan = lane_plan(index);
+    lane->queue = (struct queue){index, lane->plan.owner_share};
+    lane->keepers = g_new0(struct keeper, lane->plan.size);
+    for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->plan.size; keeper++) {
         keeper->lane = lane;
         keeper->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
         keeper->forgotten = g_array_new(false, false, sizeof(uint64_t));
-        keeper->worker.kind = &lane->kind;
+        keeper->worker.kind = &lane->plan.kind;
     }
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
-    for (unsigned i = 0; i < lane->warm; i++)
+    for (unsigned i = 0; i < lane->plan.warm; i++)
         start_keeper(&lane->keepers[i]);
-}
-
-/* An importer reads strangers' files, so it is given none of our secrets. */
-static char **importer_environment(void)
-{
-    char **kept = g_new0(char *, 1);
-    for (const char *const *name = (const char *const[]){"LD_LIBRARY_PATH", "ASAN_OPTIONS", NULL}; *name;
-         name++)
-        if (g_getenv(*name))
-            kept = g_environ_setenv(kept, *name, g_getenv(*name), true);
-    return kept;
-}
-
-static struct lane_state render_lane(const char *role, const char *noun, const char *timeout_flag,
-                                     double timeout)
-{
-    g_autofree char *threads = g_strdup_printf("%d", config.cores);
-    char **environment = g_environ_setenv(g_get_environ(), "LP_NUM_THREADS", threads, false);
-    return (struct lane_state){
-        role,
-        {"diorama-render", noun, timeout_flag, config.device, environment, config.render_memory, timeout},
-        .size = (unsigned)config.workers + 1,
-        .reserve = 1,
-        .queue.owner_share = (unsigned)config.workers,
-    };
-}
-
-unsigned pool_warm_renderers(void)
-{
-    return config.private ? 1 : MIN(config.workers, MAX_WARM_RENDERERS);
 }
 
 void pool_start(uv_loop_t *loop)
 {
     uv_async_init(loop, &pool.on_finished, on_finished);
     uv_timer_init(loop, &pool.recheck);
-    struct lane_state renderers =
-        render_lane("render", "renderer", "--render-timeout", config.render_timeout);
-    renderers.warm = pool_warm_renderers();
-    open_lane(LANE_RENDER, renderers);
-    open_lane(LANE_IMPORT,
-              (struct lane_state){
-                  "import",
-                  {"diorama-import", "importer", "--import-timeout", NULL, importer_environment(),
-                   config.import_memory, config.import_timeout, .single_use = true},
-                  .size = 2 * (unsigned)config.workers + 2,
-                  .queue.owner_share = (unsigned)config.workers,
-                  .warm = 1,
-              });
-    open_lane(LANE_COMPUTE,
-              (struct lane_state){"compute", .size = COMPUTE_THREADS, .queue.owner_share = 2, .warm = 1});
-    open_lane(LANE_STORE, (struct lane_state){"store", .size = STORE_THREADS, .queue.owner_share = 1});
-
-    /* A stranger's shader is kept out of the disk cache, which the other renderers trust. */
-    struct lane_state shaders =
-        render_lane("shader", "shader worker", "--shader-timeout", config.shader_timeout);
-    char ***environment = &shaders.kind.environment;
-    *environment = g_environ_setenv(*environment, SHADER_WORKER_VARIABLE, "1", true);
-    *environment = g_environ_setenv(*environment, "MESA_SHADER_CACHE_DISABLE", "true", true);
-    open_lane(LANE_SHADER, shaders);
+    for (enum lane lane = LANE_COUNT; lane-- > 0;) /* renderers first, as they take longest to start */
+        open_lane(lane);
 }
 
 #define EACH_KEEPER(keeper)                                                                                  \
     for (struct lane_state *lane = pool.lanes; lane < pool.lanes + LANE_COUNT; lane++)                       \
-        for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->size; keeper++)
+        for (struct keeper *keeper = lane->keepers; keeper < lane->keepers + lane->plan.size; keeper++)
 
 bool pool_stop(void)
 {
@@ -357,15 +301,15 @@ bool pool_stop(void)
 
 const char *pool_greeting(enum lane lane)
 {
-    return pool.lanes[lane].kind.greeting;
+    return pool.lanes[lane].plan.kind.greeting;
 }
 
 struct lane_load pool_load(enum lane lane)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
     const struct lane_state *state = &pool.lanes[lane];
-    struct lane_load load = {state->role, queue_length(&state->queue)};
-    for (const struct keeper *keeper = state->keepers; keeper < state->keepers + state->size; keeper++) {
+    struct lane_load load = {state->plan.role, queue_length(&state->queue)};
+    for (const struct keeper *keeper = state->keepers; keeper < state->keepers + state->plan.size; keeper++) {
         load.running += keeper->state == BUSY;
         load.workers += keeper->worker.pid != 0;
         load.restarts += keeper->worker.losses;
@@ -378,7 +322,7 @@ void pool_each_worker(void (*visit)(const char *role, pid_t pid, void *context),
     EACH_KEEPER(keeper) {
         pid_t pid = keeper->worker.pid;
         if (pid)
-            visit(lane->role, pid, context);
+            visit(lane->plan.role, pid, context);
     }
 }
 

@@ -38,8 +38,9 @@ struct answer {
 /* Does nothing if it is running. */
 bool process_start(struct process *process, struct error *err);
 void process_stop(struct process *process);
-void process_mourn(struct process *process,
-                   struct error *err); /* for one that has died: says how, and logs it */
+
+/* For one that has died: says how, and logs it. */
+void process_mourn(struct process *process, struct error *err);
 
 /* For another thread, as the daemon ends: kills the worker in the midst of its job. */
 void process_dismiss(struct process *process);

@@ -10,11 +10,11 @@
 
 enum lane {
     LANE_COMPUTE,
-    LANE_STORE /* for edits that wait for the disk */,
+    LANE_STORE, /* for edits that wait for the disk */
     LANE_IMPORT,
     LANE_RENDER,
-    LANE_SHADER /* renderers for users' shaders */,
-    LANE_COUNT
+    LANE_SHADER, /* renderers for users' shaders */
+    LANE_COUNT,
 };
 
 static inline bool lane_has_workers(enum lane lane)

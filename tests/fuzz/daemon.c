@@ -7,7 +7,7 @@
 #include "commands/room.h"
 #include "fuzz.h"
 #include "options.h"
-#include "pool/importing.h"
+#include "pool/import_cache.h"
 #include "pool/pool.h"
 #include "scene/draw_list.h"
 
@@ -149,7 +149,7 @@ void daemon_start(void)
         abort();
     config.private = true; /* so that refusals are not logged */
     json_enable_budgets();
-    model_set_observer(importing_forget);
+    model_set_observer(import_cache_forget);
 }
 
 bool daemon_turn(void)

@@ -6,7 +6,7 @@
 #include "commands/tally.h"
 #include "net/http/response.h"
 #include "net/http/routes.h"
-#include "pool/importing.h"
+#include "pool/import_cache.h"
 #include "pool/pool.h"
 
 #define EACH_NODE(node, tree) for (GTreeNode *node = tree_first(tree); node; node = g_tree_node_next(node))
@@ -96,7 +96,7 @@ static void count_room(G_GNUC_UNUSED const struct room *room, void *count)
 
 static void write_holdings(GString *out)
 {
-    struct import_cache cache = importing_cache();
+    struct import_cache_stats cache = import_cache_stats();
     uint64_t scenes = 0;
     size_t resident = 0;
     room_each_shared(count_room, &scenes);
