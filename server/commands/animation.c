@@ -70,8 +70,7 @@ static bool is_meant(const struct call *call, const struct node *node, const str
                block_find(&asset->model->block, TABLE_CLIPS, playback->clip);
 }
 
-/* Puts in the scene a copy of the node with playbacks of its own, less those that the call means if `drop`.
- */
+/* Swaps in a copy of the node with playbacks of its own, less those that the call means if `drop`. */
 static struct node *edit_playbacks(struct call *call, bool drop, struct error *err)
 {
     struct node *node = edit_node(call, "node", err);

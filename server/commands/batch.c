@@ -116,8 +116,7 @@ const struct method BATCH_METHODS[] = {
         "An error's `data.index` says which command failed.",
         .params = FIELDS({"commands", VALUE_LIST, "The edits, in order.", .required = true,
                           .length = MAX_BATCH_COMMANDS, .fields = COMMAND_FORM}),
-        .result =
-            FIELDS({"results", VALUE_LIST, "The result of each.", .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS({"results", VALUE_LIST, "The result of each.", .fields = ANY_OBJECT}),
         .example = "{\"commands\": [{\"method\": \"node.add\", \"params\": {\"name\": \"group\"}}]}",
         .steps = {[PHASE_COMPUTE] = prepare_all,
                   [PHASE_IMPORT] = batch_import,

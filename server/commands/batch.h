@@ -1,5 +1,4 @@
-/* Several edits as one call. Each phase is taken for all of them in turn, so the edits come last, together.
- */
+/* Several edits as one call. Each phase runs over all of them, so the edits come last, together. */
 #pragma once
 
 #include "commands/method.h"

@@ -1,3 +1,5 @@
+#include "commands/blobs.h"
+
 #include <math.h>
 #include <nettle/base64.h>
 

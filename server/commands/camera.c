@@ -1,7 +1,8 @@
 #include "commands/camera_params.h"
 #include "commands/method.h"
+#include "commands/moment.h"
+#include "commands/results.h"
 #include "commands/transform.h"
-#include "commands/views.h"
 #include "scene/fit.h"
 #include "scene/viewpoint.h"
 

@@ -1,7 +1,7 @@
 #include "commands/camera_params.h"
 
+#include "commands/results.h"
 #include "commands/transform.h"
-#include "commands/views.h"
 
 #define TINY 1e-15
 

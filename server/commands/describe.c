@@ -20,8 +20,7 @@ static const char OVERVIEW[] =
     "- **Space** is right-handed with +Y up. Angles are degrees, quaternions `[x,y,z,w]`, matrices column "
     "major. Azimuth 0 looks from +Z and 90 from +X. Pixel (0,0) and UV (0,0) are top left.\n"
     "- **Colours** are `\"#rrggbb\"` or `\"#rrggbbaa\"` in sRGB, or arrays of linear numbers. Backgrounds "
-    "and "
-    "unlit colours are not tone mapped. PNG alpha is straight.\n"
+    "and unlit colours are not tone mapped. PNG alpha is straight.\n"
     "- **Limits** are listed by `server.info`.";
 
 static cJSON *describe_value(const struct field *field);

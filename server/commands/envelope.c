@@ -19,10 +19,10 @@ static char *find_id(const char *line, size_t size)
     if (strspn(copy, "0123456789") == length && *copy != '0')
         return g_steal_pointer(&copy);
     g_autoptr(cJSON) id = json_parse(text, length, MIB, &(struct error){0});
-    return cJSON_IsString(id) || (cJSON_IsNumber(id) && isfinite(id->valuedouble))
-               ? g_regex_match_simple("^-[1-9][0-9]*$", copy, 0, 0) ? g_steal_pointer(&copy)
-                                                                    : cJSON_PrintUnformatted(id)
-               : NULL;
+    if (!cJSON_IsString(id) && !(cJSON_IsNumber(id) && isfinite(id->valuedouble)))
+        return NULL;
+    bool is_negative_integer = g_regex_match_simple("^-[1-9][0-9]*$", copy, 0, 0);
+    return is_negative_integer ? g_steal_pointer(&copy) : cJSON_PrintUnformatted(id);
 }
 
 static bool read_bytes(struct envelope *envelope, struct error *err)
@@ -31,7 +31,7 @@ static bool read_bytes(struct envelope *envelope, struct error *err)
     if (!bytes)
         return true;
     double count = cJSON_IsNumber(bytes) ? bytes->valuedouble : -1;
-    if (!(count >= 0 && count < 1e15 && count == floor(count))) {
+    if (!(count >= 0 && count < MAX_MAGNITUDE && count == floor(count))) {
         envelope->framing_lost = true;
         return error_set(err, ERROR_INVALID_REQUEST, "\"bytes\" must be a whole number of bytes");
     }

@@ -1,11 +1,6 @@
 #include "commands/assets.h"
+#include "commands/results.h"
 #include "pool/importing.h"
-
-static void write_size(cJSON *object, const struct asset *environment)
-{
-    json_add(object, "width", json_number(environment->model->block.images->width));
-    json_add(object, "height", json_number(environment->model->block.images->height));
-}
 
 static bool load_environment(struct call *call, struct error *err)
 {
@@ -15,13 +10,13 @@ static bool load_environment(struct call *call, struct error *err)
         return false;
     if (environment->model->block.counts[TABLE_IMAGES] != ENVIRONMENT_IMAGES)
         return error_set(err, ERROR_INTERNAL, "the importer's answer holds no environment");
-    write_size(call->result, environment);
+    write_image_size(call->result, environment);
     return true;
 }
 
 static bool list_environments(struct call *call, G_GNUC_UNUSED struct error *err)
 {
-    list_assets_of(call, ITEM_ENVIRONMENT, "environments", write_size);
+    list_assets_of(call, ITEM_ENVIRONMENT, "environments", write_image_size);
     return true;
 }
 
@@ -34,11 +29,11 @@ const struct method ENVIRONMENT_METHODS[] = {
     {
         "environment.load",
         "Reads a panorama, for `scene.set` to light the scene with.",
-        "A direction (x, y, z) sees it at u = atan2(z, x) / 2 pi + 0.5 and v = acos(y) / pi, from the top "
-        "left.",
+        "A direction (x, y, z) sees it at u = atan2(z, x) / 2 pi + 0.5 and v = acos(y) / pi, "
+        "from the top left.",
         .params = FIELDS(GROUP(NEW_ASSET_NAME),
                          {"file", VALUE_BLOB, "An equirectangular Radiance HDR.", .required = true}),
-        .result = FIELDS({"width", VALUE_INTEGER, "In texels."}, {"height", VALUE_INTEGER, "Likewise."}),
+        .result = IMAGE_SIZE_FIELDS,
         .example = "{\"name\": \"white\", \"file\": \"Iz9SQURJQU5DRQoKLVkgMSArWCAxCoCAgIE=\"}",
         .steps = {[PHASE_IMPORT] = load_environment, [PHASE_EDIT] = put_made_asset},
         ASSET_STATE,
@@ -46,8 +41,8 @@ const struct method ENVIRONMENT_METHODS[] = {
     {
         "environment.list",
         "Lists the scene's environments.",
-        .result = FIELDS({"environments", VALUE_LIST, "The `name`, `width` and `height` of each.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS(
+            {"environments", VALUE_LIST, "The `name`, `width` and `height` of each.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = list_environments},
         STATE(struct snapshot, clear_snapshot),
         .is_slow = slow_in_large_scene,

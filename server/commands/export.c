@@ -2,8 +2,8 @@
 #include "commands/batch.h"
 #include "commands/recipes.h"
 #include "commands/reply.h"
-#include "commands/views.h"
 #include "protocol/bom.h"
+#include "scene/stage.h"
 
 #define FORMAT_NAME "diorama-scene"
 #define FORMAT_VERSION 1

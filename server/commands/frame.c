@@ -1,6 +1,7 @@
+#include "commands/moment.h"
 #include "commands/picture.h"
 #include "commands/request.h"
-#include "commands/views.h"
+#include "commands/results.h"
 
 static bool render_frame(struct call *call, struct error *err)
 {
@@ -25,8 +26,7 @@ static void write_pick(cJSON *result, const struct picture *picture)
     const struct mark *mark = &g_array_index(picture->marks, struct mark, sample->id - 1);
     cJSON_AddStringToObject(result, "node", mark->node);
     json_add(result, "part", *mark->part ? cJSON_CreateString(mark->part) : json_number(mark->part_number));
-    json_add(result, "instance",
-             mark->instance == NO_INDEX ? cJSON_CreateNull() : json_number(mark->instance));
+    json_add(result, "instance", index_or_null(mark->instance));
     json_add(result, "point", json_numbers(picture->picked_point.at, 3));
     json_add(result, "normal", json_numbers(picture->picked_normal.at, 3));
     json_add(result, "depth", json_float(sample->depth));

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "pool/rendering.h"
 
+#define QUICK_SCENE_NODES 5000 /* a walk over more is slow */
+
 const struct method *const METHOD_TABLES[] = {
     SERVER_METHODS,  AUTH_METHODS,        UPLOAD_METHODS, BATCH_METHODS,     SHARED_METHODS,
     SCENE_METHODS,   EXPORT_METHODS,      MODEL_METHODS,  CREATE_METHODS,    MODEL_QUERY_METHODS,

@@ -80,7 +80,7 @@ bool call_may_grow(const struct call *call, struct error *err);
 bool take_snapshot(struct call *call, struct error *err);
 void clear_snapshot(void *state);
 
-#define QUICK_SCENE_NODES 5000 /* a walk over more is slow */
+/* For `is_slow`. */
 bool slow_always(const struct call *call);
 bool slow_in_large_scene(const struct call *call);
 

@@ -1,6 +1,6 @@
 #include "commands/assets.h"
+#include "commands/results.h"
 #include "commands/source.h"
-#include "commands/views.h"
 
 const struct field REPORT_FIELDS[] = {
     {"format", VALUE_STRING, "As found from the content."},
@@ -14,24 +14,6 @@ const struct field REPORT_FIELDS[] = {
      .fields = FIELDS({.type = VALUE_STRING})},
     {0},
 };
-
-cJSON *texts_to_json(const GPtrArray *texts)
-{
-    cJSON *list = cJSON_CreateArray();
-    for (guint i = 0; i < texts->len; i++)
-        json_append(list, cJSON_CreateString(texts->pdata[i]));
-    return list;
-}
-
-cJSON *box_to_json(const struct box *box)
-{
-    if (box_is_empty(box))
-        return cJSON_CreateNull();
-    cJSON *corners = cJSON_CreateArray();
-    json_append(corners, json_numbers(box->min.at, 3));
-    json_append(corners, json_numbers(box->max.at, 3));
-    return corners;
-}
 
 void write_report(cJSON *report, const struct model *model, enum up_axis up_axis)
 {
@@ -84,8 +66,8 @@ const struct method MODEL_METHODS[] = {
     {
         "model.list",
         "Lists the scene's models.",
-        .result = FIELDS({"models", VALUE_LIST, "The `name` of each, with its report.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result =
+            FIELDS({"models", VALUE_LIST, "The `name` of each, with its report.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = list_models},
         STATE(struct snapshot, clear_snapshot),
         .is_slow = slow_in_large_scene,

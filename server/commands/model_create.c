@@ -1,12 +1,11 @@
-/* Models made from parameters. They are built from their recipe, so an update is a changed recipe built
- * again. */
+/* Models made from parameters. Each is built from its recipe, so an update builds a changed recipe. */
 #include "commands/assets.h"
 #include "commands/material.h"
 #include "commands/mesh_params.h"
 #include "commands/recipes.h"
+#include "commands/results.h"
 #include "commands/source.h"
 #include "commands/transform.h"
-#include "commands/views.h"
 #include "model/normals.h"
 
 #define MAX_CREATED_ITEMS 100000

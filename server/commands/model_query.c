@@ -1,13 +1,8 @@
 /* model.get: the names inside a model that a node can address. */
 #include "commands/assets.h"
 #include "commands/mesh_params.h"
+#include "commands/results.h"
 #include "commands/transform.h"
-#include "commands/views.h"
-
-static cJSON *index_or_null(uint32_t index)
-{
-    return index == NO_INDEX ? cJSON_CreateNull() : json_number(index);
-}
 
 static void describe_node(cJSON *entry, const struct block *block, uint32_t index)
 {
@@ -70,8 +65,6 @@ static bool describe_model(struct call *call, G_GNUC_UNUSED struct error *err)
     add_table(cJSON_AddArrayToObject(call->result, "variants"), block, TABLE_VARIANTS, NULL);
     return true;
 }
-
-static const struct field ANY_OBJECT[] = {{.type = VALUE_OBJECT}, {0}};
 
 const struct method MODEL_QUERY_METHODS[] = {
     {

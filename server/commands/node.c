@@ -1,7 +1,7 @@
 #include "commands/material.h"
 #include "commands/node_parts.h"
+#include "commands/results.h"
 #include "commands/transform.h"
-#include "commands/views.h"
 #include "scene/graph.h"
 
 static void clear_instances(void *state)

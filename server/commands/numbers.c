@@ -1,9 +1,6 @@
 #include "commands/numbers.h"
 
 #include "commands/params.h"
-#include "protocol/limits.h"
-
-enum number_type { F32, F64, U8, U16, U32, I8, I16, I32 };
 
 static const struct {
     unsigned size;
@@ -42,7 +39,7 @@ static bool open_view(struct numbers *numbers, const cJSON *view, const struct s
                          components);
     if (components)
         numbers->width = widest = components;
-    numbers->type = param_choice(view, "type", F32);
+    numbers->type = param_choice(view, "type", NUMBER_F32);
     numbers->unit = TYPES[numbers->type].unit;
     size_t size = TYPES[numbers->type].size, offset = (size_t)param_number(view, "offset", 0);
     size_t stride = (size_t)param_number(view, "stride", 0), count = (size_t)param_number(view, "count", 0);
@@ -97,23 +94,24 @@ static double load(enum number_type type, const uint8_t *bytes)
     } number;
 #define LOAD(member) (memcpy(&number, bytes, sizeof number.member), number.member)
     switch (type) {
-    case F32:
+    case NUMBER_F32:
         return LOAD(f32);
-    case F64:
+    case NUMBER_F64:
         return LOAD(f64);
-    case U8:
+    case NUMBER_U8:
         return *bytes;
-    case U16:
+    case NUMBER_U16:
         return LOAD(u16);
-    case U32:
+    case NUMBER_U32:
         return LOAD(u32);
-    case I8:
+    case NUMBER_I8:
         return LOAD(i8);
-    case I16:
+    case NUMBER_I16:
         return LOAD(i16);
     default:
         return LOAD(i32);
     }
+#undef LOAD
 }
 
 bool numbers_read(struct numbers *numbers, double *row, struct error *err)

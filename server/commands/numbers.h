@@ -5,6 +5,18 @@
 
 extern const struct field NUMBER_VIEW_FIELDS[];
 
+/* In the order of a view's choices. */
+enum number_type {
+    NUMBER_F32,
+    NUMBER_F64,
+    NUMBER_U8,
+    NUMBER_U16,
+    NUMBER_U32,
+    NUMBER_I8,
+    NUMBER_I16,
+    NUMBER_I32,
+};
+
 struct numbers {
     const char *name;
     size_t rows;
@@ -14,7 +26,7 @@ struct numbers {
     const cJSON *next;  /* of an array */
     const uint8_t *row; /* of a view */
     size_t stride;
-    int type;
+    enum number_type type;
 };
 
 /* A view may state its own width, from `width` to `widest`. Any other takes the one that gives `wanted_rows`,

@@ -30,15 +30,12 @@ bool require_in_model(const struct call *call, const struct node *node, enum blo
     if (!node->model)
         return error_set(err, ERROR_NOT_FOUND, "node '%s' shows no model, so it has no '%s'", node->item.name,
                          key);
+    static const char *const NOUNS[] = {
+        [TABLE_NODES] = "node", [TABLE_PARTS] = "part", [TABLE_CLIPS] = "clip", [TABLE_VARIANTS] = "variant"};
     const struct asset *asset = scene_require(call->scene, ITEM_MODEL, node->model, err);
     return asset && (block_find(&asset->model->block, table, key) != NO_INDEX ||
                      error_set(err, ERROR_NOT_FOUND, "the model '%s' has no %s '%s'; model.get lists them",
-                               node->model,
-                               table == TABLE_NODES   ? "node"
-                               : table == TABLE_PARTS ? "part"
-                               : table == TABLE_CLIPS ? "clip"
-                                                      : "variant",
-                               key));
+                               node->model, NOUNS[table], key));
 }
 
 static void free_part(void *part)

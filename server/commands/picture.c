@@ -1,7 +1,7 @@
 #include "commands/picture.h"
 
 #include "commands/camera_params.h"
-#include "commands/views.h"
+#include "commands/moment.h"
 
 const struct field PICTURE_FIELDS[] = {
     {"width", VALUE_INTEGER, "In pixels.", .fallback = "512", .least = 1, .most = MAX_FRAME_SIDE},

@@ -1,7 +1,8 @@
 #include "commands/recipes.h"
 
 #include "commands/camera_params.h"
-#include "commands/views.h"
+#include "commands/numbers.h"
+#include "commands/results.h"
 
 #define SHORT_ARRAY 64 /* a longer one is kept as bytes, at an eighth of its size as JSON */
 
@@ -20,15 +21,14 @@ void recipe_add_blob(struct recipe *recipe, cJSON *object, const char *key, cons
 
 static cJSON *pack_numbers(struct recipe *recipe, const cJSON *array, struct blob_writer *packed)
 {
-    size_t count = (size_t)cJSON_GetArraySize(array), i = 0;
+    size_t count = (size_t)cJSON_GetArraySize(array);
     g_autofree double *numbers = g_new(double, count);
-    for (const cJSON *number = array->child; number; number = number->next)
-        numbers[i++] = number->valuedouble;
+    value_numbers(array, numbers);
     struct slice bytes = {NULL, blob_writer_append(packed, numbers, count * sizeof *numbers),
                           count * sizeof *numbers};
     cJSON *view = cJSON_CreateObject();
     recipe_add_blob(recipe, view, "data", &bytes);
-    cJSON_AddStringToObject(view, "type", "f64")->valueint = 1; /* as schema_check would leave it */
+    cJSON_AddStringToObject(view, "type", "f64")->valueint = NUMBER_F64; /* as schema_check would leave it */
     return view;
 }
 

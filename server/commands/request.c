@@ -7,6 +7,7 @@
 #include "commands/tally.h"
 
 #define PHASE_CHECK (-1)
+#define ON_THE_LOOP LANE_COUNT
 
 struct request *request_create(struct session *session, struct envelope *envelope, struct blob *attachment)
 {
@@ -116,13 +117,14 @@ static bool keep_edit(const struct call *call, const struct room *room, struct e
 /* An edit stands only once it is in the store, and until then the room is locked. */
 static bool edit(struct call *call, struct room *room, struct error *err)
 {
-    bool done = call_step(call, PHASE_EDIT, err) && keep_edit(call, room, err);
-    (done ? scene_commit : scene_rollback)(room->scene);
-    if (done) {
-        room->version++;
-        room->node_count = scene_count(room->scene, ITEM_NODE);
+    if (!call_step(call, PHASE_EDIT, err) || !keep_edit(call, room, err)) {
+        scene_rollback(room->scene);
+        return false;
     }
-    return done;
+    scene_commit(room->scene);
+    room->version++;
+    room->node_count = scene_count(room->scene, ITEM_NODE);
+    return true;
 }
 
 static bool run_phase(struct request *request, struct error *err)
@@ -180,12 +182,11 @@ static void on_job_done(struct job *job)
     resume(request);
 }
 
-/* LANE_COUNT for the loop. */
 static enum lane lane_for_phase(const struct request *request)
 {
     switch (request->phase) {
     case PHASE_CHECK:
-        return request->envelope.line_size > LONG_LINE_BYTES ? LANE_COMPUTE : LANE_COUNT;
+        return request->envelope.line_size > LONG_LINE_BYTES ? LANE_COMPUTE : ON_THE_LOOP;
     case PHASE_COMPUTE:
         return LANE_COMPUTE;
     case PHASE_IMPORT:
@@ -196,9 +197,9 @@ static enum lane lane_for_phase(const struct request *request)
     case PHASE_EDIT:
         if (request->phase == PHASE_EDIT && room_is_stored(request->room))
             return LANE_STORE;
-        return call_is_slow(&request->call) ? LANE_COMPUTE : LANE_COUNT;
+        return call_is_slow(&request->call) ? LANE_COMPUTE : ON_THE_LOOP;
     default:
-        return LANE_COUNT;
+        return ON_THE_LOOP;
     }
 }
 
@@ -250,8 +251,9 @@ void request_advance(struct request *request)
             return;
         }
         enum lane lane = lane_for_phase(request);
-        if (lane != LANE_COUNT && hand_over(request, lane)) {
-            request->room->locked |= request->has_lock = needs_scene;
+        if (lane != ON_THE_LOOP && hand_over(request, lane)) {
+            request->has_lock = needs_scene;
+            request->room->locked |= needs_scene;
             return;
         }
         take_step(request);

@@ -1,21 +1,11 @@
 #include "commands/camera_params.h"
 #include "commands/method.h"
+#include "commands/moment.h"
+#include "commands/results.h"
 #include "commands/transform.h"
-#include "commands/views.h"
-#include "scene/graph.h"
 #include "scene/settings.h"
 
 static const char *const TONE_MAPPINGS[] = {"neutral", "aces", "none", NULL};
-
-const struct field TIME_FIELD[] = {
-    {"time", VALUE_NUMBER, "Seconds that clips have played for; otherwise 0.", .least = -1e9, .most = 1e9},
-    {0},
-};
-
-struct moment moment_from(const cJSON *params)
-{
-    return (struct moment){param_number(params, "time", 0)};
-}
 
 static bool set_scene(struct call *call, struct error *err)
 {
@@ -119,7 +109,7 @@ const struct method SCENE_METHODS[] = {
         .params = TIME_FIELD,
         .result = FIELDS({"nodes", VALUE_LIST,
                           "Each node as `node.add` takes it, with its `world` matrix; parents come first.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})},
+                          .fields = ANY_OBJECT},
                          {"camera", VALUE_OBJECT, "As `camera.get` gives it."},
                          {"bounds", VALUE_LIST, "`[min, max]` of what is visible, in world space; or null.",
                           .fields = FIELDS({.type = VALUE_VECTOR, .length = 3})},

@@ -4,7 +4,8 @@
 
 #include "commands/numbers.h"
 #include "commands/params.h"
-#include "protocol/limits.h"
+
+const struct field ANY_OBJECT[] = {{.type = VALUE_OBJECT}, {0}};
 
 /* Where a value lies, from the innermost step out. It becomes text only when something is wrong. */
 struct place {
@@ -159,12 +160,12 @@ static bool is_same(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
-/* Apart from case, they differ in one stretch of at most two letters. */
 const struct field *schema_field(const struct field *fields, const char *name)
 {
     return find_field(fields, name, is_same);
 }
 
+/* Apart from case, they differ in one stretch of at most two letters. */
 bool is_misspelling(const char *text, const char *name)
 {
     for (; *text && g_ascii_tolower(*text) == *name; text++)
@@ -206,7 +207,7 @@ static bool check_members(struct checker *checker, const struct field *fields, c
 {
     for (cJSON *member = object->child; member; member = member->next) {
         struct place inner = {place, member->string};
-        const struct field *field = find_field(fields, member->string, is_same);
+        const struct field *field = schema_field(fields, member->string);
         if (!field)
             return refuse_unknown(checker, fields, &inner);
         if (json_get(object, member->string) != member)

@@ -2,8 +2,7 @@
  * `diorama help` and docs/protocol.md. */
 #pragma once
 
-#include "base/blob.h"
-#include "protocol/json.h"
+#include "commands/blobs.h"
 #include "protocol/limits.h"
 
 enum value_type {
@@ -40,31 +39,20 @@ struct field {
 
 #define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define GROUP(members)                                                                                       \
-    {                                                                                                        \
-        .type = VALUE_GROUP, .fields = (members)                                                             \
-    }
+/* clang-format off */
+#define GROUP(members) {.type = VALUE_GROUP, .fields = (members)}
+/* clang-format on */
+
+extern const struct field ANY_OBJECT[]; /* the `fields` of a list whose help describes its objects */
 
 /* Marks that schema_check leaves in a value's `type`, above cJSON's own bits. */
 enum { JSON_IS_BLOB = 1 << 12, JSON_IS_NUMBERS = 1 << 13 };
-
-/* The blobs that one request's parameters can refer to, and those that they do. */
-struct blobs {
-    struct blob *attachment; /* may be NULL */
-    GHashTable *assets;      /* name to struct slice; borrowed */
-    GArray *slices;          /* NULL until the first */
-    struct blob_writer decoded;
-};
 
 /* Checks `params` and adds the fallbacks. Each choice and blob gets its index in `valueint`, for params.h to
  * find. blobs_seal must follow before a blob is read. Any thread. */
 bool schema_check(const struct field *fields, cJSON *params, struct blobs *blobs, struct error *err);
 
 const struct field *schema_field(const struct field *fields, const char *name); /* or NULL */
-
-bool blobs_add(struct blobs *blobs, cJSON *reference, struct error *err);
-bool blobs_seal(struct blobs *blobs, struct error *err);
-void blobs_clear(struct blobs *blobs);
 
 /* Whether `text` is one letter or a small slip away from `name`. */
 bool is_misspelling(const char *text, const char *name);

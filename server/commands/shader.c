@@ -1,6 +1,5 @@
 #include "base/config.h"
 #include "commands/assets.h"
-#include "commands/views.h"
 #include "pool/rendering.h"
 
 #define MAX_SOURCE_BYTES (256 * 1024)
@@ -92,16 +91,12 @@ const struct method SHADER_METHODS[] = {
         "shader.create",
         "Compiles a GLSL program for materials to use. It needs a daemon with `--allow-shaders`.",
         "It takes GLSL 330 and WebGL's GLSL ES 100 and 300. Attributes bind by name: `position`, `normal`, "
-        "`tangent`, "
-        "`uv`, `uv1`, `color`, and a model's own `attributes`. These uniforms are supplied if declared: "
-        "`model`, `view`, "
-        "`projection`, `model_view`, `normal_matrix` (to view space), `time` and `resolution`; of the "
-        "matrices, only `model_view` stays exact far from the origin. A sampler "
-        "that is given "
-        "no texture has the part's own. Textures are read, and the output is written, as the bytes are: "
-        "nothing is "
-        "converted or tone mapped. Depth runs from 1 at the near plane to 0, and `gl_FragCoord` starts at "
-        "the top left.",
+        "`tangent`, `uv`, `uv1`, `color`, and a model's own `attributes`. These uniforms are supplied if "
+        "declared: `model`, `view`, `projection`, `model_view`, `normal_matrix` (to view space), `time` and "
+        "`resolution`; of the matrices, only `model_view` stays exact far from the origin. A sampler that is "
+        "given no texture has the part's own. Textures are read, and the output is written, as the bytes "
+        "are: nothing is converted or tone mapped. Depth runs from 1 at the near plane to 0, and "
+        "`gl_FragCoord` starts at the top left.",
         .params =
             FIELDS(GROUP(NEW_ASSET_NAME),
                    {"vertex", VALUE_EITHER, "Its text, or a blob that is not base64.", .required = true,
@@ -109,24 +104,21 @@ const struct method SHADER_METHODS[] = {
                    {"fragment", VALUE_EITHER, "Likewise. It writes one `vec4`.", .required = true,
                     .fields = SOURCE_FORMS},
                    {"blend", VALUE_BOOLEAN, "Blend by the output's alpha, which is otherwise ignored."}),
-        .result = FIELDS({"attributes", VALUE_LIST, "The `name` and `type` of each that it uses.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})},
-                         {"uniforms", VALUE_LIST,
-                          "Likewise, with `components`, `count` and whether it is `supplied`.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
-        .example = "{\"name\": \"red\", \"vertex\": \"uniform mat4 projection, model_view; in vec4 position; "
-                   "void main() { "
-                   "gl_Position = projection * model_view * position; }\", \"fragment\": \"out vec4 color; "
-                   "void main() { "
-                   "color = vec4(1, 0, 0, 1); }\"}",
+        .result = FIELDS(
+            {"attributes", VALUE_LIST, "The `name` and `type` of each that it uses.", .fields = ANY_OBJECT},
+            {"uniforms", VALUE_LIST, "Likewise, with `components`, `count` and whether it is `supplied`.",
+             .fields = ANY_OBJECT}),
+        .example = "{\"name\": \"red\", "
+                   "\"vertex\": \"uniform mat4 projection, model_view; in vec4 position; "
+                   "void main() { gl_Position = projection * model_view * position; }\", "
+                   "\"fragment\": \"out vec4 color; void main() { color = vec4(1, 0, 0, 1); }\"}",
         .steps = {[PHASE_COMPUTE] = read_source, [PHASE_RENDER] = compile, [PHASE_EDIT] = put_made_asset},
         ASSET_STATE,
     },
     {
         "shader.list",
         "Lists the scene's shaders.",
-        .result = FIELDS({"shaders", VALUE_LIST, "The `name` and `blend` of each.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS({"shaders", VALUE_LIST, "The `name` and `blend` of each.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = list_shaders},
         STATE(struct snapshot, clear_snapshot),
         .is_slow = slow_in_large_scene,

@@ -113,8 +113,8 @@ const struct method SHARED_METHODS[] = {
     {
         "scene.list",
         "Lists the shared scenes.",
-        .result = FIELDS({"scenes", VALUE_LIST, "The `name`, `nodes` and `connections` of each.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS(
+            {"scenes", VALUE_LIST, "The `name`, `nodes` and `connections` of each.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_SESSION] = list_scenes},
     },
     {

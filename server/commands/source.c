@@ -5,8 +5,8 @@
 
 #include "base/config.h"
 #include "commands/recipes.h"
+#include "commands/results.h"
 #include "commands/transform.h"
-#include "commands/views.h"
 #include "pool/importing.h"
 #include "protocol/side_files.h"
 

@@ -127,8 +127,7 @@ const struct method STREAM_METHODS[] = {
     {
         "stream.list",
         "Lists this connection's streams.",
-        .result = FIELDS(
-            {"streams", VALUE_LIST, "The parameters of each.", .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS({"streams", VALUE_LIST, "The parameters of each.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_SESSION] = list_streams},
     },
     {

@@ -1,30 +1,25 @@
 #include "commands/assets.h"
+#include "commands/results.h"
 #include "pool/importing.h"
-
-static void write_size(cJSON *object, const struct asset *texture)
-{
-    json_add(object, "width", json_number(texture->model->block.images->width));
-    json_add(object, "height", json_number(texture->model->block.images->height));
-}
 
 static bool load_texture(struct call *call, struct error *err)
 {
     struct asset *texture = asset_begin(call, ITEM_TEXTURE, NULL, err);
     enum import_subject subject = param_flag(call->params, "srgb") ? SUBJECT_COLOR_IMAGE : SUBJECT_DATA_IMAGE;
-    if (!texture || !(texture->model = import_image(
-                          call->worker, value_blob(call->blobs, param(call->params, "file")), subject, err)))
+    const struct slice *file = value_blob(call->blobs, param(call->params, "file"));
+    if (!texture || !(texture->model = import_image(call->worker, file, subject, err)))
         return false;
-    uint8_t wrap = (uint8_t)param_choice(call->params, "wrap", 0),
-            filter = (uint8_t)param_choice(call->params, "filter", 0);
+    uint8_t wrap = (uint8_t)param_choice(call->params, "wrap", 0);
+    uint8_t filter = (uint8_t)param_choice(call->params, "filter", 0);
     texture->sampler =
         (struct sampler){wrap, wrap, filter, filter, filter == FILTER_NEAREST ? MIP_NEAREST : MIP_LINEAR};
-    write_size(call->result, texture);
+    write_image_size(call->result, texture);
     return true;
 }
 
 static bool list_textures(struct call *call, G_GNUC_UNUSED struct error *err)
 {
-    list_assets_of(call, ITEM_TEXTURE, "textures", write_size);
+    list_assets_of(call, ITEM_TEXTURE, "textures", write_image_size);
     return true;
 }
 
@@ -45,7 +40,7 @@ const struct method TEXTURE_METHODS[] = {
                           .choices = CHOICES("repeat", "clamp", "mirror")},
                          {"filter", VALUE_CHOICE, "Between its texels.", .fallback = "\"linear\"",
                           .choices = CHOICES("linear", "nearest")}),
-        .result = FIELDS({"width", VALUE_INTEGER, "In texels."}, {"height", VALUE_INTEGER, "Likewise."}),
+        .result = IMAGE_SIZE_FIELDS,
         .example = "{\"name\": \"red\", \"file\": \"AAACAAAAAAAAAAAAAQABABgAAAD/\"}",
         .steps = {[PHASE_IMPORT] = load_texture, [PHASE_EDIT] = put_made_asset},
         ASSET_STATE,
@@ -53,8 +48,8 @@ const struct method TEXTURE_METHODS[] = {
     {
         "texture.list",
         "Lists the scene's textures.",
-        .result = FIELDS({"textures", VALUE_LIST, "The `name`, `width` and `height` of each.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS(
+            {"textures", VALUE_LIST, "The `name`, `width` and `height` of each.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_READ] = take_snapshot, [PHASE_COMPUTE] = list_textures},
         STATE(struct snapshot, clear_snapshot),
         .is_slow = slow_in_large_scene,

@@ -67,8 +67,7 @@ const struct method UPLOAD_METHODS[] = {
     {
         "asset.list",
         "Lists this connection's assets.",
-        .result = FIELDS({"assets", VALUE_LIST, "The `name` and `bytes` of each.",
-                          .fields = FIELDS({.type = VALUE_OBJECT})}),
+        .result = FIELDS({"assets", VALUE_LIST, "The `name` and `bytes` of each.", .fields = ANY_OBJECT}),
         .steps = {[PHASE_SESSION] = list_assets},
     },
     {

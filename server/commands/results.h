@@ -1,23 +1,19 @@
-/* How scene items look in a result. Each is written beside the methods that edit it. */
+/* How things look in a result. A scene's items are each written beside the methods that edit them. */
 #pragma once
 
 #include "commands/schema.h"
 #include "scene/settings.h"
 #include "scene/stage.h"
 
-extern const struct field REPORT_FIELDS[], TIME_FIELD[];
-
-struct moment moment_from(const cJSON *params);
+extern const struct field REPORT_FIELDS[], IMAGE_SIZE_FIELDS[];
 
 void write_report(cJSON *report, const struct model *model, enum up_axis up_axis);
+void write_image_size(cJSON *object, const struct asset *asset); /* of a texture or an environment */
 void write_settings(cJSON *object, const struct settings *settings);
 bool write_viewpoint(cJSON *object, const struct stage *stage, double aspect, struct error *err);
 cJSON *node_to_json(const struct node *node, bool whole); /* unless `whole`, its instances are only counted */
 
 cJSON *box_to_json(const struct box *box); /* null if it is empty */
 cJSON *texts_to_json(const GPtrArray *texts);
-
-static inline cJSON *text_or_null(const char *text)
-{
-    return text ? cJSON_CreateString(text) : cJSON_CreateNull();
-}
+cJSON *text_or_null(const char *text);
+cJSON *index_or_null(uint32_t index); /* null for NO_INDEX */
