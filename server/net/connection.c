@@ -6,16 +6,15 @@
 
 #include "base/config.h"
 #include "base/memory.h"
-#include "net/door.h"
-#include "net/intake.h"
+#include "net/admission.h"
 #include "net/websocket.h"
 
 #define TURN_MICROSECONDS 500         /* after which other connections get the loop */
 #define MAX_UNSENT_BYTES (64 * MIB)   /* beyond which no more requests are taken */
 #define UNSENT_IN_KERNEL (128 * 1024) /* more would be seconds of stale frames for a slow reader */
-#define MAX_STRANGER_REQUESTS 8
 #define LINGER_MS 2000
 #define RESET_CHECK_MS 250
+#define KEEPALIVE_SECONDS 60
 
 struct connection {
     union uv_any_handle socket;
@@ -26,20 +25,19 @@ struct connection {
     unsigned open_handles;
     bool read_was_full, lingering, closed;
     GList link;
-    struct guest guest;
 
+    struct admission admission;
     struct intake intake;
     struct outbox outbox;
 
-    struct websocket *websocket; /* may be NULL, as may the rest */
-    char *first_scene;           /* until it is open */
-    bool has_asked_for_scene, has_said_goodbye;
-    void (*on_closed)(void *context);
+    struct websocket *websocket; /* NULL on a plain socket */
+    bool has_said_goodbye;
+    void (*on_closed)(void *context); /* may be NULL */
     void *context;
 };
 
 static GQueue connections;
-static void (*on_all_finished)(void);
+static void (*on_all_finished)(void); /* set once the daemon is stopping */
 
 static void take_turn(void *data);
 
@@ -54,7 +52,7 @@ static void free_if_done(struct connection *connection)
     if (connection->on_closed)
         connection->on_closed(connection->context);
     g_queue_unlink(&connections, &connection->link);
-    g_free(connection->first_scene);
+    g_free(connection->admission.first_scene);
     g_free(connection);
     if (on_all_finished && connections_are_closed())
         on_all_finished();
@@ -73,7 +71,7 @@ static void close_connection(void *data)
     if (connection->closed)
         return;
     connection->closed = true;
-    door_leave(&connection->guest);
+    door_leave(&connection->admission.guest);
     uv_close(&connection->socket.handle, on_handle_closed);
     uv_close((uv_handle_t *)&connection->next_turn, on_handle_closed);
     uv_close((uv_handle_t *)&connection->deadline, on_handle_closed);
@@ -162,39 +160,6 @@ static void send_reply(struct connection *connection, struct reply *reply)
     outbox_add(&connection->outbox, reply);
 }
 
-/* If it cannot be opened, the client's edits must not go to a private scene instead. */
-static void open_first_scene(struct connection *connection)
-{
-    struct session *session = connection->intake.session;
-    if (connection->has_asked_for_scene) {
-        connection->intake.state = session->room->name ? AT_LINE : FINISHED;
-        g_clear_pointer(&connection->first_scene, g_free);
-        return;
-    }
-    g_autoptr(cJSON) params = cJSON_CreateObject();
-    struct envelope envelope = {0};
-    cJSON_AddStringToObject(params, "name", connection->first_scene);
-    envelope_compose(&envelope, "scene.open", params, true);
-    connection->has_asked_for_scene = true;
-    session_submit(session, &envelope, NULL);
-}
-
-/* False if it lacks input. */
-static bool take_step(struct connection *connection)
-{
-    struct intake *intake = &connection->intake;
-    struct error err;
-    if (!intake->session->admitted && intake->session->answered >= MAX_STRANGER_REQUESTS)
-        intake->state = FINISHED;
-    else if (intake->session->admitted && !door_admit(&connection->guest, &err))
-        intake_give_up(intake, &err);
-    else if (intake->session->admitted && connection->first_scene)
-        open_first_scene(connection);
-    else
-        return intake_step(intake);
-    return true;
-}
-
 static bool can_take_input(const struct connection *connection)
 {
     size_t unsent = connection->outbox.bytes;
@@ -273,9 +238,12 @@ static void take_turn(void *data)
         return;
     bool hungry = false;
     gint64 turn_end = g_get_monotonic_time() + TURN_MICROSECONDS;
-    while (collect_replies(connection),
-           !hungry && can_take_input(connection) && g_get_monotonic_time() < turn_end)
-        hungry = !take_step(connection);
+    collect_replies(connection);
+    while (!hungry && can_take_input(connection) && g_get_monotonic_time() < turn_end) {
+        if (!admission_step(&connection->admission, &connection->intake))
+            hungry = !intake_step(&connection->intake);
+        collect_replies(connection);
+    }
 
     if (!hungry && can_take_input(connection))
         uv_idle_start(&connection->next_turn, on_next_turn);
@@ -306,12 +274,12 @@ static struct connection *create(uv_loop_t *loop, int fd)
         close(fd);
     uv_idle_init(loop, &connection->next_turn);
     uv_timer_init(loop, &connection->deadline);
-    connection->socket.handle.data = connection->next_turn.data = connection->deadline.data = connection;
     uv_timer_init(loop, &connection->reset_check);
-    connection->reset_check.data = connection;
+    socket->handle.data = connection->next_turn.data = connection;
+    connection->deadline.data = connection->reset_check.data = connection;
     connection->open_handles = 4;
     connection->link.data = connection;
-    connection->guest = (struct guest){close_connection, connection};
+    connection->admission.guest = (struct guest){close_connection, connection};
     connection->outbox.on_written = on_written;
     g_queue_push_tail_link(&connections, &connection->link);
     return connection;
@@ -331,9 +299,9 @@ static void begin(struct connection *connection)
     if (connection->socket.handle.type == UV_TCP && fd >= 0) {
         uv_tcp_nodelay(&connection->socket.tcp, true);
         setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_IN_KERNEL}, sizeof(int));
-        uv_tcp_keepalive(&connection->socket.tcp, true, 60);
+        uv_tcp_keepalive(&connection->socket.tcp, true, KEEPALIVE_SECONDS);
     }
-    door_enter(&connection->guest);
+    door_enter(&connection->admission.guest);
     if (fd < 0)
         close_connection(connection);
 }
@@ -349,7 +317,7 @@ void connection_upgrade(uv_loop_t *loop, const struct upgrade *upgrade)
 {
     struct connection *connection = create(loop, fcntl(upgrade->socket, F_DUPFD_CLOEXEC, 0));
     connection->websocket = websocket_create();
-    connection->first_scene = g_strdup(upgrade->scene);
+    connection->admission.first_scene = g_strdup(upgrade->scene);
     connection->on_closed = upgrade->on_closed;
     connection->context = upgrade->context;
     begin(connection);

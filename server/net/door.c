@@ -6,11 +6,14 @@
 #include "base/memory.h"
 #include "protocol/address.h"
 
-#define CROWD 64
+#define STRANGER_SECONDS 10
+#define CHECK_MS 500
+#define CROWD 64 /* after so many have dwindled by as many times, memory is given back */
 
 static struct {
-    GQueue strangers;         /* the earliest first */
-    unsigned admitted, crowd; /* the most since memory was last given back */
+    GQueue strangers; /* the earliest first */
+    unsigned admitted;
+    unsigned crowd; /* the most admitted since memory was last given back */
     uv_timer_t timer;
 } door;
 
@@ -47,7 +50,7 @@ void door_enter(struct guest *guest)
     if (!door.timer.loop)
         uv_timer_init(uv_default_loop(), &door.timer);
     if (!uv_is_active((uv_handle_t *)&door.timer))
-        uv_timer_start(&door.timer, on_timer, 500, 500);
+        uv_timer_start(&door.timer, on_timer, CHECK_MS, CHECK_MS);
 }
 
 bool door_admit(struct guest *guest, struct error *err)

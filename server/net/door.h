@@ -3,8 +3,6 @@
 
 #include "protocol/error.h"
 
-#define STRANGER_SECONDS 10
-
 /* Start from {0}, then set `evict`, which is to close the connection. */
 struct guest {
     void (*evict)(void *context);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "net/bulk.h"
 
+#define MAX_STRANGER_LINE_BYTES 8192
 #define TLS_HANDSHAKE 0x16
 
 static void submit(struct intake *intake)
@@ -135,7 +136,7 @@ static void on_received(struct job *job)
     intake->on_return(intake->context);
 }
 
-/* The thread has a descriptor of its own, since the connection may be closed meanwhile. */
+/* A thread that takes over has a descriptor of its own, since the connection may be closed meanwhile. */
 static void keep_bytes(struct intake *intake, const char *bytes, size_t size)
 {
     struct error err;

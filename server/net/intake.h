@@ -5,8 +5,6 @@
 #include "commands/session.h"
 #include "net/inbox.h"
 
-#define MAX_STRANGER_LINE_BYTES 8192
-
 enum intake_state {
     AT_LINE,
     PARSING, /* on a thread, which reads the inbox */

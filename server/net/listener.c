@@ -85,17 +85,27 @@ static void on_pause_over(uv_timer_t *pause)
 }
 
 /* Without a descriptor for it, a client waits in the kernel's queue. */
+static void pause_accepting(struct listener *listener)
+{
+    log_line("cannot accept a connection: %s", g_strerror(errno));
+    uv_poll_stop(&listener->poll);
+    uv_timer_start(&listener->pause, on_pause_over, PAUSE_MS, 0);
+}
+
 static void on_connection(uv_poll_t *poll, G_GNUC_UNUSED int status, G_GNUC_UNUSED int events)
 {
     struct listener *listener = (struct listener *)poll;
-    int fd = 0;
-    for (int i = 0; i < ACCEPTS_AT_A_TIME && (fd = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC)) >= 0;
-         i++)
-        (listener->service == SERVICE_HTTP ? http_adopt : connection_adopt)(poll->loop, fd);
-    if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED) {
-        log_line("cannot accept a connection: %s", g_strerror(errno));
-        uv_poll_stop(poll);
-        uv_timer_start(&listener->pause, on_pause_over, PAUSE_MS, 0);
+    for (int i = 0; i < ACCEPTS_AT_A_TIME; i++) {
+        int fd = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC);
+        if (fd < 0) {
+            if (errno != EAGAIN && errno != ECONNABORTED)
+                pause_accepting(listener);
+            return;
+        }
+        if (listener->service == SERVICE_HTTP)
+            http_adopt(fd);
+        else
+            connection_adopt(poll->loop, fd);
     }
 }
 

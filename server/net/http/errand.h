@@ -1,7 +1,6 @@
 /* Carries an exchange's one request through a session of its own, as if it had come over TCP. */
 #pragma once
 
-#include "commands/envelope.h"
 #include "net/http/exchange.h"
 
 struct errand_order {

@@ -16,11 +16,11 @@ struct route {
     bool is_open;                 /* to clients without the token */
     uint64_t (*body_limit)(void); /* NULL if it takes none */
 
-    /* Each ends the exchange with an error by giving false. The first two may be NULL. */
+    /* Each ends the exchange with an error by giving false. `begin` may be NULL, and without `take` the bytes
+     * go in `body`. `answer` responds, or has the exchange wait. */
     bool (*begin)(struct exchange *exchange, struct error *err);
-    bool (*take)(struct exchange *exchange, const char *bytes, size_t size,
-                 struct error *err);                              /* or it goes in `body` */
-    bool (*answer)(struct exchange *exchange, struct error *err); /* it responds, or has the exchange wait */
+    bool (*take)(struct exchange *exchange, const char *bytes, size_t size, struct error *err);
+    bool (*answer)(struct exchange *exchange, struct error *err);
 };
 
 struct exchange {

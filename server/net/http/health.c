@@ -7,6 +7,9 @@
 
 #define PATIENCE_SECONDS 8 /* less than a client without the token may stay */
 
+static const struct error NO_PICTURE = {
+    ERROR_BUSY, "no renderer drew a picture in " G_STRINGIFY(PATIENCE_SECONDS) " seconds"};
+
 static struct {
     struct job job;
     struct owner owner;
@@ -50,9 +53,6 @@ static void on_drawn(G_GNUC_UNUSED struct job *job)
         check.passed_at = g_get_monotonic_time();
     answer_all(check.outcome.kind == ERROR_NONE ? NULL : check.outcome.message);
 }
-
-static const struct error NO_PICTURE = {
-    ERROR_BUSY, "no renderer drew a picture in " G_STRINGIFY(PATIENCE_SECONDS) " seconds"};
 
 /* A renderer that has the job is stuck, and is then replaced. */
 static void on_deadline(G_GNUC_UNUSED uv_timer_t *timer)

@@ -9,8 +9,6 @@
 #include "pool/import_cache.h"
 #include "pool/pool.h"
 
-#define EACH_NODE(node, tree) for (GTreeNode *node = tree_first(tree); node; node = g_tree_node_next(node))
-
 static GTree *responses; /* labels to a count */
 
 void metrics_count_response(const char *route, unsigned status)
@@ -36,8 +34,7 @@ static void write_requests(GString *out)
 {
     declare(out, "diorama_requests_total", "counter",
             "Requests over every transport, by their kind of error or ok.");
-    EACH_NODE(node, tallies())
-    {
+    for (GTreeNode *node = tree_first(tallies()); node; node = g_tree_node_next(node)) {
         const struct tally *tally = g_tree_node_value(node);
         for (enum error_kind kind = 0; kind < ERROR_KIND_COUNT; kind++)
             if (tally->outcomes[kind] > 0)
@@ -46,17 +43,17 @@ static void write_requests(GString *out)
                                        kind ? ERROR_KINDS[kind].name : "ok", tally->outcomes[kind]);
     }
     declare(out, "diorama_http_responses_total", "counter", "HTTP responses.");
-    EACH_NODE(node, responses)
-    g_string_append_printf(out, "diorama_http_responses_total{%s} %zu\n", (const char *)g_tree_node_key(node),
-                           GPOINTER_TO_SIZE(g_tree_node_value(node)));
+    for (GTreeNode *node = tree_first(responses); node; node = g_tree_node_next(node))
+        g_string_append_printf(out, "diorama_http_responses_total{%s} %zu\n",
+                               (const char *)g_tree_node_key(node),
+                               GPOINTER_TO_SIZE(g_tree_node_value(node)));
 }
 
 static void write_latencies(GString *out)
 {
     static const char NAME[] = "diorama_request_duration_seconds";
     declare(out, NAME, "histogram", "From a request's last byte until its reply is ready.");
-    EACH_NODE(node, tallies())
-    {
+    for (GTreeNode *node = tree_first(tallies()); node; node = g_tree_node_next(node)) {
         const char *method = g_tree_node_key(node);
         const struct tally *tally = g_tree_node_value(node);
         uint64_t count = 0;

@@ -43,10 +43,7 @@ static bool add_view(cJSON *params, const char *text, struct error *err)
 {
     double azimuth, elevation;
     if (!view_angles(text, &azimuth, &elevation))
-        return error_set(err, ERROR_INVALID_PARAMS,
-                         "view is '%.100s', expected front, back, left, right, top, bottom, or AZ,EL with EL "
-                         "from -90 to 90",
-                         text);
+        return error_set(err, ERROR_INVALID_PARAMS, "view is '%.100s', expected " VIEW_SYNTAX, text);
     json_add(params, "azimuth", json_number(azimuth));
     json_add(params, "elevation", json_number(elevation));
     return true;

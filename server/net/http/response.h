@@ -15,6 +15,6 @@ struct MHD_Response *response_from_text(const char *text);
 struct MHD_Response *response_from_reply(struct reply *reply); /* its line, and any raw bytes */
 struct MHD_Response *response_from_raw_bytes(struct reply *reply);
 
-void response_add_usual_headers(struct MHD_Response *response, unsigned status,
-                                const char *type); /* which may be NULL */
+/* `type` is NULL if there is no body. */
+void response_add_usual_headers(struct MHD_Response *response, unsigned status, const char *type);
 void response_share_with(struct MHD_Response *response, const char *origin);

@@ -108,7 +108,7 @@ bool http_start(uv_loop_t *loop, struct error *err)
     return true;
 }
 
-void http_adopt(G_GNUC_UNUSED uv_loop_t *loop, int fd)
+void http_adopt(int fd)
 {
     struct address peer = {.size = sizeof peer.socket};
     getpeername(fd, (struct sockaddr *)&peer.socket, &peer.size);

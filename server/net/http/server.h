@@ -6,7 +6,7 @@
 #include "protocol/error.h"
 
 bool http_start(uv_loop_t *loop, struct error *err);
-void http_adopt(uv_loop_t *loop, int fd); /* a connected stream socket */
+void http_adopt(int fd); /* a connected stream socket */
 
 /* Each response now closes its connection. `on_idle` is called whenever no request is left under way. */
 void http_finish(void (*on_idle)(void));

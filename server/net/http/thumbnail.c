@@ -177,5 +177,11 @@ static bool draw_upload(struct exchange *exchange, struct error *err)
         err);
 }
 
-const struct route THUMBNAIL_ROUTE = {"/thumbnail",          .is_post = true,    .body_limit = upload_limit,
-                                      .begin = begin_upload, .take = take_piece, .answer = draw_upload};
+const struct route THUMBNAIL_ROUTE = {
+    .path = "/thumbnail",
+    .is_post = true,
+    .body_limit = upload_limit,
+    .begin = begin_upload,
+    .take = take_piece,
+    .answer = draw_upload,
+};
