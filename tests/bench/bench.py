@@ -110,7 +110,8 @@ def edits():
             assert replies and b"error" not in replies
             owed -= replies.count(b"\n")
 
-    count, requests = 500_000, lines("node.set", 500_000)
+    count = 500_000
+    requests = lines("node.set", count)
     with start() as daemon, socket.create_connection(daemon.address.split(":")) as connection:
         play(connection, lines("node.add", 1000))
         elapsed = statistics.median(timed(lambda: play(connection, requests))[0] for _ in range(3))

@@ -11,7 +11,7 @@
 
 struct source *source_copy(const char *name, struct bytes content)
 {
-    content.data = memcpy(g_malloc(MAX(content.size, 1)), content.data, content.size);
+    content.data = exact_copy(content.data, content.size);
     return g_memdup2(&(struct source){g_strdup(name), content}, sizeof(struct source));
 }
 

@@ -74,8 +74,7 @@ static void show(struct model *model, bool with_shadow)
 
 void exercise_block(struct bytes block)
 {
-    /* On the heap, since ASan would not see a read past the end of a mapping. */
-    g_autofree uint8_t *copy = memcpy(g_malloc(MAX(block.size, 1)), block.data, block.size);
+    g_autofree uint8_t *copy = exact_copy(block.data, block.size);
     struct blob *blob = g_atomic_rc_box_new(struct blob);
     *blob = (struct blob){copy, block.size, -1};
     struct error err = {0};

@@ -6,7 +6,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* bundle.c: a file in memory of its own, so that ASan sees its end. */
+/* On the heap with nothing after it, so that ASan sees a read past its end. Never NULL; for g_free. */
+static inline void *exact_copy(const void *data, size_t size)
+{
+    return memcpy(g_malloc(MAX(size, 1)), data, size);
+}
+
+/* bundle.c: a file as such a copy. */
 struct source *source_copy(const char *name, struct bytes content);
 void source_free(void *data);
 

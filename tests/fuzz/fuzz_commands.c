@@ -18,7 +18,7 @@ static cJSON *open_reply(struct reply *reply)
 /* NULL if it was a notification. */
 static cJSON *ask(struct session *session, const char *line, size_t size)
 {
-    g_autofree char *exact = memcpy(g_malloc(MAX(size, 1)), line, size);
+    g_autofree char *exact = exact_copy(line, size);
     struct envelope envelope = {0};
     envelope_parse(&envelope, exact, size);
     session_submit(session, &envelope, NULL);

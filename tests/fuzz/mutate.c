@@ -1,7 +1,9 @@
 /* libFuzzer's own changes mostly break a file's syntax. These keep it, and so reach the code behind. */
 #include <float.h>
-
-#include "fuzz.h"
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 #define PICK(array, random) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
 

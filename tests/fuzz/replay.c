@@ -11,7 +11,7 @@ int main(int argc, char **argv)
         if (!g_file_get_contents(argv[i], &content, &size, NULL))
             g_error("cannot read %s", argv[i]);
         fprintf(stderr, "Running: %s\n", argv[i]);
-        g_autofree uint8_t *exact = memcpy(g_malloc(MAX(size, 1)), content, size); /* with no NUL after it */
+        g_autofree uint8_t *exact = exact_copy(content, size);
         LLVMFuzzerTestOneInput(exact, size);
     }
     return 0;

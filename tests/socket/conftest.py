@@ -56,8 +56,3 @@ def client(daemon):
 def wire(daemon):
     with contextlib.closing(Wire(daemon.address)) as connected:
         yield connected
-
-
-@pytest.fixture
-def build():
-    return BUILD

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import websocket
 
+from support import eventually
+
 HTTP = ("--http", "127.0.0.1:0")
 
 
@@ -44,6 +46,15 @@ def rpc(daemon, method, query="", headers=(), /, **params):
 def metrics(daemon):
     text = fetch(daemon, "/metrics").body.decode()
     return {name: float(value) for name, value in re.findall(r"^([^#].*) (\S+)$", text, re.M)}
+
+
+def jobs(daemon, state, lane="render"):
+    """How many are "waiting" or "running"."""
+    return metrics(daemon)[f'diorama_jobs_{state}{{lane="{lane}"}}']
+
+
+def await_jobs(daemon, state, count, lane="render"):
+    eventually(lambda: jobs(daemon, state, lane) == count)
 
 
 def open_websocket(daemon, query="", **options):

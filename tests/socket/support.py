@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -98,6 +99,17 @@ def refusal(client, method, /, **params):
     return caught.value
 
 
+def kind(reply):
+    return reply["error"]["data"]["kind"]
+
+
+def failure_to_start(*flags, status):
+    """What a daemon that will not start says."""
+    run = subprocess.run([BUILD / "dioramad", *flags], capture_output=True, text=True, timeout=60)
+    assert (run.returncode, run.stdout) == (status, ""), run.stderr
+    return run.stderr
+
+
 class Wire:
     """A connection that sends exactly the bytes it is given."""
 
@@ -121,6 +133,10 @@ class Wire:
     def close(self):
         self.input.close()
         self.socket.close()
+
+    def reset(self):
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.close()
 
 
 def centre(source):

@@ -1,13 +1,13 @@
 """Who gets in, what they can see, and what the log says of them."""
 
 import json
-import subprocess
 
 import pytest
 import websocket
 
 from http_support import HTTP, ask, fetch, open_websocket, rpc
-from support import BUILD, TRIANGLE_OBJ, Wire, add_square, refusal, write, write_texture, write_textured_panel
+from support import (TRIANGLE_OBJ, Wire, add_square, failure_to_start, kind, refusal, write, write_texture,
+                     write_textured_panel)
 
 TOKEN = "open-sesame-0123456789-abcdef"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
@@ -20,31 +20,23 @@ def guarded(start_daemon, tmp_path):
     return lambda *flags: start_daemon(*HTTP, "--token-file", path, *flags)
 
 
-def kind(reply):
-    return reply["error"]["data"]["kind"]
-
-
 @pytest.mark.parametrize("flag", ["--listen", "--http"])
 @pytest.mark.parametrize("address", ["0.0.0.0:0", "[::]:0"])
 def test_an_address_beyond_loopback_needs_a_token(flag, address):
-    run = subprocess.run([BUILD / "dioramad", flag, address], capture_output=True, text=True, timeout=60)
-    assert run.returncode == 2 and "--token-file" in run.stderr
+    assert "--token-file" in failure_to_start(flag, address, status=2)
 
 
 def test_a_token_or_insecure_lifts_that_refusal(tmp_path):
     """A state folder that cannot be made stops it just after the check, so nothing is opened."""
     token = write(tmp_path / "token", TOKEN)
     for flags in (["--insecure"], ["--token-file", token]):
-        run = subprocess.run([BUILD / "dioramad", "--listen", "0.0.0.0:0", "--state-dir", token / "state", *flags],
-                             capture_output=True, text=True, timeout=60)
-        assert run.returncode == 1 and "--state-dir" in run.stderr
+        said = failure_to_start("--listen", "0.0.0.0:0", "--state-dir", token / "state", *flags, status=1)
+        assert "--state-dir" in said
 
 
 @pytest.mark.parametrize("content", ["", " \n", "one\ntwo", "x" * 2000, TOKEN.encode("utf-16")])
 def test_a_token_file_that_holds_no_one_token_is_refused(tmp_path, content):
-    run = subprocess.run([BUILD / "dioramad", "--token-file", write(tmp_path / "token", content)],
-                         capture_output=True, text=True, timeout=60)
-    assert run.returncode == 2 and "one line" in run.stderr
+    assert "one line" in failure_to_start("--token-file", write(tmp_path / "token", content), status=2)
 
 
 def test_nothing_is_done_before_the_token_and_it_is_never_logged(guarded):

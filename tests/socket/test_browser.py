@@ -11,11 +11,11 @@ from selenium.webdriver.common.keys import Keys
 
 from browser_support import Page, chromium, eventually
 from conftest import checked_daemon
+from http_support import HTTP
 from support import (BLUE, CLEAR, GREEN, RED, ROOT, WHITE, add_square, centre, look_flat, pixels, read_picture, write,
                      write_brick, write_panel, write_texture, write_textured_panel)
 
 WINDOW = (848, 478)
-HTTP = ("--http", "127.0.0.1:0")
 MARKUP = "<img src=x onerror=document.title='run'>"
 NODES, SCENES, ERRORS = "#nodes span", "#scenes span", ".notice.error span"
 scene_numbers = itertools.count()

@@ -4,7 +4,6 @@ import contextlib
 import os
 import resource
 import signal
-import socket
 import subprocess
 import time
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from diorama import Error
-from support import (BUILD, GREEN, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually,
+from support import (GREEN, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, failure_to_start,
                      freeze, refusal, workers, write, write_texture, write_textured_panel)
 
 
@@ -38,13 +37,11 @@ def test_flags_are_variables_too_and_a_flag_wins(start_daemon, tmp_path):
     (["--workers", "0"], 2, "--workers"), (["--device", "fast"], 2, "--device"), (["--nonsense"], 2, "--nonsense"),
     (["--asset-root", "/nowhere"], 2, "/nowhere"), (["--device", "99"], 1, "no such GPU")])
 def test_a_bad_flag_is_named(flags, status, words):
-    run = subprocess.run([BUILD / "dioramad", "--listen", "127.0.0.1:0", *flags], capture_output=True, text=True)
-    assert run.returncode == status and words in run.stderr and run.stdout == ""
+    assert words in failure_to_start("--listen", "127.0.0.1:0", *flags, status=status)
 
 
 def test_an_address_in_use_is_an_error(daemon):
-    run = subprocess.run([BUILD / "dioramad", "--listen", daemon.address], capture_output=True, text=True)
-    assert run.returncode == 1 and "in use" in run.stderr
+    assert "in use" in failure_to_start("--listen", daemon.address, status=1)
 
 
 def test_paths_stay_beneath_the_asset_root(start_daemon, tmp_path):
@@ -161,8 +158,7 @@ def test_a_frame_that_never_ends_holds_up_no_other_client_and_ends_with_its_own(
         time.sleep(0.1)
         add_square(other, "a", "#ff0000")
         assert centre(draw(other)) == RED
-        leaver.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, b"\1\0\0\0\0\0\0\0")
-        leaver.close()
+        leaver.reset()
         eventually(lambda: stuck not in workers(other, "render"))
 
 

@@ -13,7 +13,7 @@ import time
 import pytest
 import websocket
 
-from http_support import HTTP, ask, fetch, metrics, open_websocket, rpc
+from http_support import HTTP, ask, await_jobs, fetch, metrics, open_websocket, rpc
 from support import (BLUE, GREEN, RED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze, read_picture,
                      workers, write_brick, write_texture, write_textured_panel)
 
@@ -222,7 +222,7 @@ def test_metrics_pass_promtool(daemon, client):
 def send_thumbnail(daemon):
     wire = Wire(daemon.http)
     wire.send(b"POST /thumbnail HTTP/1.0\r\nContent-Length: %d\r\n\r\n" % len(TRIANGLE_OBJ), TRIANGLE_OBJ)
-    eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 1)
+    await_jobs(daemon, "running", 1)
     return wire
 
 

@@ -5,23 +5,17 @@ import contextlib
 import os
 import resource
 import signal
-import socket
-import struct
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from diorama import Daemon, Error
-from http_support import HTTP, fetch, metrics, rpc
-from support import (RED, ROOT, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze, refusal,
-                     workers, write)
+from http_support import HTTP, await_jobs, fetch, metrics, rpc
+from support import (BUILD, RED, ROOT, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze,
+                     refusal, workers, write)
 
 THUMBNAIL = {"files": {"a.obj": TRIANGLE_OBJ}, "width": 8, "height": 8}
-
-
-def await_waiting(daemon, count):
-    eventually(lambda: metrics(daemon)['diorama_jobs_waiting{lane="render"}'] == count)
 
 
 def test_past_the_queues_limit_a_thumbnail_is_busy_and_a_frame_is_not(start_daemon):
@@ -30,8 +24,8 @@ def test_past_the_queues_limit_a_thumbnail_is_busy_and_a_frame_is_not(start_daem
         stuck, = freeze(batch, "render")
         for waiting in range(3):
             batch.send("thumbnail", **THUMBNAIL)
-            eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 1)
-            await_waiting(daemon, waiting)
+            await_jobs(daemon, "running", 1)
+            await_jobs(daemon, "waiting", waiting)
         assert refusal(other, "thumbnail", **THUMBNAIL).kind == "busy"
         response = fetch(daemon, "/thumbnail", TRIANGLE_OBJ)
         assert (response.refusal, response.headers["Retry-After"]) == ((503, "busy"), "1")
@@ -45,15 +39,15 @@ def test_a_client_that_vanishes_gives_up_its_place_in_the_queue(start_daemon):
     with daemon.connect() as first, daemon.connect() as second:
         freeze(first, "render")
         first.send("frame.render")
-        eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 1)
+        await_jobs(daemon, "running", 1)
         draw(second)  # which starts the renderer that is kept in reserve
         stuck = freeze(second, "render")
         second.send("frame.render")
-        eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="render"}'] == 2)
+        await_jobs(daemon, "running", 2)
         with contextlib.closing(Wire(daemon.http)) as leaver:
             leaver.send(b"POST /thumbnail HTTP/1.0\r\nContent-Length: %d\r\n\r\n" % len(TRIANGLE_OBJ), TRIANGLE_OBJ)
-            await_waiting(daemon, 1)
-        await_waiting(daemon, 0)
+            await_jobs(daemon, "waiting", 1)
+        await_jobs(daemon, "waiting", 0)
         for pid in stuck:
             os.kill(pid, signal.SIGCONT)
 
@@ -147,8 +141,8 @@ def test_a_lost_context_costs_no_frame(start_daemon, tmp_path):
         assert draw(client) == before and not trigger.exists() and not Path(f"/proc/{first}").exists()
 
 
-def test_a_log_that_nobody_reads_holds_nothing_up(build):
-    with Daemon(program=build / "dioramad", stderr=subprocess.PIPE) as daemon, daemon.connect() as client:
+def test_a_log_that_nobody_reads_holds_nothing_up():
+    with Daemon(program=BUILD / "dioramad", stderr=subprocess.PIPE) as daemon, daemon.connect() as client:
         for _ in range(600):
             refusal(client, "node.remove", name="x" * 250)
         assert daemon.stop() == 0
@@ -184,9 +178,8 @@ def test_a_reset_cancels_a_load_that_has_requests_behind_it(start_daemon):
         stuck, = freeze(client, "import")
         files = {"a.obj": base64.b64encode(TRIANGLE_OBJ).decode()}
         wire.send({"method": "model.load", "params": {"name": "m", "files": files}}, {"method": "frame.render"})
-        eventually(lambda: metrics(daemon)['diorama_jobs_running{lane="import"}'] == 1)
-        wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        wire.close()
+        await_jobs(daemon, "running", 1, lane="import")
+        wire.reset()
         eventually(lambda: not Path(f"/proc/{stuck}").exists())
 
 

@@ -5,12 +5,12 @@ import os
 import resource
 import shutil
 import sqlite3
-import subprocess
 
 import pytest
 
 from diorama import Daemon
-from support import BUILD, GREEN, RED, ROOT, SQUARE, TRIANGLE_OBJ, Cli, add_square, centre, draw, eventually, refusal
+from support import (BUILD, GREEN, RED, ROOT, SQUARE, TRIANGLE_OBJ, Cli, add_square, centre, draw, eventually,
+                     failure_to_start, refusal)
 
 
 @pytest.fixture
@@ -158,20 +158,14 @@ def test_the_first_version_of_the_store_opens(killed, state):
         assert stored == (draw(client), client.call("scene.export"))
 
 
-def failure_to_start(state):
-    run = subprocess.run([BUILD / "dioramad", "--listen", "127.0.0.1:0", "--state-dir", state],
-                         capture_output=True, text=True, timeout=60)
-    assert run.returncode == 1
-    return run.stderr
-
-
 def test_a_store_that_is_in_use_newer_or_foreign_is_refused_untouched(killed, state):
+    flags = ("--listen", "127.0.0.1:0", "--state-dir", state)
     with killed():
-        assert "has it open" in failure_to_start(state)
+        assert "has it open" in failure_to_start(*flags, status=1)
     for change, words in [("user_version = 2", "from a later Diorama"), ("application_id = 1", "other program")]:
         query(state, f"PRAGMA {change}")
         before = (state / "scenes.sqlite").read_bytes()
-        assert words in failure_to_start(state)
+        assert words in failure_to_start(*flags, status=1)
         assert (state / "scenes.sqlite").read_bytes() == before
 
 

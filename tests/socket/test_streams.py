@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gltf_support import Gltf, encode_image, flat
-from http_support import HTTP, metrics
+from http_support import HTTP, await_jobs, jobs
 from support import RED, add_square, box_of, centre, draw, eventually, freeze, look_flat, read_picture, refusal
 from test_animation import add_clip
 
@@ -162,17 +162,13 @@ def flat_camera(x):
     return {"eye": [x, 0, 50], "target": [x, 0, 0], "projection": "orthographic", "height": 10}
 
 
-def render_jobs(daemon, state):
-    return metrics(daemon)[f'diorama_jobs_{state}{{lane="render"}}']
-
-
 def test_a_camera_that_is_set_faster_than_frames_come_still_gives_frames(start_daemon):
     daemon = start_daemon(*HTTP, "--workers", "1")
     with daemon.connect() as client:
         add_square(client, "a", "#ff0000")
         stuck, = freeze(client, "render")
         client.call("stream.start", **SMALL, camera=flat_camera(0))
-        eventually(lambda: render_jobs(daemon, "running") == 1)
+        await_jobs(daemon, "running", 1)
         for x in (1, 2, 3):
             client.call("stream.set", camera=flat_camera(x))
         os.kill(stuck, signal.SIGCONT)
@@ -187,11 +183,11 @@ def test_frames_that_no_stream_wants_any_more_leave_the_queue(start_daemon):
             draw(busy)  # the second time, this starts the renderer that is kept in reserve
             stuck = freeze(busy, "render")
             busy.send("frame.render")
-            eventually(lambda: render_jobs(daemon, "running") == count)
+            await_jobs(daemon, "running", count)
         for width in range(1, 6):
             watcher.call("stream.start", **{**SMALL, "width": width})
-            eventually(lambda: render_jobs(daemon, "waiting") > 0)
-        assert render_jobs(daemon, "waiting") == 1
+            eventually(lambda: jobs(daemon, "waiting") > 0)
+        assert jobs(daemon, "waiting") == 1
         for pid in stuck:
             os.kill(pid, signal.SIGCONT)
         assert read_picture(next_frame(watcher)["png"]).width == 5

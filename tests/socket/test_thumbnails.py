@@ -20,8 +20,8 @@ def brick(tmp_path):
 def test_a_flat_model_shows_its_face(client, axis):
     corners = np.insert([[0, 0], [1, 0], [1, 1], [0, 1]], axis, 0, axis=1)
     obj = "".join("v {} {} {}\n".format(*corner) for corner in corners) + "f 1 2 3 4\n"
-    assert (pixels(client.call("thumbnail", files={"a.obj": obj.encode()}, binary=True)["png"])[...,
-                                                                                                3] > 0).mean() > 0.5
+    png = client.call("thumbnail", files={"a.obj": obj.encode()}, binary=True)["png"]
+    assert (pixels(png)[..., 3] > 0).mean() > 0.5
 
 
 def test_the_shadow_is_black_soft_beneath_the_model_and_within_the_frame(client, brick):

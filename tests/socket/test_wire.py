@@ -6,13 +6,9 @@ import socket
 
 import pytest
 
-from support import TRIANGLE_OBJ, Wire, read_picture
+from support import TRIANGLE_OBJ, Wire, kind, read_picture
 
 ADD = {"method": "node.add", "params": {"name": "a"}}
-
-
-def kind(reply):
-    return reply["error"]["data"]["kind"]
 
 
 def is_usable(wire):
@@ -138,6 +134,5 @@ def test_clients_that_vanish_with_work_under_way_harm_nobody(daemon, client):
     for _ in range(10):
         leaver = Wire(daemon.address)
         leaver.send(*[{"method": "frame.render"}] * 20, {"method": "asset.put", "bytes": 99}, b"half")
-        leaver.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, b"\1\0\0\0\0\0\0\0")
-        leaver.close()
+        leaver.reset()
     assert read_picture(client.render(width=3, height=2)).size == (3, 2)
