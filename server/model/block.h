@@ -206,8 +206,8 @@ const char *block_name(const struct block *block, enum block_table table, uint32
 /* The first such row that is called `key`, or else whose number that is. Or NO_INDEX. */
 uint32_t block_find(const struct block *block, enum block_table table, const char *key);
 
-uint32_t block_part_material(const struct block *block, uint32_t part,
-                             uint32_t variant); /* which may be NO_INDEX */
+/* `variant` may be NO_INDEX. */
+uint32_t block_part_material(const struct block *block, uint32_t part, uint32_t variant);
 
 /* These give NULL for what the mesh lacks. */
 static inline const float *block_attribute(const struct block *block, const struct block_mesh *mesh,

@@ -15,8 +15,9 @@ uint32_t builder_add_material(struct builder *builder, const struct material *ma
 uint32_t builder_add_part(struct builder *builder, const struct block_part *part);
 uint32_t builder_add_node(struct builder *builder, const struct block_node *node);
 uint32_t builder_add_rows(struct builder *builder, enum block_table table, const void *rows, size_t count);
-uint64_t builder_add_bulk(struct builder *builder, const void *data,
-                          size_t size); /* its offset; 0 for NULL */
+
+/* Returns its offset, or 0 for NULL. */
+uint64_t builder_add_bulk(struct builder *builder, const void *data, size_t size);
 
 /* `mip_chain` holds mip_chain_bytes(width, height). */
 uint32_t builder_add_image(struct builder *builder, uint32_t width, uint32_t height,

@@ -1,6 +1,5 @@
 /* Where a part's vertices are in a pose. Skins and morphs are worked out here rather than in a shader, so
- * bounds, culling, shadows and picks all see the same surface, and users' shaders need know nothing of them.
- */
+ * bounds, culling, shadows, picks and users' shaders all see the same surface. */
 #pragma once
 
 #include "model/pose.h"

@@ -8,8 +8,8 @@
 float *mesh_add_attribute(struct mesh *mesh, enum attribute attribute)
 {
     g_free(mesh->attributes[attribute]);
-    return mesh->attributes[attribute] =
-               g_new(float, (size_t)mesh->vertex_count *ATTRIBUTE_WIDTHS[attribute]);
+    mesh->attributes[attribute] = g_malloc_n(mesh->vertex_count, ATTRIBUTE_WIDTHS[attribute] * sizeof(float));
+    return mesh->attributes[attribute];
 }
 
 void mesh_set_positions(struct mesh *mesh, const struct vec *points)

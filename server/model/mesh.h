@@ -9,8 +9,8 @@ struct mesh {
     uint32_t vertex_count, index_count;
     float *attributes[ATTRIBUTE_COUNT]; /* ATTRIBUTE_WIDTHS floats a vertex; NULL if absent */
     uint32_t *indices;                  /* NULL if absent */
-    float *targets[MOVING_ATTRIBUTES];  /* as in struct block_mesh; add them after any step that copies
-                                           vertices */
+    /* As in struct block_mesh. Add them after any step that copies vertices. */
+    float *targets[MOVING_ATTRIBUTES];
     uint32_t target_count;
     bool normals_follow_winding;
     uint32_t custom_names[MAX_CUSTOM_ATTRIBUTES];

@@ -30,8 +30,10 @@ struct model {
 
 /* Validates and measures a block, which takes a pass over its vertices. The model refs `blob`. */
 struct model *model_open(struct blob *blob, const char *format, struct error *err);
-struct model *model_open_images(struct blob *blob, const char *format,
-                                struct error *err); /* measures nothing */
+
+/* The same for a texture or an environment, which has nothing to measure. */
+struct model *model_open_images(struct blob *blob, const char *format, struct error *err);
+
 struct model *model_ref(struct model *model);
 void model_unref(struct model *model); /* accepts NULL */
 

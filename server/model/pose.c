@@ -9,7 +9,10 @@ static uint32_t find_key(const float *times, uint32_t count, double time)
     uint32_t low = 0;
     for (uint32_t high = count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
-        *(times[middle] <= time ? &low : &high) = middle;
+        if (times[middle] <= time)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

@@ -12,7 +12,7 @@ enum shape {
     SHAPE_POLYGON,
     SHAPE_RING,
     SHAPE_AXES,
-    SHAPE_GRID
+    SHAPE_GRID,
 };
 
 /* Each shape reads what applies to it. */

@@ -4,8 +4,7 @@
 
 #include "model/weld.h"
 
-/* Vertices that agree in all that matters here get one number. Two sums follow for each: one for each hand.
- */
+/* Vertices that agree in all that matters here get one number. */
 static uint32_t *number_alike(const struct mesh *mesh, const float *uvs, uint32_t *count)
 {
     uint32_t *numbers = mesh_number_positions(mesh);
@@ -41,8 +40,8 @@ static bool add_triangle(const struct mesh *mesh, const float *uvs, const uint32
                      mesh->attributes[ATTRIBUTE_POSITION] + (size_t)3 * corners[i], edges[i]);
     const float *a = uvs + (size_t)2 * corners[0], *b = uvs + (size_t)2 * corners[1];
     const float *c = uvs + (size_t)2 * corners[2];
-    float area =
-        (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]); /* negative as a rule: v runs down */
+    /* Negative as a rule, since v runs down. */
+    float area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]);
     glm_vec3_muladds(edges[0], (c[1] - a[1]) * copysignf(1, area), along_u);
     glm_vec3_muladds(edges[2], (b[1] - a[1]) * copysignf(1, area), along_u);
     for (int i = 0; i < 3 && area != 0; i++) {
@@ -77,7 +76,7 @@ GArray *mesh_generate_tangents(struct mesh *mesh, unsigned uv_set)
         return originals;
     uint32_t groups, count = mesh->vertex_count, corners = mesh_element_count(mesh) / 3 * 3;
     g_autofree uint32_t *numbers = number_alike(mesh, uvs, &groups);
-    g_autofree vec3(*sums)[2] = g_malloc0_n(groups, sizeof *sums);
+    g_autofree vec3(*sums)[2] = g_malloc0_n(groups, sizeof *sums); /* one for each hand */
     g_autofree uint8_t *hands = g_new0(uint8_t, count); /* 1 or 2, by the first triangle to use it */
     g_autofree uint32_t *twins = g_new0(uint32_t, count);
     for (uint32_t first = 0; first < corners; first += 3) {
@@ -86,8 +85,10 @@ GArray *mesh_generate_tangents(struct mesh *mesh, unsigned uv_set)
         uint8_t hand = 1 + add_triangle(mesh, uvs, triangle, numbers, sums);
         for (uint32_t *corner = triangle; corner < triangle + 3; corner++) {
             hands[*corner] = hands[*corner] ? hands[*corner] : hand;
-            if (hands[*corner] != hand && !twins[*corner])
-                twins[*corner] = count - 1 + g_array_append_vals(originals, corner, 1)->len;
+            if (hands[*corner] != hand && !twins[*corner]) {
+                twins[*corner] = count + originals->len;
+                g_array_append_vals(originals, corner, 1);
+            }
             *corner = hands[*corner] == hand ? *corner : twins[*corner];
         }
     }

@@ -75,9 +75,8 @@ static bool is_name(const struct block *block, uint32_t name)
     return name == 0 || (name < block->counts[TABLE_NAMES] && block->names[name - 1] == '\0');
 }
 
-static bool mesh_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
+static bool mesh_is_valid(const struct blob *blob, const struct block *block, const struct block_mesh *mesh)
 {
-    const struct block_mesh *mesh = &block->meshes[index];
     for (int i = 0; i < ATTRIBUTE_COUNT; i++)
         if (mesh->attributes[i] &&
             !holds(blob, mesh->attributes[i], mesh->vertex_count, sizeof(float) * ATTRIBUTE_WIDTHS[i]))
@@ -95,9 +94,8 @@ static bool mesh_is_valid(const struct blob *blob, const struct block *block, ui
            vec_length(mesh->origin) <= MAX_COORDINATE;
 }
 
-static bool image_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
+static bool image_is_valid(const struct blob *blob, const struct block_image *image)
 {
-    const struct block_image *image = &block->images[index];
     return image->encoding < ENCODING_COUNT && image->width - 1 < MAX_IMAGE_SIDE &&
            image->height - 1 < MAX_IMAGE_SIDE &&
            holds(blob, image->pixels, mip_chain_bytes(image->width, image->height), 1);
@@ -112,10 +110,8 @@ static bool texture_is_valid(const struct block *block, const struct texture *te
            sampler->mip_filter < MIP_FILTER_COUNT && all_finite((const float *)texture->transform, 6);
 }
 
-static bool material_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block,
-                              uint32_t index)
+static bool material_is_valid(const struct block *block, const struct material *material)
 {
-    const struct material *material = &block->materials[index];
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         if (!texture_is_valid(block, &material->textures[slot]))
             return false;
@@ -124,9 +120,8 @@ static bool material_is_valid(G_GNUC_UNUSED const struct blob *blob, const struc
            material->alpha_mode < ALPHA_MODE_COUNT;
 }
 
-static bool part_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool part_is_valid(const struct block *block, const struct block_part *part)
 {
-    const struct block_part *part = &block->parts[index];
     if (part->mesh >= block->counts[TABLE_MESHES])
         return false;
     const struct block_mesh *mesh = &block->meshes[part->mesh];
@@ -135,7 +130,7 @@ static bool part_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct bl
            is_name(block, part->name);
 }
 
-static bool node_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool node_is_valid(const struct block *block, uint32_t index)
 {
     const struct block_node *node = &block->nodes[index];
     return (node->parent == NO_INDEX || node->parent < index) && is_name(block, node->name) &&
@@ -146,14 +141,9 @@ static bool node_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct bl
            affine_is_finite(&node->transform);
 }
 
-static bool joint_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool track_is_valid(const struct blob *blob, const struct block *block,
+                           const struct block_track *track)
 {
-    return block->joints[index].node < block->counts[TABLE_NODES];
-}
-
-static bool track_is_valid(const struct blob *blob, const struct block *block, uint32_t index)
-{
-    const struct block_track *track = &block->tracks[index];
     if (track->node >= block->counts[TABLE_NODES] || track->path >= PATH_COUNT ||
         track->interpolation >= INTERPOLATION_COUNT || track->key_count == 0)
         return false;
@@ -163,49 +153,63 @@ static bool track_is_valid(const struct blob *blob, const struct block *block, u
                  sizeof(float));
 }
 
-static bool clip_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool clip_is_valid(const struct block *block, const struct block_clip *clip)
 {
-    const struct block_clip *clip = &block->clips[index];
     return is_name(block, clip->name) &&
            within(clip->first_track, clip->track_count, block->counts[TABLE_TRACKS]) &&
            isfinite(clip->duration) && clip->duration >= 0;
 }
 
-static bool camera_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool camera_is_valid(const struct block *block, const struct block_camera *camera)
 {
-    const struct block_camera *camera = &block->cameras[index];
     return is_name(block, camera->name) && camera->node < block->counts[TABLE_NODES] &&
            all_finite(&camera->fov, 4) && camera->fov >= 0 && camera->fov < 180 && camera->height >= 0 &&
            camera->fov + camera->height > 0 && camera->near >= 0 &&
            (camera->far == 0 || camera->far > camera->near);
 }
 
-static bool light_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool light_is_valid(const struct block *block, const struct block_light *row)
 {
-    const struct block_light *row = &block->lights[index];
     return row->node < block->counts[TABLE_NODES] && row->light.type < LIGHT_TYPE_COUNT &&
            !row->light.shadow &&
            all_finite((const float *)&row->light, offsetof(struct light, type) / sizeof(float));
 }
 
-static bool variant_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
+static bool row_is_valid(const struct blob *blob, const struct block *block, enum block_table table,
+                         uint32_t row)
 {
-    return is_name(block, block->variants[index]);
+    switch (table) {
+    case TABLE_NODES:
+        return node_is_valid(block, row);
+    case TABLE_PARTS:
+        return part_is_valid(block, &block->parts[row]);
+    case TABLE_MESHES:
+        return mesh_is_valid(blob, block, &block->meshes[row]);
+    case TABLE_MATERIALS:
+        return material_is_valid(block, &block->materials[row]);
+    case TABLE_IMAGES:
+        return image_is_valid(blob, &block->images[row]);
+    case TABLE_JOINTS:
+        return block->joints[row].node < block->counts[TABLE_NODES];
+    case TABLE_TRACKS:
+        return track_is_valid(blob, block, &block->tracks[row]);
+    case TABLE_CLIPS:
+        return clip_is_valid(block, &block->clips[row]);
+    case TABLE_CAMERAS:
+        return camera_is_valid(block, &block->cameras[row]);
+    case TABLE_LIGHTS:
+        return light_is_valid(block, &block->lights[row]);
+    case TABLE_VARIANTS:
+        return is_name(block, block->variants[row]);
+    case TABLE_MAPPINGS:
+        return block->mappings[row].material < block->counts[TABLE_MATERIALS];
+    case TABLE_WEIGHTS: /* a pose that they break is not drawn */
+    case TABLE_NAMES:
+    case TABLE_COUNT:
+        break;
+    }
+    return true;
 }
-
-static bool mapping_is_valid(G_GNUC_UNUSED const struct blob *blob, const struct block *block, uint32_t index)
-{
-    return block->mappings[index].material < block->counts[TABLE_MATERIALS];
-}
-
-static bool (*const ROW_CHECKS[TABLE_COUNT])(const struct blob *, const struct block *, uint32_t) = {
-    [TABLE_NODES] = node_is_valid,       [TABLE_PARTS] = part_is_valid,
-    [TABLE_MESHES] = mesh_is_valid,      [TABLE_MATERIALS] = material_is_valid,
-    [TABLE_IMAGES] = image_is_valid,     [TABLE_JOINTS] = joint_is_valid,
-    [TABLE_TRACKS] = track_is_valid,     [TABLE_CLIPS] = clip_is_valid,
-    [TABLE_CAMERAS] = camera_is_valid,   [TABLE_LIGHTS] = light_is_valid,
-    [TABLE_VARIANTS] = variant_is_valid, [TABLE_MAPPINGS] = mapping_is_valid,
-};
 
 bool block_validate(const struct blob *blob, struct error *err)
 {
@@ -214,9 +218,9 @@ bool block_validate(const struct blob *blob, struct error *err)
     struct block block = block_view(blob->data);
     if (!names_are_valid(&block))
         return error_set(err, ERROR_BAD_FILE, "the imported model's names are not valid text");
-    for (int table = 0; table < TABLE_COUNT; table++)
-        for (uint32_t row = 0; ROW_CHECKS[table] && row < block.counts[table]; row++)
-            if (!ROW_CHECKS[table](blob, &block, row))
+    for (enum block_table table = 0; table < TABLE_NAMES; table++)
+        for (uint32_t row = 0; row < block.counts[table]; row++)
+            if (!row_is_valid(blob, &block, table, row))
                 return error_set(err, ERROR_BAD_FILE, "number %u of the model's %s has a value out of range",
                                  row, TABLE_NOUNS[table]);
     return true;

@@ -3,7 +3,7 @@
 static void clear_asset(void *item)
 {
     struct asset *asset = item;
-    recipe_unref(asset->recipe);
+    recipe_destroy(asset->recipe);
     model_unref(asset->model);
     g_clear_pointer(&asset->looks, g_array_unref);
     g_clear_pointer(&asset->source, g_bytes_unref);

@@ -132,11 +132,10 @@ struct vec camera_facing(const struct camera *camera)
 {
     struct affine pose = camera_pose(camera);
     struct affine level = affine_facing(vec_scale(pose.axis[2], -1), vec(0, 1, 0));
-    return vec(DEGREES(atan2(-level.axis[0].z, level.axis[0].x)),
-               -elevation_above(pose.axis[2], vec(0, 1, 0)),
-               round(1e9 * DEGREES(atan2(vec_dot(pose.axis[0], level.axis[1]),
-                                         vec_dot(pose.axis[0], level.axis[0])))) /
-                   1e9);
+    double yaw = DEGREES(atan2(-level.axis[0].z, level.axis[0].x));
+    double roll = DEGREES(atan2(vec_dot(pose.axis[0], level.axis[1]), vec_dot(pose.axis[0], level.axis[0])));
+    /* Rounded, so that a level camera has a roll of exactly 0. */
+    return vec(yaw, -elevation_above(pose.axis[2], vec(0, 1, 0)), round(1e9 * roll) / 1e9);
 }
 
 void camera_turn(struct camera *camera, double yaw, double pitch)

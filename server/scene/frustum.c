@@ -114,6 +114,11 @@ double frustum_apparent_size(const struct frustum *frustum, double length, doubl
     return length / (frustum->orthographic ? height : height * MAX(depth, length));
 }
 
+double frustum_deepest(const struct frustum *frustum)
+{
+    return frustum->far > 0 ? MIN(frustum->far, frustum->farthest) : frustum->farthest;
+}
+
 static void depth_range(const struct frustum *frustum, double *near, double *far)
 {
     /* Reversed float depth has precision to spare, so automatic planes stand well clear of the scene. */

@@ -37,7 +37,8 @@ bool frustum_accept(struct frustum *frustum, const struct view_box *box, bool lo
 /* The part of the frame's height that a length at this depth takes up. */
 double frustum_apparent_size(const struct frustum *frustum, double length, double depth);
 
-/* These two follow the last frustum_accept. `margin` is in pixels. */
+/* These follow the last frustum_accept. `margin` is in pixels. */
+double frustum_deepest(const struct frustum *frustum); /* of what can be seen */
 void frustum_projection(const struct frustum *frustum, float matrix[16]);
 struct pixel_rect frustum_covered_pixels(const struct frustum *frustum, uint32_t width, uint32_t height,
                                          double margin);

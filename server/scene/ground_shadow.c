@@ -17,7 +17,7 @@ struct floor {
     float lowest[SIDE][SIDE]; /* the height of what is above each cell, in cells */
 };
 
-static void lower(struct floor *floor, struct vec point)
+static void lower_cell(struct floor *floor, struct vec point)
 {
     if (point.x >= 0 && point.x < SIDE && point.z >= 0 && point.z < SIDE) {
         float *lowest = &floor->lowest[(int)point.z][(int)point.x];
@@ -46,7 +46,7 @@ static void cover(struct floor *floor, const struct vec corners[3])
 {
     struct box box = BOX_EMPTY;
     for (int i = 0; i < 3; i++) {
-        lower(floor, corners[i]);
+        lower_cell(floor, corners[i]);
         box_add_point(&box, corners[i]);
     }
     for (int row = (int)CLAMP(box.min.z + 0.5, 0, SIDE);
@@ -55,8 +55,8 @@ static void cover(struct floor *floor, const struct vec corners[3])
         find_span(corners, row + 0.5, &left, &right);
         for (int column = (int)CLAMP(left.x + 0.5, 0, SIDE); column + 0.5 < MIN(right.x, SIDE);
              column++, floor->budget--)
-            lower(floor,
-                  vec_add_scaled(left, vec_sub(right, left), (column + 0.5 - left.x) / (right.x - left.x)));
+            lower_cell(floor, vec_add_scaled(left, vec_sub(right, left),
+                                             (column + 0.5 - left.x) / (right.x - left.x)));
     }
 }
 

@@ -31,12 +31,14 @@ void item_unref(void *item)
 
 const char *item_kind_noun(enum item_kind kind)
 {
-    static const char *const NOUNS[ITEM_KIND_COUNT] = {[ITEM_ENVIRONMENT] = "environment",
-                                                       [ITEM_TEXTURE] = "texture",
-                                                       [ITEM_SHADER] = "shader",
-                                                       [ITEM_MODEL] = "model",
-                                                       [ITEM_NODE] = "node",
-                                                       [ITEM_CAMERA] = "camera",
-                                                       [ITEM_SETTINGS] = "settings"};
+    static const char *const NOUNS[ITEM_KIND_COUNT] = {
+        [ITEM_ENVIRONMENT] = "environment",
+        [ITEM_TEXTURE] = "texture",
+        [ITEM_SHADER] = "shader",
+        [ITEM_MODEL] = "model",
+        [ITEM_NODE] = "node",
+        [ITEM_CAMERA] = "camera",
+        [ITEM_SETTINGS] = "settings",
+    };
     return NOUNS[kind];
 }

@@ -15,7 +15,7 @@ const struct look_place LOOK_PLACES[LOOK_FIELD_COUNT] = {
 };
 
 _Static_assert(offsetof(struct look, texture) == offsetof(struct look, replace) + sizeof(uint32_t),
-               "no padding");
+               "a look compares as bytes, so it may have no hidden padding");
 
 void look_retain(const struct look *look)
 {
@@ -54,11 +54,8 @@ void look_color(const struct look *look, const struct material *material, float 
 {
     static const float WHITE[4] = {1, 1, 1, 1};
     bool given = look_has(look, LOOK_COLOR);
-    memcpy(color,
-           given                            ? look->color
-           : look->replace || look->texture ? WHITE
-                                            : material->color,
-           sizeof WHITE);
+    const float *beneath = look->replace || look->texture ? WHITE : material->color;
+    memcpy(color, given ? look->color : beneath, sizeof WHITE);
     if (!given && material->alpha_mode == ALPHA_OPAQUE)
         color[3] = 1;
     if (look_has(look, LOOK_OPACITY))

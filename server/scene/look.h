@@ -31,7 +31,7 @@ enum look_field {
  * compare as bytes. */
 struct look {
     uint32_t given; /* a bit for each enum look_field */
-    uint32_t unused;
+    uint32_t padding;
     float color[4], opacity;
     float emissive[4], metallic, roughness;
     uint32_t unlit, double_sided, flat, wireframe;
@@ -66,8 +66,7 @@ void look_clear(void *look);
 /* The result borrows from both. */
 struct look look_over(const struct look *under, const struct look *over);
 
-/* A part's colour with its opacity. It goes with the instance, so parts that differ only in it share a draw.
- */
+/* A part's colour with its opacity. It goes with the instance, so it never splits a draw. */
 void look_color(const struct look *look, const struct material *material, float color[4]);
 struct look look_without_color(const struct look *look);
 

@@ -1,14 +1,14 @@
-/* The state that frame.c, batches.c and lighting.c share while they fill a draw list. */
+/* The state that frame.c and the files named below share while they fill a draw list. */
 #pragma once
 
 #include "scene/frame.h"
 #include "scene/settings.h"
 
-/* Parts with equal keys share a draw. It has no padding, so it compares as bytes. */
+/* Parts with equal keys share a draw. Its padding is a member, so it compares as bytes. */
 struct batch_key {
     struct model *model;
     const struct deformed *deformed;
-    uint32_t part, material, unused;
+    uint32_t part, material, padding;
     uint8_t mirrored, translucent, inverts_v, is_edges;
     struct look look;
 };
@@ -34,12 +34,20 @@ struct planner {
     uint32_t shadow_light_count;
 };
 
+static inline bool planner_is_pick(const struct planner *planner)
+{
+    return planner->list.format.passes == 0;
+}
+
+/* lighting.c, which comes first, and draws.c */
+bool planner_add_lights(struct planner *planner, const struct settings *settings, struct error *err);
+bool planner_add_draws(struct planner *planner, struct error *err);
+
 /* batches.c */
 GHashTable *batch_numbers_create(void);
 uint64_t planner_use_block(struct planner *planner, struct model *model); /* returns its id */
 uint32_t planner_batch(struct planner *planner, const struct batch_key *key, const struct view_box *box);
 
-/* lighting.c. Lights come first; shadows are aimed once it is known what is in view. */
-bool planner_add_lights(struct planner *planner, const struct settings *settings, struct error *err);
+/* shadows.c: they are aimed once it is known what is in view. */
 void planner_aim_shadows(struct planner *planner, const GArray *boxes_in_view, const GArray *all_boxes);
 bool planner_may_shade(const struct planner *planner, const struct view_box *box);

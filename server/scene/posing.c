@@ -52,8 +52,8 @@ struct posing posing_create(const struct node *node, const struct model *model, 
         return posing;
 
     uint32_t count = block->counts[TABLE_NODES];
-    struct affine *transforms = posing.memory[0] = g_new(struct affine, count);
-    float *weights = posing.memory[1] = g_new(float, block->counts[TABLE_WEIGHTS] + 1);
+    struct affine *transforms = posing.own_transforms = g_new(struct affine, count);
+    float *weights = posing.own_weights = g_new(float, block->counts[TABLE_WEIGHTS] + 1);
     g_autofree struct trs *locals = g_new(struct trs, count);
     g_autofree bool *moved = g_new(bool, count);
     g_autoptr(GArray) layers = play(node, block, moment, &posing.animating);
@@ -73,6 +73,6 @@ struct posing posing_create(const struct node *node, const struct model *model, 
 
 void posing_clear(struct posing *posing)
 {
-    g_free(posing->memory[0]);
-    g_free(posing->memory[1]);
+    g_free(posing->own_transforms);
+    g_free(posing->own_weights);
 }

@@ -6,7 +6,8 @@
 struct posing {
     struct pose pose;
     bool animating;
-    void *memory[2];
+    struct affine *own_transforms; /* these are NULL where the pose is the model's own */
+    float *own_weights;
 };
 
 struct posing posing_create(const struct node *node, const struct model *model, struct moment moment);

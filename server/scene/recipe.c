@@ -3,23 +3,14 @@
 struct recipe *recipe_create(const char *method)
 {
     struct recipe recipe = {method, cJSON_CreateObject(), slices_create()};
-    return g_atomic_rc_box_dup(sizeof recipe, &recipe);
+    return g_memdup2(&recipe, sizeof recipe);
 }
 
-struct recipe *recipe_ref(const struct recipe *recipe)
+void recipe_destroy(struct recipe *recipe)
 {
-    return recipe ? g_atomic_rc_box_acquire((void *)recipe) : NULL;
-}
-
-static void release(void *data)
-{
-    struct recipe *recipe = data;
+    if (!recipe)
+        return;
     cJSON_Delete(recipe->params);
     g_array_unref(recipe->slices);
-}
-
-void recipe_unref(struct recipe *recipe)
-{
-    if (recipe)
-        g_atomic_rc_box_release_full(recipe, release);
+    g_free(recipe);
 }

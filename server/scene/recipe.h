@@ -4,7 +4,6 @@
 #include "base/blob.h"
 #include "protocol/json.h"
 
-/* Immutable once it is shared, and counted. */
 struct recipe {
     const char *method;
     cJSON *params;  /* as checked; a blob is an index into `slices` */
@@ -12,5 +11,4 @@ struct recipe {
 };
 
 struct recipe *recipe_create(const char *method); /* with no params yet */
-struct recipe *recipe_ref(const struct recipe *recipe);
-void recipe_unref(struct recipe *recipe); /* both accept NULL */
+void recipe_destroy(struct recipe *recipe);       /* accepts NULL */

@@ -12,16 +12,14 @@ struct scene;
 struct scene *scene_create(void); /* with the default camera and settings */
 void scene_destroy(struct scene *scene);
 
-/* Borrowed until the next commit or rollback. scene_find gives NULL where scene_require gives an error too.
- */
+/* Borrowed until the next commit or rollback. NULL if there is none; scene_require also sets `err`. */
 const void *scene_find(const struct scene *scene, enum item_kind kind, const char *name);
 const void *scene_require(const struct scene *scene, enum item_kind kind, const char *name,
                           struct error *err);
 unsigned scene_count(const struct scene *scene, enum item_kind kind);
 bool scene_has_room(const struct scene *scene, enum item_kind kind, const char *name, struct error *err);
 
-/* The items of a kind: nodes in node_order, the rest by name. The array is never changed; ref it to keep it.
- */
+/* Nodes are in node_order, and other kinds by name. The array is never changed; ref it to keep it. */
 GPtrArray *scene_list(struct scene *scene, enum item_kind kind);
 
 /* The child of `parent` that follows `previous`, or the first if that is NULL. */
@@ -39,8 +37,8 @@ struct change {
     struct item *before, *after;
 };
 
-const struct change *scene_changes(const struct scene *scene,
-                                   size_t *count); /* of the edit so far, in order */
+/* Those of the edit so far, in order. */
+const struct change *scene_changes(const struct scene *scene, size_t *count);
 
 /* These end an edit: one keeps its changes, the other undoes them. */
 void scene_commit(struct scene *scene);
@@ -60,5 +58,6 @@ struct snapshot {
 
 struct snapshot scene_snapshot(struct scene *scene);
 void snapshot_clear(struct snapshot *snapshot); /* accepts {0} */
-const void *snapshot_find(const struct snapshot *snapshot, enum item_kind kind,
-                          const char *name); /* no nodes */
+
+/* Not for nodes, which are not in order of name. */
+const void *snapshot_find(const struct snapshot *snapshot, enum item_kind kind, const char *name);

@@ -18,33 +18,35 @@ static unsigned find_children(const GPtrArray *nodes, unsigned low, const char *
     return low;
 }
 
-static void place_children(struct stage *stage, unsigned search_from, const struct placed_node *parent)
+/* Writes them from `next` on, and returns where they end. */
+static struct placed_node *place_children(const struct snapshot *snapshot, unsigned search_from,
+                                          const struct placed_node *parent, struct placed_node *next)
 {
-    const GPtrArray *nodes = stage->snapshot->items[ITEM_NODE];
+    const GPtrArray *nodes = snapshot->items[ITEM_NODE];
     const char *name = parent ? parent->node->item.name : NULL;
     for (unsigned i = find_children(nodes, search_from, name); i < nodes->len; i++) {
         const struct node *node = nodes->pdata[i];
         if (g_strcmp0(node->parent, name) != 0)
             break;
         struct affine local = affine_from_trs(&node->transform);
-        stage->nodes[stage->node_count++] = (struct placed_node){
+        *next++ = (struct placed_node){
             .node = node,
-            .asset = node->model ? snapshot_find(stage->snapshot, ITEM_MODEL, node->model) : NULL,
+            .asset = node->model ? snapshot_find(snapshot, ITEM_MODEL, node->model) : NULL,
             .world = parent && !node->detached ? affine_multiply(&parent->world, &local) : local,
             .hidden = node->hidden || (parent && parent->hidden),
         };
     }
+    return next;
 }
 
 struct placed_node *stage_place_nodes(const struct snapshot *snapshot)
 {
-    struct stage *stage = &(struct stage){snapshot};
-    stage->nodes = g_new(struct placed_node, stage->snapshot->items[ITEM_NODE]->len);
-    place_children(stage, 0, NULL);
-    unsigned top_count = (unsigned)stage->node_count;
-    for (size_t i = 0; i < stage->node_count; i++)
-        place_children(stage, top_count, &stage->nodes[i]);
-    return stage->nodes;
+    struct placed_node *nodes = g_new(struct placed_node, snapshot->items[ITEM_NODE]->len);
+    struct placed_node *end = place_children(snapshot, 0, NULL, nodes);
+    unsigned top_count = (unsigned)(end - nodes);
+    for (const struct placed_node *parent = nodes; parent != end; parent++)
+        end = place_children(snapshot, top_count, parent, end);
+    return nodes;
 }
 
 static bool is_shown(const struct placed_node *placed)
@@ -123,13 +125,15 @@ static bool place_parts(struct stage *stage, const struct placed_node *placed, c
             if (box_is_empty(posed.bounds))
                 continue;
             struct showing *showing = &stage->showings[stage->showing_count++];
-            *showing = (struct showing){placed,
-                                        p,
-                                        block_part_material(block, p, variant),
-                                        layered_look(stage, placed, p, overrides),
-                                        posed.points,
-                                        posed.bounds,
-                                        posed.deformed};
+            *showing = (struct showing){
+                .placed = placed,
+                .part = p,
+                .material = block_part_material(block, p, variant),
+                .look = layered_look(stage, placed, p, overrides),
+                .points = posed.points,
+                .bounds = posed.bounds,
+                .deformed = posed.deformed,
+            };
             struct affine in_node = affine_multiply(&placement, &posed.transform);
             place_instances(stage, showing, &in_node);
         }
@@ -266,18 +270,11 @@ struct box stage_bounds(const struct stage *stage)
     return reach_box(&reach);
 }
 
-uint32_t stage_triangle_count(const struct placed_part *placed)
-{
-    const struct block_part *part =
-        &placed->showing->placed->asset->model->block.parts[placed->showing->part];
-    return mode_triangle_count(part->mode, part->count);
-}
-
 void stage_triangle(const struct placed_part *placed, uint32_t triangle, struct vec corners[3])
 {
     const struct showing *showing = placed->showing;
-    const struct block *block = &showing->placed->asset->model->block;
-    const struct block_part *part = &block->parts[showing->part];
+    const struct block *block = showing_block(showing);
+    const struct block_part *part = showing_part(showing);
     const struct block_mesh *mesh = &block->meshes[part->mesh];
     const uint32_t *indices = block_indices(block, mesh);
     const float *positions =

@@ -30,6 +30,16 @@ struct showing {
     const struct deformed *deformed; /* NULL if it is rigid */
 };
 
+static inline const struct block *showing_block(const struct showing *showing)
+{
+    return &showing->placed->asset->model->block;
+}
+
+static inline const struct block_part *showing_part(const struct showing *showing)
+{
+    return &showing_block(showing)->parts[showing->part];
+}
+
 struct placed_part {
     const struct showing *showing;
     uint32_t instance;   /* NO_INDEX if the node has none */
@@ -66,6 +76,11 @@ const struct placed_node *stage_find(const struct stage *stage, const char *name
 struct reach stage_reach(const struct stage *stage, const struct vec directions[REACH_DIRECTIONS]);
 struct box stage_bounds(const struct stage *stage);
 
-uint32_t stage_triangle_count(const struct placed_part *placed);
-void stage_triangle(const struct placed_part *placed, uint32_t triangle,
-                    struct vec corners[3]); /* in the world */
+static inline uint32_t stage_triangle_count(const struct placed_part *placed)
+{
+    const struct block_part *part = showing_part(placed->showing);
+    return mode_triangle_count(part->mode, part->count);
+}
+
+/* Its corners in the world. */
+void stage_triangle(const struct placed_part *placed, uint32_t triangle, struct vec corners[3]);

@@ -57,7 +57,8 @@ TEST(test_a_rollback_restores_the_very_same_items_and_no_node_is_ever_cut_off)
         }
         struct stage stage;
         assert_true(stage_build(&stage, &after, (struct moment){0}, &(struct error){0}));
-        assert_int_equal(stage.node_count, now->len);
+        for (guint i = 0; i < now->len; i++)
+            assert_true(g_ptr_array_find((GPtrArray *)now, stage.nodes[i].node, NULL));
         stage_clear(&stage);
         snapshot_clear(&before);
         snapshot_clear(&after);

@@ -28,9 +28,8 @@ static const char *const FILES[] = {
 static char *folder;
 static int root;
 
-static int make_tree(void **state)
+static int make_tree(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     folder = g_dir_make_tmp("side-files-XXXXXX", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
         g_autofree char *path = g_build_filename(folder, FILES[i], NULL);
@@ -53,15 +52,14 @@ static int make_tree_without_openat2(void **state)
     return failed || make_tree(state);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
+                        G_GNUC_UNUSED struct FTW *walk)
 {
-    (void)status, (void)type, (void)walk;
     return remove(path);
 }
 
-static int remove_tree(void **state)
+static int remove_tree(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     close(root);
     int status = nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     g_free(folder);
@@ -81,47 +79,41 @@ static const char *found(const char *name)
     return text;
 }
 
-static void test_a_name_starts_from_the_models_folder(void **state)
+TEST(test_a_name_starts_from_the_models_folder)
 {
-    (void)state;
     assert_string_equal(found("paint.png"), "root/car/paint.png");
     assert_string_equal(found("./Maps//paint.png"), "root/car/Maps/paint.png");
     assert_string_equal(found("../shared.png"), "root/shared.png");
 }
 
-static void test_a_link_within_the_root_is_followed_where_the_kernel_can_confine_it(void **state)
+TEST(test_a_link_within_the_root_is_followed_where_the_kernel_can_confine_it)
 {
-    (void)state;
     bool has_openat2 = syscall(SYS_openat2, root, ".", NULL, 0) < 0 && errno == EINVAL;
     assert_string_equal(found("link.png"), has_openat2 ? "root/shared.png" : "nothing");
 }
 
-static void test_backslashes_case_and_accents_are_allowed_for(void **state)
+TEST(test_backslashes_case_and_accents_are_allowed_for)
 {
-    (void)state;
     assert_string_equal(found("maps\\rust spots.png"), "root/car/Maps/Rust Spots.PNG");
     assert_string_equal(found("..\\SHARED.PNG"), "root/shared.png");
     assert_string_equal(found("\xc3\xa9tiquette.png"), "root/car/E\xcc\x81tiquette.png");
 }
 
-static void test_the_exact_spelling_wins_and_then_the_first(void **state)
+TEST(test_the_exact_spelling_wins_and_then_the_first)
 {
-    (void)state;
     assert_string_equal(found(".\\twin.png"), "root/car/twin.png");
     assert_string_equal(found("TWIN.PNG"), "root/car/Twin.png");
 }
 
-static void test_a_foreign_path_is_found_by_its_longest_tail(void **state)
+TEST(test_a_foreign_path_is_found_by_its_longest_tail)
 {
-    (void)state;
     assert_string_equal(found("C:\\Users\\ann\\maps\\paint.png"), "root/car/Maps/paint.png");
     assert_string_equal(found("/home/ann/paint.png"), "root/car/paint.png");
     assert_string_equal(found("D:\\art\\tyre.png"), "root/car/Textures/tyre.png");
 }
 
-static void test_nothing_leads_outside_the_root(void **state)
+TEST(test_nothing_leads_outside_the_root)
 {
-    (void)state;
     g_autofree char *absolute = g_build_filename(folder, "secret.png", NULL);
     const char *const names[] = {"../../secret.png", "..\\..\\SECRET.png", "leak.png", "out/secret.png",
                                  absolute};
@@ -129,17 +121,15 @@ static void test_nothing_leads_outside_the_root(void **state)
         assert_string_equal(found(names[i]), "nothing");
 }
 
-static void test_only_regular_files_are_opened(void **state)
+TEST(test_only_regular_files_are_opened)
 {
-    (void)state;
     const char *const names[] = {"pipe.png", "Maps", "Maps/", "", "/", "..", "lost.png"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         assert_string_equal(found(names[i]), "nothing");
 }
 
-static void test_open_beneath_is_exact_and_says_why_not(void **state)
+TEST(test_open_beneath_is_exact_and_says_why_not)
 {
-    (void)state;
     int fd = open_beneath(root, "car/paint.png");
     assert_true(fd >= 0);
     close(fd);
