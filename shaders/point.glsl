@@ -6,7 +6,7 @@ in SURFACE v;
 struct Point {
     vec3 position, normal, to_eye;
     float n_dot_v;
-    vec3 base, diffuse, f0;
+    vec3 diffuse, f0;
     float f90, roughness, occlusion;
     vec3 coat_normal;
     float coat, coat_roughness;
@@ -112,7 +112,6 @@ Point read_point(vec3 base)
     p.normal = shading_normal(axes);
     p.n_dot_v = clamp(dot(p.normal, p.to_eye), 0.0, 1.0);
     p.occlusion = mix(1.0, OCCLUSION_MAP.r, material.occlusion_strength);
-    p.base = base;
 #ifdef GLOSSY
     vec4 gloss = SPECULAR_GLOSSINESS_MAP;
     p.f0 = material.specular_color * gloss.rgb;

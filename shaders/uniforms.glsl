@@ -1,4 +1,4 @@
-// The blocks that server/render/uniforms.h mirrors, and what passes between the stages.
+// The blocks that server/render/uniforms.c fills, and what passes between the stages.
 
 struct Light {
     vec3 position;
@@ -31,19 +31,7 @@ layout(std140) uniform Frame {
 } frame;
 
 layout(std140) uniform Material {
-    vec4 color;
-    vec3 emissive;
-    float metallic;
-    vec3 specular_color;
-    float specular;
-    vec3 sheen_color;
-    float sheen_roughness;
-    vec3 attenuation_color;
-    float attenuation_distance;
-    float roughness, normal_scale, occlusion_strength, alpha_cutoff;
-    float ior, transmission, thickness, clearcoat;
-    float clearcoat_roughness, clearcoat_normal_scale, anisotropy, anisotropy_rotation;
-    float iridescence, iridescence_ior, film_thinnest, film_thickest;
+    MATERIAL_FACTORS // as server/model/material.h lists them
     float point_size;
     float line_width;
     float front; // the sign of a front face's area, or 0 if back faces are drawn too

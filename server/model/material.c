@@ -3,24 +3,12 @@
 #include <stdbool.h>
 #include <string.h>
 
+#define SCALAR_DEFAULT(name, value) .name = (value),
+#define VECTOR_DEFAULT(name, floats, ...) .name = {__VA_ARGS__},
+
 struct material material_default(void)
 {
-    struct material material = {
-        .color = {1, 1, 1, 1},
-        .metallic = 1,
-        .roughness = 1,
-        .normal_scale = 1,
-        .occlusion_strength = 1,
-        .alpha_cutoff = 0.5f,
-        .specular_color = {1, 1, 1},
-        .specular = 1,
-        .attenuation_color = {1, 1, 1},
-        .ior = 1.5f,
-        .clearcoat_normal_scale = 1,
-        .iridescence_ior = 1.3f,
-        .film_thinnest = 100,
-        .film_thickest = 400,
-    };
+    struct material material = {MATERIAL_FACTORS(SCALAR_DEFAULT, VECTOR_DEFAULT)};
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         material.textures[slot] = NO_TEXTURE;
     return material;

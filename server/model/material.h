@@ -1,32 +1,63 @@
 /* How a surface looks: glTF's metallic-roughness model, in linear colour. Plain data, in blocks and draw
- * lists. */
+ * lists. Its two tables also give the shaders their names for the same things. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define NO_INDEX UINT32_MAX
 
-enum texture_slot {
-    TEXTURE_BASE_COLOR,         /* sRGB */
-    TEXTURE_METALLIC_ROUGHNESS, /* roughness in green, metallic in blue */
-    TEXTURE_NORMAL,
-    TEXTURE_OCCLUSION, /* in red */
-    TEXTURE_EMISSIVE,  /* sRGB */
-    TEXTURE_SPECULAR,  /* these are as glTF's extensions have them */
-    TEXTURE_SPECULAR_COLOR,
-    TEXTURE_SPECULAR_GLOSSINESS,
-    TEXTURE_CLEARCOAT,
-    TEXTURE_CLEARCOAT_ROUGHNESS,
-    TEXTURE_CLEARCOAT_NORMAL,
-    TEXTURE_SHEEN_COLOR,
-    TEXTURE_SHEEN_ROUGHNESS,
-    TEXTURE_TRANSMISSION,
-    TEXTURE_THICKNESS,
-    TEXTURE_ANISOTROPY,
-    TEXTURE_IRIDESCENCE,
-    TEXTURE_IRIDESCENCE_THICKNESS,
-    TEXTURE_SLOT_COUNT,
-};
+/* SCALAR(name, default) or VECTOR(name, floats, defaults). A vector must start at a multiple of four floats,
+ * as it does in a shader's uniform block. */
+#define MATERIAL_FACTORS(SCALAR, VECTOR)                                                                     \
+    VECTOR(color, 4, 1, 1, 1, 1)                                                                             \
+    VECTOR(emissive, 3, 0, 0, 0)                                                                             \
+    SCALAR(metallic, 1)                                                                                      \
+    VECTOR(specular_color, 3, 1, 1, 1)                                                                       \
+    SCALAR(specular, 1)                                                                                      \
+    VECTOR(sheen_color, 3, 0, 0, 0)                                                                          \
+    SCALAR(sheen_roughness, 0)                                                                               \
+    VECTOR(attenuation_color, 3, 1, 1, 1)                                                                    \
+    SCALAR(attenuation_distance, 0) /* 0 for no end */                                                       \
+    SCALAR(roughness, 1)                                                                                     \
+    SCALAR(normal_scale, 1)                                                                                  \
+    SCALAR(occlusion_strength, 1)                                                                            \
+    SCALAR(alpha_cutoff, 0.5f)                                                                               \
+    SCALAR(ior, 1.5f)                                                                                        \
+    SCALAR(transmission, 0)                                                                                  \
+    SCALAR(thickness, 0)                                                                                     \
+    SCALAR(clearcoat, 0)                                                                                     \
+    SCALAR(clearcoat_roughness, 0)                                                                           \
+    SCALAR(clearcoat_normal_scale, 1)                                                                        \
+    SCALAR(anisotropy, 0)                                                                                    \
+    SCALAR(anisotropy_rotation, 0)                                                                           \
+    SCALAR(iridescence, 0)                                                                                   \
+    SCALAR(iridescence_ior, 1.3f)                                                                            \
+    SCALAR(film_thinnest, 100) /* both in nanometres */                                                      \
+    SCALAR(film_thickest, 400)
+
+#define TEXTURE_SLOTS(X)                                                                                     \
+    X(BASE_COLOR)         /* sRGB */                                                                         \
+    X(METALLIC_ROUGHNESS) /* roughness in green, metallic in blue */                                         \
+    X(NORMAL)                                                                                                \
+    X(OCCLUSION) /* in red */                                                                                \
+    X(EMISSIVE)  /* sRGB */                                                                                  \
+    X(SPECULAR)  /* from here on, as glTF's extensions have them */                                          \
+    X(SPECULAR_COLOR)                                                                                        \
+    X(SPECULAR_GLOSSINESS)                                                                                   \
+    X(CLEARCOAT)                                                                                             \
+    X(CLEARCOAT_ROUGHNESS)                                                                                   \
+    X(CLEARCOAT_NORMAL)                                                                                      \
+    X(SHEEN_COLOR)                                                                                           \
+    X(SHEEN_ROUGHNESS)                                                                                       \
+    X(TRANSMISSION)                                                                                          \
+    X(THICKNESS)                                                                                             \
+    X(ANISOTROPY)                                                                                            \
+    X(IRIDESCENCE)                                                                                           \
+    X(IRIDESCENCE_THICKNESS)
+
+#define SLOT_CONSTANT(name) TEXTURE_##name,
+enum texture_slot { TEXTURE_SLOTS(SLOT_CONSTANT) TEXTURE_SLOT_COUNT };
 
 enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_COUNT };
 enum texture_filter { FILTER_LINEAR, FILTER_NEAREST, FILTER_COUNT };
@@ -48,23 +79,19 @@ struct texture {
 
 static const struct texture NO_TEXTURE = {.image = NO_INDEX, .transform = {{1, 0}, {0, 1}, {0, 0}}};
 
-/* Its floats are laid out as the Material block of shaders/uniforms.glsl begins. */
+#define SCALAR_MEMBER(name, ...) float name;
+#define VECTOR_MEMBER(name, floats, ...) float name[floats];
+
 struct material {
-    float color[4];
-    float emissive[3], metallic;
-    float specular_color[3], specular;
-    float sheen_color[3], sheen_roughness;
-    float attenuation_color[3], attenuation_distance; /* 0 for no end */
-    float roughness, normal_scale, occlusion_strength, alpha_cutoff;
-    float ior, transmission, thickness, clearcoat;
-    float clearcoat_roughness, clearcoat_normal_scale, anisotropy, anisotropy_rotation;
-    float iridescence, iridescence_ior, film_thinnest, film_thickest; /* nanometres */
+    MATERIAL_FACTORS(SCALAR_MEMBER, VECTOR_MEMBER)
     uint32_t alpha_mode;
     uint32_t double_sided, unlit, flat, ignores_vertex_colors;
-    uint32_t
-        is_glossy; /* specular-glossiness: `specular_color` is then F0 itself, and `roughness` the gloss */
+    /* Specular-glossiness: `specular_color` is then F0 itself, and `roughness` the gloss. */
+    uint32_t is_glossy;
     struct texture textures[TEXTURE_SLOT_COUNT];
 };
+
+#define MATERIAL_FLOATS (offsetof(struct material, alpha_mode) / sizeof(float)) /* with which it starts */
 
 /* White, opaque, single sided, without textures, and fully metallic and rough, as in glTF. */
 struct material material_default(void);

@@ -8,8 +8,8 @@ struct job {
     const struct draw_list *list;
     const struct samples *samples;
     size_t pixel_bytes;
-    void (*encode)(const struct job *job, size_t sample,
-                   uint8_t *pixel); /* of one where there is something */
+    /* Only called where there is something. */
+    void (*encode)(const struct job *job, size_t sample, uint8_t *pixel);
 };
 
 static void encode_raw_depth(const struct job *job, size_t sample, uint8_t *pixel)

@@ -5,6 +5,7 @@
 #include "render/programs.h"
 #include "render/samplers.h"
 #include "render/side_targets.h"
+#include "render/uniforms.h"
 #include "render/vertices.h"
 
 /* One run through some draws. */
@@ -14,12 +15,9 @@ struct run {
     const float *projection;
 };
 
-static GLuint frame_buffer, material_buffer;
-
 void draw_init(void)
 {
-    glCreateBuffers(1, &frame_buffer);
-    glCreateBuffers(1, &material_buffer);
+    uniforms_init();
     vertices_init();
     /* Rows come out top first, and depth keeps a float's precision far from the eye. */
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
@@ -30,23 +28,6 @@ void draw_init(void)
     glPolygonOffset(-1, -4); /* for shadows */
     glDisable(GL_DITHER);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-}
-
-static struct material_uniforms material_uniforms(const struct draw_batch *batch)
-{
-    const struct material *material = &batch->material;
-    struct material_uniforms uniforms = {
-        .point_size = batch->point_size,
-        .line_width = batch->line_width,
-        .front = material->double_sided ? 0
-                 : batch->mirrored      ? -1
-                                        : 1,
-    };
-    memcpy(uniforms.factors, material, sizeof uniforms.factors);
-    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
-        for (int i = 0; i < 6; i++)
-            uniforms.uv_transforms[slot][i % 2][i / 2] = material->textures[slot].transform[i / 2][i % 2];
-    return uniforms;
 }
 
 static bool check_gl(struct error *err)
@@ -75,15 +56,12 @@ bool draw_upload(const struct draw_list *list, struct error *err)
         glBindSampler(PANORAMA_UNIT, sampler_for((struct sampler){.wrap_v = WRAP_CLAMP}, true));
         glBindTextureUnit(BRDF_UNIT, brdf_table());
     }
-    glNamedBufferData(material_buffer, (GLsizeiptr)(count * sizeof(struct material_uniforms)), NULL,
-                      GL_STREAM_DRAW);
+    uniforms_upload_materials(list);
     for (size_t i = 0; i < count; i++) {
         struct resident *resident = residents_use(batches[i].block_id);
         resident_mesh(resident, resident->block.parts[batches[i].part].mesh);
         for (enum texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
             texture_of(&batches[i], slot);
-        struct material_uniforms uniforms = material_uniforms(&batches[i]);
-        glNamedBufferSubData(material_buffer, (GLintptr)(i * sizeof uniforms), sizeof uniforms, &uniforms);
     }
     return check_gl(err);
 }
@@ -124,13 +102,12 @@ static bool draw_built_in(const struct run *run, const struct draw *draw, const 
                           struct error *err)
 {
     const struct block *block = &residents_use(batch->block_id)->block;
-    GLuint program = program_for(run->list, run->view, batch, block, err);
+    struct variant variant = variant_for_batch(run->list, run->view, batch, block);
+    GLuint program = program_for(variant, err);
     if (!program)
         return false;
     glUseProgram(program);
-    glBindBufferRange(GL_UNIFORM_BUFFER, MATERIAL_BINDING, material_buffer,
-                      (GLintptr)(draw->batch * sizeof(struct material_uniforms)),
-                      sizeof(struct material_uniforms));
+    uniforms_use_material(draw->batch);
     for (enum texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
         if (batch->material.textures[slot].image != NO_INDEX) {
             glBindTextureUnit(slot, texture_of(batch, slot));
@@ -139,8 +116,8 @@ static bool draw_built_in(const struct run *run, const struct draw *draw, const 
     }
     glEnable(GL_PROGRAM_POINT_SIZE);
     glLineWidth(1);
-    set_state(run, batch, batch_is_widened(batch, block));
-    vertices_bind(batch, NULL);
+    set_state(run, batch, variant_is_widened(&variant));
+    vertices_bind(batch);
     draw_sides(run, batch, draw->first_instance, draw->instance_count);
     return true;
 }
@@ -158,7 +135,7 @@ static bool draw_with_user_shader(const struct run *run, const struct draw *draw
     glPointSize(batch->point_size);
     glLineWidth(batch->line_width);
     set_state(run, batch, false);
-    if (!vertices_bind(batch, program))
+    if (!vertices_bind_for_user(batch, program))
         return error_set(err, ERROR_BAD_SHADER,
                          "a shader reads none of its model's attributes: name them position, normal, uv or "
                          "color, or as the model's own");
@@ -168,28 +145,6 @@ static bool draw_with_user_shader(const struct run *run, const struct draw *draw
         draw_sides(run, batch, 0, 1);
     }
     return true;
-}
-
-static void upload_frame(const struct run *run, uint32_t width, uint32_t height)
-{
-    const struct draw_list *list = run->list;
-    struct frame_uniforms frame = {
-        .size = {(float)width, (float)height},
-        .exposure = list->exposure,
-        .perspective = list->orthographic ? 0 : 1,
-        .studio = list->studio,
-        .environment_intensity = list->environment_intensity,
-        .light_count = (int32_t)list->sections[SECTION_LIGHTS].count,
-    };
-    memcpy(frame.projection, run->projection, sizeof frame.projection);
-    memcpy(frame.to_environment, list->to_environment, sizeof frame.to_environment);
-    memcpy(frame.ambient, list->ambient, sizeof frame.ambient);
-    memcpy(frame.lights, draw_list_section(list, SECTION_LIGHTS),
-           (size_t)frame.light_count * sizeof *frame.lights);
-    for (int i = 0; i < MAX_SHADOWS; i++)
-        frame.shadows[i].map = list->shadows[i];
-    glNamedBufferData(frame_buffer, sizeof frame, &frame, GL_STREAM_DRAW);
-    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame_buffer);
 }
 
 /* Binds a framebuffer and clears its depth, and its colour if `color` is given, at least within `rect`. */
@@ -209,7 +164,7 @@ static void begin(const struct run *run, GLuint framebuffer, uint32_t width, uin
                 samples > 0 || (uint64_t)4 * rect.width * rect.height < (uint64_t)width * height);
     glClear(GL_DEPTH_BUFFER_BIT | (color ? GL_COLOR_BUFFER_BIT : 0));
     glEnable(GL_SCISSOR_TEST);
-    upload_frame(run, width, height);
+    uniforms_set_frame(run->list, run->projection, width, height);
 }
 
 static bool is_glass(const struct draw_batch *batch)
@@ -243,11 +198,13 @@ static bool begin_picture(const struct run *run, GLuint framebuffer, uint32_t wi
     begin(run, framebuffer, width, height, rect, background);
     if (!list->shows_environment)
         return true;
-    GLuint program = sky_program_for(list, run->view, err);
+    GLuint program = program_for(variant_for_sky(list, run->view), err);
+    if (!program)
+        return false;
     glUseProgram(program);
     set_state(run, &(struct draw_batch){.material.double_sided = true}, false);
     vertices_draw_bare_triangle();
-    return program;
+    return true;
 }
 
 static bool draw_backdrop(const struct draw_list *list, struct error *err)

@@ -18,8 +18,7 @@ GLuint sampler_for(struct sampler wanted, bool decode)
     glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, WRAPS[wanted.wrap_v]);
     glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, FILTERS[MIP_NONE][wanted.magnify]);
     glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, FILTERS[wanted.mip_filter][wanted.minify]);
-    /* Filtering is isotropic, which blurs slanted surfaces; anisotropy would cost llvmpipe six times as much.
-     */
+    /* Isotropic filtering blurs slanted surfaces, but anisotropy would cost llvmpipe six times as much. */
     glSamplerParameterf(*sampler, GL_TEXTURE_LOD_BIAS, -0.5f);
     if (!decode)
         glSamplerParameteri(*sampler, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);

@@ -1,4 +1,4 @@
-/* The blocks of shaders/uniforms.glsl, in std140 layout. */
+/* What the built-in shader reads: the blocks of shaders/uniforms.glsl, and its textures' units. */
 #pragma once
 
 #include "scene/draw_list.h"
@@ -7,33 +7,12 @@ enum { FRAME_BINDING, MATERIAL_BINDING };
 /* Texture units past those of a material. */
 enum { SHADOW_UNIT = TEXTURE_SLOT_COUNT, CUBE_UNIT, PANORAMA_UNIT, BRDF_UNIT, BACKDROP_UNIT };
 
-/* What a run through the draws is for. */
-enum view {
-    VIEW_COLOR,
-    VIEW_DATA,
-    VIEW_SHADOW,
-    VIEW_BACKDROP /* the linear light that glass lets through */,
-    VIEW_COUNT
-};
+void uniforms_init(void);
 
-static const char *const VIEW_MACROS[VIEW_COUNT] = {"COLOR_PASS", "DATA_PASS", "SHADOW_PASS",
-                                                    "BACKDROP_PASS"};
+/* `width` and `height` are the framebuffer's. */
+void uniforms_set_frame(const struct draw_list *list, const float projection[16], uint32_t width,
+                        uint32_t height);
 
-struct frame_uniforms {
-    float projection[16];
-    float size[2], exposure, perspective;
-    float ambient[3], studio;
-    float to_environment[3][4], environment_intensity;
-    int32_t light_count;
-    struct {
-        _Alignas(16) struct shadow_map map;
-    } shadows[MAX_SHADOWS];
-    struct draw_light lights[MAX_LIGHTS];
-};
-
-struct material_uniforms {
-    /* The start of a struct material, at the strictest alignment that GL may ask of a buffer range. */
-    _Alignas(256) float factors[offsetof(struct material, alpha_mode) / sizeof(float)];
-    float point_size, line_width, front;
-    _Alignas(16) float uv_transforms[TEXTURE_SLOT_COUNT][2][4];
-};
+/* The first copies the material of every batch to GL, and the second picks one. */
+void uniforms_upload_materials(const struct draw_list *list);
+void uniforms_use_material(uint32_t batch);

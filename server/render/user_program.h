@@ -4,7 +4,7 @@
 #include <epoxy/gl.h>
 
 #include "protocol/json.h"
-#include "render/uniforms.h"
+#include "render/variant.h"
 
 struct glsl_type {
     GLenum type;

@@ -31,16 +31,16 @@ static void set_values(const struct user_input *input, const double *values, siz
         else
             words[i].natural = (GLuint)CLAMP(values[i], 0, UINT32_MAX);
     }
+    const PFNGLUNIFORMMATRIX2FVPROC set_matrices[] = {glUniformMatrix2fv, glUniformMatrix3fv,
+                                                      glUniformMatrix4fv};
+    const PFNGLUNIFORM1FVPROC set_floats[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+    const PFNGLUNIFORM1IVPROC set_ints[] = {glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
     if (type->columns > 1)
-        (PFNGLUNIFORMMATRIX2FVPROC[]){glUniformMatrix2fv, glUniformMatrix3fv,
-                                      glUniformMatrix4fv}[type->columns - 2](input->location, count, GL_FALSE,
-                                                                             &words->real);
+        set_matrices[type->columns - 2](input->location, count, GL_FALSE, &words->real);
     else if (type->base == GL_FLOAT)
-        (PFNGLUNIFORM1FVPROC[]){glUniform1fv, glUniform2fv, glUniform3fv,
-                                glUniform4fv}[type->rows - 1](input->location, count, &words->real);
+        set_floats[type->rows - 1](input->location, count, &words->real);
     else if (type->base == GL_INT)
-        (PFNGLUNIFORM1IVPROC[]){glUniform1iv, glUniform2iv, glUniform3iv,
-                                glUniform4iv}[type->rows - 1](input->location, count, &words->whole);
+        set_ints[type->rows - 1](input->location, count, &words->whole);
     else if (type->base == GL_UNSIGNED_INT)
         glUniform1uiv(input->location, count, &words->natural);
 }

@@ -92,23 +92,32 @@ static void start_user_array(void)
         glDisableVertexAttribArray(location);
 }
 
-bool vertices_bind(const struct draw_batch *batch, const struct user_program *program)
+static void bind_indices(struct resident *resident, const struct draw_batch *batch)
+{
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resident_mesh(resident, resident->block.parts[batch->part].mesh));
+}
+
+void vertices_bind(const struct draw_batch *batch)
 {
     struct resident *resident = residents_use(batch->block_id);
-    if (program)
-        start_user_array();
-    else
-        glBindVertexArray(built_in_array);
-    for (enum attribute attribute = 0; !program && attribute < SHADED_ATTRIBUTES; attribute++)
+    glBindVertexArray(built_in_array);
+    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
         bind_attribute(attribute, attribute, resident, batch);
-    bool fed = !program || program->attributes->len == 0;
-    for (guint i = 0; program && i < program->attributes->len; i++) {
+    bind_indices(resident, batch);
+}
+
+bool vertices_bind_for_user(const struct draw_batch *batch, const struct user_program *program)
+{
+    struct resident *resident = residents_use(batch->block_id);
+    start_user_array();
+    bool fed = program->attributes->len == 0;
+    for (guint i = 0; i < program->attributes->len; i++) {
         const struct user_input *input = &g_array_index(program->attributes, struct user_input, i);
         enum attribute attribute = attribute_named(input->name, &resident->block, mesh_of(resident, batch));
         bind_attribute((GLuint)input->location, attribute, resident, batch);
         fed |= attribute != ATTRIBUTE_COUNT;
     }
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resident_mesh(resident, resident->block.parts[batch->part].mesh));
+    bind_indices(resident, batch);
     return fed;
 }
 

@@ -10,24 +10,17 @@ static const char *const ARRAY_NAMES[GLTF_ARRAY_COUNT] = {
     "materials", "meshes",     "nodes",   "samplers",    "scenes",  "skins",  "textures",
 };
 
+/* Besides those in material.c's table. */
 static const char *const KNOWN_EXTENSIONS[] = {
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
-    "KHR_materials_ior",
-    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_materials_variants",
-    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_basisu",
     "KHR_texture_transform",
@@ -46,16 +39,21 @@ static bool check_version(const cJSON *root, struct error *err)
            error_set(err, ERROR_BAD_FILE, "the file is JSON, but not glTF: it has no \"asset\"");
 }
 
+static bool is_known(const char *extension)
+{
+    return g_strv_contains(KNOWN_EXTENSIONS, extension) || gltf_has_factors_for(extension);
+}
+
 static bool check_extensions(const cJSON *root, struct notes *notes, struct error *err)
 {
     const cJSON *required = json_get(root, "extensionsRequired"), *name;
     cJSON_ArrayForEach(name, required)
-        if (cJSON_IsString(name) && !g_strv_contains(KNOWN_EXTENSIONS, name->valuestring))
+        if (cJSON_IsString(name) && !is_known(name->valuestring))
             return error_set(err, ERROR_UNSUPPORTED,
                              "the model requires the extension %.100s, which is not supported",
                              name->valuestring);
     cJSON_ArrayForEach(name, json_get(root, "extensionsUsed"))
-        if (cJSON_IsString(name) && !g_strv_contains(KNOWN_EXTENSIONS, name->valuestring))
+        if (cJSON_IsString(name) && !is_known(name->valuestring))
             notes_warn(notes, "the extension %.100s is ignored", name->valuestring);
     return true;
 }

@@ -73,6 +73,9 @@ void gltf_find_files(struct gltf *gltf);
 bool gltf_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes, size_t *stride, struct error *err);
 const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image); /* NULL, with a warning */
 
+/* material.c */
+bool gltf_has_factors_for(const char *extension);
+
 /* Each adds to the block the first time it is asked. `index` may be NULL, for the default material. */
 const struct gltf_item *gltf_material(struct gltf *gltf, const cJSON *index, struct error *err);
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err);

@@ -96,9 +96,11 @@ static void read_emission(struct gltf *gltf, const cJSON *json, struct material 
         memset(emissive, 0, sizeof material->emissive); /* or all of it would glow */
 }
 
+#define EXTENSION_PREFIX "KHR_materials_"
 #define AT(member) offsetof(struct material, member)
 
-/* The numbers of the extensions, each with the texture that multiplies it, if it has one. */
+/* The numbers of the extensions, each with the texture that multiplies it, if it has one. The texture of
+ * three numbers is a colour, and so sRGB. */
 static const struct factor {
     const char *extension, *key;
     size_t offset, count;
@@ -131,10 +133,18 @@ static const struct factor {
      "iridescenceThicknessTexture", TEXTURE_IRIDESCENCE_THICKNESS},
 };
 
+bool gltf_has_factors_for(const char *extension)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FACTORS) && g_str_has_prefix(extension, EXTENSION_PREFIX); i++)
+        if (g_str_equal(extension + strlen(EXTENSION_PREFIX), FACTORS[i].extension))
+            return true;
+    return false;
+}
+
 static void read_extensions(struct gltf *gltf, const cJSON *json, struct material *material)
 {
     for (const struct factor *factor = FACTORS; factor < FACTORS + G_N_ELEMENTS(FACTORS); factor++) {
-        g_autofree char *name = g_strconcat("KHR_materials_", factor->extension, NULL);
+        g_autofree char *name = g_strconcat(EXTENSION_PREFIX, factor->extension, NULL);
         const cJSON *extension = gltf_extension(json, name);
         float *values = (float *)((char *)material + factor->offset);
         if (factor->count == 1)

@@ -1,0 +1,94 @@
+#include "render/uniforms.h"
+
+#include <epoxy/gl.h>
+#include <string.h>
+
+/* Both are in std140 layout. */
+struct frame_uniforms {
+    float projection[16];
+    float size[2], exposure, perspective;
+    float ambient[3], studio;
+    float to_environment[3][4], environment_intensity;
+    int32_t light_count;
+    struct {
+        _Alignas(16) struct shadow_map map;
+    } shadows[MAX_SHADOWS];
+    struct draw_light lights[MAX_LIGHTS];
+};
+
+struct material_uniforms {
+    /* The start of a struct material, at the strictest alignment that GL may ask of a buffer range. */
+    _Alignas(256) float factors[MATERIAL_FLOATS];
+    float point_size, line_width, front;
+    _Alignas(16) float uv_transforms[TEXTURE_SLOT_COUNT][2][4];
+};
+
+#define ANYWHERE(name, ...)
+#define ALIGNED(name, ...)                                                                                   \
+    _Static_assert(offsetof(struct material, name) % sizeof(float[4]) == 0,                                  \
+                   #name " must start at a multiple of four floats");
+MATERIAL_FACTORS(ANYWHERE, ALIGNED)
+
+static GLuint frame_buffer, material_buffer;
+
+void uniforms_init(void)
+{
+    glCreateBuffers(1, &frame_buffer);
+    glCreateBuffers(1, &material_buffer);
+}
+
+void uniforms_set_frame(const struct draw_list *list, const float projection[16], uint32_t width,
+                        uint32_t height)
+{
+    struct frame_uniforms frame = {
+        .size = {(float)width, (float)height},
+        .exposure = list->exposure,
+        .perspective = list->orthographic ? 0 : 1,
+        .studio = list->studio,
+        .environment_intensity = list->environment_intensity,
+        .light_count = (int32_t)list->sections[SECTION_LIGHTS].count,
+    };
+    memcpy(frame.projection, projection, sizeof frame.projection);
+    memcpy(frame.to_environment, list->to_environment, sizeof frame.to_environment);
+    memcpy(frame.ambient, list->ambient, sizeof frame.ambient);
+    memcpy(frame.lights, draw_list_section(list, SECTION_LIGHTS),
+           (size_t)frame.light_count * sizeof *frame.lights);
+    for (int i = 0; i < MAX_SHADOWS; i++)
+        frame.shadows[i].map = list->shadows[i];
+    glNamedBufferData(frame_buffer, sizeof frame, &frame, GL_STREAM_DRAW);
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame_buffer);
+}
+
+static struct material_uniforms material_uniforms(const struct draw_batch *batch)
+{
+    const struct material *material = &batch->material;
+    float winding = batch->mirrored ? -1 : 1;
+    struct material_uniforms uniforms = {
+        .point_size = batch->point_size,
+        .line_width = batch->line_width,
+        .front = material->double_sided ? 0 : winding,
+    };
+    memcpy(uniforms.factors, material, sizeof uniforms.factors);
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        for (int i = 0; i < 6; i++)
+            uniforms.uv_transforms[slot][i % 2][i / 2] = material->textures[slot].transform[i / 2][i % 2];
+    return uniforms;
+}
+
+void uniforms_upload_materials(const struct draw_list *list)
+{
+    const struct draw_batch *batches = draw_list_section(list, SECTION_BATCHES);
+    size_t count = list->sections[SECTION_BATCHES].count;
+    glNamedBufferData(material_buffer, (GLsizeiptr)(count * sizeof(struct material_uniforms)), NULL,
+                      GL_STREAM_DRAW);
+    for (size_t i = 0; i < count; i++) {
+        struct material_uniforms uniforms = material_uniforms(&batches[i]);
+        glNamedBufferSubData(material_buffer, (GLintptr)(i * sizeof uniforms), sizeof uniforms, &uniforms);
+    }
+}
+
+void uniforms_use_material(uint32_t batch)
+{
+    glBindBufferRange(GL_UNIFORM_BUFFER, MATERIAL_BINDING, material_buffer,
+                      (GLintptr)(batch * sizeof(struct material_uniforms)), sizeof(struct material_uniforms));
+}

@@ -1,0 +1,171 @@
+#include "render/variant.h"
+
+#include <glib.h>
+
+/* clang-format off */
+#define FEATURES(X) \
+    X(FACES) X(POINTS) X(EDGES) X(WIDEN_LINES) X(WIDEN_EDGES) X(SKY) X(UNLIT) X(MASK) X(BLEND) \
+    X(STUDIO) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(USUAL_LIGHT) X(USUAL_SPECULAR) X(GLOWS) \
+    X(GLOSSY) X(CLEARCOAT) X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE)
+/* clang-format on */
+#define AS_CONSTANT(name) name,
+#define AS_TEXT(name) #name,
+
+enum feature { FEATURES(AS_CONSTANT) FEATURE_COUNT };
+
+_Static_assert(FEATURE_COUNT <= 32 && TEXTURE_SLOT_COUNT <= 32, "each needs a bit of a variant");
+
+const char *const VIEW_MACROS[VIEW_COUNT] = {"COLOR_PASS", "DATA_PASS", "SHADOW_PASS", "BACKDROP_PASS"};
+
+static uint32_t bit(bool set, unsigned index)
+{
+    return (uint32_t)set << index;
+}
+
+static void choose_textures(struct variant *variant, const struct material *material,
+                            const struct block_mesh *mesh, uint32_t needed)
+{
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
+        const struct texture *texture = &material->textures[slot];
+        if (!(needed >> slot & 1) || texture->image == NO_INDEX ||
+            !mesh->attributes[ATTRIBUTE_UV0 + texture->uv_set])
+            continue;
+        variant->textures |= bit(true, slot);
+        variant->on_uv1 |= bit(texture->uv_set, slot);
+        for (int i = 0; i < 6; i++)
+            variant->transformed |=
+                bit(texture->transform[i / 2][i % 2] != NO_TEXTURE.transform[i / 2][i % 2], slot);
+    }
+}
+
+static bool batch_is_widened(const struct draw_batch *batch, const struct block *block)
+{
+    enum draw_mode mode = block->parts[batch->part].mode;
+    return batch->line_width != 1 && mode != MODE_POINTS &&
+           (!mode_has_faces(mode) || batch->style == STYLE_WIRE || batch->style == STYLE_EDGES);
+}
+
+static bool all_are(const float color[3], float value)
+{
+    return color[0] == value && color[1] == value && color[2] == value;
+}
+
+static uint32_t lighting_features(const struct draw_list *list, const struct material *material)
+{
+    bool usual_light = list->exposure == 1 && list->studio == 1 && all_are(list->ambient, 0);
+    bool usual_specular =
+        material->ior == 1.5f && material->specular == 1 && all_are(material->specular_color, 1);
+    return bit(list->studio > 0, STUDIO) | bit(list->environment_block, ENVIRONMENT) |
+           bit(list->sections[SECTION_LIGHTS].count, LIGHTS) | bit(list->shadow_count, SHADOWS) |
+           bit(material->is_glossy, GLOSSY) | bit(material->clearcoat > 0, CLEARCOAT) |
+           bit(!all_are(material->sheen_color, 0), SHEEN) | bit(!all_are(material->emissive, 0), GLOWS) |
+           bit(usual_light, USUAL_LIGHT) | bit(usual_specular, USUAL_SPECULAR) |
+           bit(material->transmission > 0, TRANSMISSION) | bit(material->anisotropy > 0, ANISOTROPY) |
+           bit(material->iridescence > 0, IRIDESCENCE);
+}
+
+struct variant variant_for_batch(const struct draw_list *list, enum view view, const struct draw_batch *batch,
+                                 const struct block *block)
+{
+    const struct material *material = &batch->material;
+    const struct block_part *part = &block->parts[batch->part];
+    const struct block_mesh *mesh = &block->meshes[part->mesh];
+    bool faces = mode_has_faces(part->mode) && batch->style == STYLE_SOLID;
+    bool widened = batch_is_widened(batch, block);
+    bool normals = mesh->attributes[ATTRIBUTE_NORMAL] && !(faces && material->flat);
+    bool shaded = view == VIEW_COLOR || view == VIEW_BACKDROP;
+    bool lit = shaded && !material->unlit && (faces || normals), oriented = lit || view == VIEW_DATA;
+    bool masked = material->alpha_mode == ALPHA_MASK, colored = shaded || masked || batch->blended;
+    struct variant variant = {
+        .view = bit(true, view),
+        .features = bit(faces && oriented, FACES) | bit(part->mode == MODE_POINTS, POINTS) |
+                    bit(!lit, UNLIT) | bit(masked, MASK) | bit(batch->blended, BLEND) |
+                    bit(widened, mode_has_faces(part->mode) ? WIDEN_EDGES : WIDEN_LINES) |
+                    bit(batch->style == STYLE_EDGES, EDGES) | (lit ? lighting_features(list, material) : 0),
+        .tone_mapping = bit(lit, list->tone_mapping),
+    };
+    choose_textures(&variant, material, mesh,
+                    lit ? UINT32_MAX
+                        : bit(colored, TEXTURE_BASE_COLOR) | bit(oriented && faces, TEXTURE_NORMAL));
+    bool bumpy = variant.textures & (bit(true, TEXTURE_NORMAL) | bit(true, TEXTURE_CLEARCOAT_NORMAL)) ||
+                 variant.features & bit(true, ANISOTROPY);
+    variant.attributes = bit(oriented && normals, ATTRIBUTE_NORMAL) |
+                         bit(bumpy && normals && mesh->attributes[ATTRIBUTE_TANGENT], ATTRIBUTE_TANGENT) |
+                         bit(colored && mesh->attributes[ATTRIBUTE_COLOR] && !material->ignores_vertex_colors,
+                             ATTRIBUTE_COLOR);
+    return variant;
+}
+
+struct variant variant_for_sky(const struct draw_list *list, enum view view)
+{
+    return (struct variant){bit(true, view), bit(true, SKY), .tone_mapping = bit(true, list->tone_mapping)};
+}
+
+bool variant_is_sky(const struct variant *variant)
+{
+    return variant->features & bit(true, SKY);
+}
+
+bool variant_is_widened(const struct variant *variant)
+{
+    return variant->features & (bit(true, WIDEN_LINES) | bit(true, WIDEN_EDGES));
+}
+
+static void define_bits(GString *text, uint32_t bits, const char *const *names)
+{
+    for (; bits; bits >>= 1, names++)
+        if (bits & 1)
+            g_string_append_printf(text, "#define %s\n", *names);
+}
+
+#define GLSL_SCALAR(name, ...) " float " #name ";"
+#define GLSL_VECTOR(name, floats, ...) " vec" #floats " " #name ";"
+
+static void define_constants(GString *text)
+{
+    g_string_append(text, "#define MATERIAL_FACTORS" MATERIAL_FACTORS(GLSL_SCALAR, GLSL_VECTOR) "\n");
+    g_string_append_printf(text, "#define TEXTURE_SLOT_COUNT %d\n", TEXTURE_SLOT_COUNT);
+    g_string_append_printf(text, "#define MAX_LIGHTS %d\n", MAX_LIGHTS);
+    g_string_append_printf(text, "#define MAX_SHADOWS %d\n", MAX_SHADOWS);
+    g_string_append_printf(text, "#define SHADOW_MAP_SIDE %d.0\n", SHADOW_MAP_SIDE);
+    g_string_append_printf(text, "#define REFLECTION_LEVELS %d.0\n", REFLECTION_LEVELS);
+}
+
+/* shaders/point.glsl says what these are. */
+static void define_maps(GString *text, const struct variant *variant)
+{
+    static const char *const SLOTS[] = {TEXTURE_SLOTS(AS_TEXT)};
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
+        const char *name = SLOTS[slot];
+        unsigned set = variant->on_uv1 >> slot & 1;
+        if (variant->transformed >> slot & 1)
+            g_string_append_printf(text, "#define %s_UV (vec3(v.uv%u, 1.0) * material.uv_transforms[%d])\n",
+                                   name, set, slot);
+        else
+            g_string_append_printf(text, "#define %s_UV v.uv%u\n", name, set);
+        if (variant->textures >> slot & 1)
+            g_string_append_printf(
+                text, "uniform sampler2D map%d;\n#define HAS_%s_MAP\n#define %s_MAP texture(map%d, %s_UV)\n",
+                slot, name, name, slot, name);
+        else
+            g_string_append_printf(text, "#define %s_MAP vec4(1.0)\n", name);
+    }
+}
+
+char *variant_preamble(const struct variant *variant)
+{
+    static const char *const FEATURE_NAMES[] = {FEATURES(AS_TEXT)};
+    static const char *const ATTRIBUTES[] = {[ATTRIBUTE_NORMAL] = "HAS_NORMAL",
+                                             [ATTRIBUTE_TANGENT] = "HAS_TANGENT",
+                                             [ATTRIBUTE_COLOR] = "HAS_COLOR"};
+    static const char *const TONES[] = {"TONE_NEUTRAL", "TONE_ACES", "TONE_NONE"};
+
+    GString *text = g_string_new("#version 330 core\n");
+    define_constants(text);
+    define_bits(text, variant->view, VIEW_MACROS);
+    define_bits(text, variant->features, FEATURE_NAMES);
+    define_bits(text, variant->attributes, ATTRIBUTES);
+    define_bits(text, variant->tone_mapping, TONES);
+    define_maps(text, variant);
+    return g_string_free(text, false);
+}

@@ -1,0 +1,32 @@
+/* The features that the built-in shader is compiled with for one draw: a branch not taken still costs on
+ * llvmpipe. */
+#pragma once
+
+#include "scene/draw_list.h"
+
+/* What a run through the draws is for. */
+enum view {
+    VIEW_COLOR,
+    VIEW_DATA,
+    VIEW_SHADOW,
+    VIEW_BACKDROP, /* the linear light that glass lets through */
+    VIEW_COUNT,
+};
+
+extern const char *const VIEW_MACROS[VIEW_COUNT];
+
+/* Each member is a set of bits. Equal variants are equal as bytes. */
+struct variant {
+    uint32_t view, features, attributes, tone_mapping;
+    uint32_t textures, on_uv1, transformed;
+};
+
+struct variant variant_for_batch(const struct draw_list *list, enum view view, const struct draw_batch *batch,
+                                 const struct block *block);
+struct variant variant_for_sky(const struct draw_list *list, enum view view);
+
+bool variant_is_sky(const struct variant *variant);
+bool variant_is_widened(const struct variant *variant); /* its lines become quads */
+
+/* The version and the macros that go before each stage's source. For g_free. */
+char *variant_preamble(const struct variant *variant);
