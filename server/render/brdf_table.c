@@ -5,6 +5,8 @@
 #define SIDE 32
 #define SAMPLES 256
 
+static GLuint texture;
+
 static float ggx_visibility(float n_dot_l, float n_dot_v, float alpha2)
 {
     return 0.5f / (n_dot_l * sqrtf(n_dot_v * n_dot_v * (1 - alpha2) + alpha2) +
@@ -41,7 +43,6 @@ static void integrate(float n_dot_v, float roughness, float sums[4])
 
 GLuint brdf_table(void)
 {
-    static GLuint texture;
     if (texture)
         return texture;
     float table[SIDE][SIDE][4] = {0};
@@ -55,4 +56,10 @@ GLuint brdf_table(void)
     glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return texture;
+}
+
+void brdf_table_drop(void)
+{
+    glDeleteTextures(1, &texture);
+    texture = 0;
 }

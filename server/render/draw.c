@@ -267,3 +267,11 @@ bool draw_data(const struct draw_list *list, const struct target *target, struct
     glClearBufferuiv(GL_COLOR, 2, (const GLuint[4]){0});
     return finish(&run, err);
 }
+
+void draw_recover(void)
+{
+    residents_drop_all_copies();
+    side_targets_drop();
+    brdf_table_drop();
+    glGetError(); /* or it would be laid on the next frame */
+}

@@ -12,3 +12,7 @@ bool draw_upload(const struct draw_list *list, struct error *err);
  * opaque. */
 bool draw_color(const struct draw_list *list, const struct target *target, struct error *err);
 bool draw_data(const struct draw_list *list, const struct target *target, struct error *err);
+
+/* Follows any failure. What GL made for that frame may lack its storage, and must not be kept for the next.
+ */
+void draw_recover(void);

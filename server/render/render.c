@@ -108,7 +108,7 @@ struct blob *render_list(const struct draw_list *list, struct error *err)
     if (done && list->format.passes != 1u << PASS_COLOR)
         done = render_data(list, &answer, err);
     if (!done) {
-        residents_drop_all_copies();
+        draw_recover();
         blob_writer_discard(&answer.writer);
         return NULL;
     }

@@ -28,6 +28,4 @@ size_t resident_offset(const struct block_mesh *mesh, enum attribute attribute);
 
 /* Drops the copies that have gone unused longest, until the rest are within the budget. */
 void residents_end_frame(void);
-
-/* After a failure, when some copies may lack their storage. */
 void residents_drop_all_copies(void);

@@ -6,10 +6,12 @@
 
 #define MAX_BACKDROP_SIDE 2048
 
-static struct {
+static struct shadow_maps {
     GLuint texture, framebuffer;
     uint32_t layers;
 } shadows;
+
+static struct backdrop backdrop;
 
 GLuint shadow_framebuffer(uint32_t layer, uint32_t layer_count)
 {
@@ -39,17 +41,22 @@ GLuint shadow_texture(void)
     return shadows.texture;
 }
 
+static void drop_backdrop(void)
+{
+    glDeleteFramebuffers(1, &backdrop.framebuffer);
+    glDeleteTextures(1, &backdrop.texture);
+    glDeleteRenderbuffers(1, &backdrop.depth);
+    backdrop = (struct backdrop){0};
+}
+
 const struct backdrop *backdrop_for(uint32_t width, uint32_t height)
 {
-    static struct backdrop backdrop;
     uint32_t shrink = (MAX(width, height) - 1) / MAX_BACKDROP_SIDE + 1;
     width = (width + shrink - 1) / shrink;
     height = (height + shrink - 1) / shrink;
     if (backdrop.width == width && backdrop.height == height)
         return &backdrop;
-    glDeleteFramebuffers(1, &backdrop.framebuffer);
-    glDeleteTextures(1, &backdrop.texture);
-    glDeleteRenderbuffers(1, &backdrop.depth);
+    drop_backdrop();
     backdrop = (struct backdrop){width, height};
     glCreateTextures(GL_TEXTURE_2D, 1, &backdrop.texture);
     glTextureStorage2D(backdrop.texture, (GLsizei)mip_level_count(width, height), GL_RGBA16F, (GLsizei)width,
@@ -64,4 +71,12 @@ const struct backdrop *backdrop_for(uint32_t width, uint32_t height)
     glNamedFramebufferRenderbuffer(backdrop.framebuffer, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
                                    backdrop.depth);
     return &backdrop;
+}
+
+void side_targets_drop(void)
+{
+    glDeleteFramebuffers(1, &shadows.framebuffer);
+    glDeleteTextures(1, &shadows.texture);
+    shadows = (struct shadow_maps){0};
+    drop_backdrop();
 }

@@ -14,3 +14,5 @@ struct backdrop {
 };
 
 const struct backdrop *backdrop_for(uint32_t width, uint32_t height);
+
+void side_targets_drop(void); /* they are made again when next needed */

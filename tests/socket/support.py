@@ -74,6 +74,12 @@ def srgb(linear):
     return 255 * (12.92 * linear if linear <= 0.0031308 else 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
+def linear(picture):
+    """Its red, green and blue as light."""
+    value = pixels(picture)[..., :3] / 255
+    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
 def unlit(color, **more):
     return {"color": color, "unlit": True, **more}
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from gltf_support import Gltf, data_uri, encode_image, flat
-from support import BLUE, GREEN, RED, ROOT, SQUARE, add_square, box_of, centre, draw, look_flat, pixels, refusal, srgb
+from support import (BLUE, GREEN, RED, ROOT, SQUARE, add_square, box_of, centre, draw, linear, look_flat, pixels,
+                     refusal, srgb)
 
 BLACK = {"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0, "roughnessFactor": 0}
 CLEAR_GLASS = {"metallicFactor": 0, "roughnessFactor": 0}
@@ -22,11 +23,6 @@ def gltf(client):
 def material(pbr, **extensions):
     return {"pbrMetallicRoughness": pbr,
             "extensions": {f"KHR_materials_{name}": json for name, json in extensions.items()}}
-
-
-def linear(picture):
-    value = pixels(picture)[..., :3] / 255
-    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
 
 
 def in_even_light(client, gltf, json, **node):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support import add_square, draw, look_flat, pixels, refusal
+from support import SANITIZED, add_square, draw, linear, look_flat, pixels, refusal
 
 MATTE = {"color": "#ffffff", "roughness": 1}
 
@@ -17,8 +17,7 @@ def wall(client):
 
 
 def light_at(client, x, y):
-    value = pixels(draw(client))[int(50 - 10 * y), int(50 + 10 * x), :3] / 255
-    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+    return linear(draw(client))[int(50 - 10 * y), int(50 + 10 * x)]
 
 
 def close(expected):
@@ -90,3 +89,19 @@ def test_a_nearby_shadow_stays_sharp_on_ground_that_runs_to_the_horizon(client):
     small = pixels(draw(client))[55:, :45, 0] < 60
     client.call("node.set", name="ground", scale=10000)
     assert small.sum() > 100 and ((pixels(draw(client))[55:, :45, 0] < 60) != small).sum() < 0.1 * small.sum()
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run under the memory cap")
+def test_shadow_maps_that_pass_the_memory_limit_do_not_spoil_later_ones(start_daemon):
+    """Four suns over a wide ground need twelve maps of 16 MiB, and one over a small ground needs one."""
+    with start_daemon("--workers", "1", "--render-memory", "220", "--device", "cpu").connect() as client:
+        client.call("model.create", name="ground", shape="plane")
+        client.call("node.add", name="ground", model="ground", scale=10000)
+        client.call("camera.set", eye=[0, 2, 7], target=[0, 0, 0])
+        for i in range(4):
+            client.call("node.add", name=f"sun{i}", light={"shadow": True}, rotation={"euler": [-45, 0, 90 * i]})
+        assert "memory limit" in refusal(client, "frame.render").message
+        for i in range(1, 4):
+            client.call("node.remove", name=f"sun{i}")
+        client.call("node.set", name="ground", scale=1)
+        assert pixels(draw(client))[50, 50, 0] > 100
