@@ -12,7 +12,7 @@ def words(numbers, between=" "):
 
 def dae_source(name, values, *params, kind="float"):
     stride = 16 if kind == "float4x4" else len(params)
-    array = "Name_array" if kind == "name" else "float_array"
+    array = {"name": "Name_array", "IDREF": "IDREF_array"}.get(kind, "float_array")
     described = "".join(f'<param name="{param}" type="{kind}"/>' for param in params)
     return (f'<source id="{name}"><{array} id="{name}-a" count="{len(values)}">{words(values)}</{array}>'
             f'<technique_common><accessor source="#{name}-a" count="{len(values) // stride}" stride="{stride}">'

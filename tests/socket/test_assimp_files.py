@@ -72,28 +72,50 @@ def test_a_hidden_mesh_is_left_out(client):
     assert show(client, fbx(objects=hidden, links=[(30, 0), (31, 30)]))["triangles"] == 2
 
 
-@pytest.mark.parametrize("shape", ["", "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>"],
-                         ids=["implied", "stated"])
-def test_a_clip_moves_a_skin(client, shape):
-    def lifted(y):
-        return [1, 0, 0, 0, 0, 1, 0, y, 0, 0, 1, 0, 0, 0, 0, 1]
+def lifted(y):
+    return [1, 0, 0, 0, 0, 1, 0, y, 0, 0, 1, 0, 0, 0, 0, 1]
 
-    libraries = f"""<library_controllers><controller id="c"><skin source="#g">{shape}
+
+def dae_clip(name, values, target, param, kind="float"):
+    return f"""<library_animations><animation id="{name}">{dae_source(name + "-t", [0, 2], "TIME")}
+{dae_source(name + "-o", values, param, kind=kind)}<sampler id="{name}-k">
+<input semantic="INPUT" source="#{name}-t"/><input semantic="OUTPUT" source="#{name}-o"/></sampler>
+<channel source="#{name}-k" target="{target}"/></animation></library_animations>"""
+
+
+DAE_MORPH = f"""<library_controllers><controller id="shapes" name="keys"><morph source="#g" method="NORMALIZED">
+{dae_source("targets", ["g"], "IDREF", kind="IDREF")}{dae_source("panel-morph-weights", [0.5], "MORPH_WEIGHT")}
+<targets><input semantic="MORPH_TARGET" source="#targets"/>
+<input semantic="MORPH_WEIGHT" source="#panel-morph-weights"/></targets></morph></controller></library_controllers>"""
+
+
+@pytest.mark.parametrize("source, shape", [
+    ("g", ""), ("g", f"<bind_shape_matrix>{words(lifted(0))}</bind_shape_matrix>"), ("shapes", "")],
+    ids=["implied", "stated", "over a morph"])
+def test_a_clip_moves_a_skin(client, source, shape):
+    skin = f"""<library_controllers><controller id="c"><skin source="#{source}">{shape}
 {dae_source("j", ["bone"], "JOINT", kind="name")}{dae_source("b", lifted(-1), "TRANSFORM", kind="float4x4")}
 {dae_source("w", [1], "WEIGHT")}
 <joints><input semantic="JOINT" source="#j"/><input semantic="INV_BIND_MATRIX" source="#b"/></joints>
 <vertex_weights count="4"><input semantic="JOINT" source="#j" offset="0"/>
 <input semantic="WEIGHT" source="#w" offset="1"/><vcount>0 0 1 1</vcount><v>0 0 0 0</v></vertex_weights>
-</skin></controller></library_controllers>
-<library_animations><animation id="lift">{dae_source("t", [0, 2], "TIME")}
-{dae_source("o", lifted(1) + lifted(5), "TRANSFORM", kind="float4x4")}
-<sampler id="k"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#o"/></sampler>
-<channel source="#k" target="bone/at"/></animation></library_animations>"""
-    bone = f'<node id="bone" sid="bone" type="JOINT"><matrix sid="at">{" ".join(map(str, lifted(1)))}</matrix></node>'
+</skin></controller></library_controllers>"""
+    libraries = skin + dae_clip("lift", lifted(1) + lifted(5), "bone/at", "TRANSFORM", "float4x4")
+    libraries += DAE_MORPH if source == "shapes" else ""
+    bone = f'<node id="bone" sid="bone" type="JOINT"><matrix sid="at">{words(lifted(1))}</matrix></node>'
     report = show(client, dae(libraries=libraries, joints=bone, shown="controller url='#c'"))
     assert np.allclose(report["bounds"], [[0, 0, 0], [4, 2, 0]])
     client.call("animation.play", node="m")
     assert np.allclose(bounds_at(client, 1), [[0, 0, 0], [4, 4, 0]])
+
+
+@pytest.mark.parametrize("shown", ["geometry url='#g'", "controller url='#shapes'"])
+@pytest.mark.parametrize("driven", [None, "panel-morph-weights(0)", "panel/morph-weights(0)"])
+def test_a_dae_with_a_morph_shows_its_base_shape_with_a_warning(client, shown, driven):
+    clip = dae_clip("grow", [0, 1], driven, "MORPH_WEIGHT") if driven else ""
+    report = show(client, dae(libraries=DAE_MORPH + clip, shown=shown))
+    assert np.allclose(report["bounds"], [[0, 0, 0], [4, 2, 0]])
+    assert ["morphs are left out" in warning for warning in report["warnings"]] == [True]
 
 
 def fbx_take(start, end):

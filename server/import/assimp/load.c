@@ -78,19 +78,32 @@ static void explain(const struct import *import, struct error *err)
     error_format(err, ERROR_BAD_FILE, "the file is truncated, damaged or not %s: %s", format, cause);
 }
 
+/* Points `content` at a copy that assimp can take, if it needs one, and returns that for g_free. */
+static void *prepare(struct import *import, struct bytes *content)
+{
+    if (g_str_equal(import->format, "fbx")) {
+        uint8_t *fbx = g_memdup2(content->data, content->size);
+        assimp_expose_visibility(fbx, content->size);
+        content->data = fbx;
+        return fbx;
+    }
+    char *dae = g_str_equal(import->format, "dae") ? assimp_drop_dae_morphs(*content) : NULL;
+    if (dae) {
+        notes_warn(&import->notes, "morphs are left out, so meshes keep their base shape");
+        *content = (struct bytes){(const uint8_t *)dae, strlen(dae)};
+    }
+    return dae;
+}
+
 /* None of assimp's own clean-up steps run: they are slow, and some lose colours, weights or faces. */
-const struct aiScene *assimp_load(const struct import *import, const struct source *file, struct error *err)
+const struct aiScene *assimp_load(struct import *import, const struct source *file, struct error *err)
 {
     struct text text = text_open(file->content, NULL); /* assimp takes a byte order mark for part of an FBX */
     struct disk disk = {{open_file, close_file},
                         import->sources,
                         .main_content = {(const uint8_t *)text.at, (size_t)(text.end - text.at)}};
     g_snprintf(disk.main_name, sizeof disk.main_name, "model.%s", import->format);
-    g_autofree uint8_t *fbx = NULL;
-    if (g_str_equal(import->format, "fbx")) {
-        disk.main_content.data = fbx = g_memdup2(disk.main_content.data, disk.main_content.size);
-        assimp_expose_visibility(fbx, disk.main_content.size);
-    }
+    g_autofree void *copy = prepare(import, &disk.main_content);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);

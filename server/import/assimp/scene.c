@@ -183,18 +183,15 @@ static void add_skin(struct conversion *conversion, const struct holder *holder)
     }
 }
 
-/* assimp gives every blend shape of an FBX a weight of 1, whatever the file says. */
+/* They are 0: assimp gives every blend shape a weight of 1, whatever the file says. */
 static void add_resting_weights(struct conversion *conversion, const struct holder *holder)
 {
     struct builder *builder = conversion->import->builder;
     struct block_node *row = builder_row(builder, TABLE_NODES, holder->node);
     row->first_weight = builder_count(builder, TABLE_WEIGHTS);
     row->weight_count = MIN(holder->mesh->mNumAnimMeshes, MAX_MORPH_TARGETS);
-    for (uint32_t i = 0; i < row->weight_count; i++) {
-        float weight = holder->mesh->mAnimMeshes[i]->mWeight;
-        weight = assimp_is(conversion, "fbx") || !isfinite(weight) ? 0 : weight;
-        builder_add_rows(builder, TABLE_WEIGHTS, &weight, 1);
-    }
+    for (uint32_t i = 0; i < row->weight_count; i++)
+        builder_add_rows(builder, TABLE_WEIGHTS, &(float){0}, 1);
 }
 
 static bool convert(struct conversion *conversion, struct error *err)

@@ -35,7 +35,7 @@ struct conversion {
 model_reader assimp_read;
 
 /* load.c: NULL with `err` set. */
-const struct aiScene *assimp_load(const struct import *import, const struct source *file, struct error *err);
+const struct aiScene *assimp_load(struct import *import, const struct source *file, struct error *err);
 
 /* material.c: the first looks for the material's textures, so that missing ones are known before any is
  * decoded. */
@@ -55,6 +55,9 @@ void assimp_add_targets(const struct aiMesh *from, struct mesh *mesh);
 /* hidden.c: the first changes the file, before assimp reads it. */
 void assimp_expose_visibility(uint8_t *fbx, size_t size);
 bool assimp_is_hidden(const struct aiNode *node, const struct aiMesh *mesh);
+
+/* dae_morphs.c: the text without them, for g_free, or NULL if it has none. */
+char *assimp_drop_dae_morphs(struct bytes dae);
 
 /* scene.c: NULL unless the entry is there, with that type. */
 const void *assimp_metadata(const struct aiMetadata *metadata, const char *key, enum aiMetadataType type);

@@ -101,7 +101,6 @@ struct mesh assimp_weld(const struct aiMesh *from, const struct mesh *all, const
     return mesh;
 }
 
-/* `base` is NULL if the target holds differences already. */
 static void add_target(struct mesh *mesh, enum attribute attribute, size_t target,
                        const struct aiVector3D *moved, unsigned count, const struct aiVector3D *base)
 {
@@ -112,8 +111,7 @@ static void add_target(struct mesh *mesh, enum attribute attribute, size_t targe
         uint32_t original = load_u32((const uint8_t *)(mesh->attributes[ATTRIBUTE_ORIGINAL] + 4 * i));
         if (original >= count)
             continue;
-        struct vec delta =
-            vec_sub(assimp_vec(moved[original]), base ? assimp_vec(base[original]) : vec(0, 0, 0));
+        struct vec delta = vec_sub(assimp_vec(moved[original]), assimp_vec(base[original]));
         if (vec_length(delta) < MAX_COORDINATE)
             vec_to_floats(delta, mesh->targets[attribute] + target * floats + 3 * i);
     }
@@ -121,14 +119,12 @@ static void add_target(struct mesh *mesh, enum attribute attribute, size_t targe
 
 void assimp_add_targets(const struct aiMesh *from, struct mesh *mesh)
 {
-    bool relative = from->mMethod == aiMorphingMethod_MORPH_RELATIVE;
     mesh->target_count = MIN(from->mNumAnimMeshes, MAX_MORPH_TARGETS);
     for (size_t t = 0; t < mesh->target_count; t++) {
         const struct aiAnimMesh *target = from->mAnimMeshes[t];
         if (target->mVertices)
-            add_target(mesh, ATTRIBUTE_POSITION, t, target->mVertices, target->mNumVertices,
-                       relative ? NULL : from->mVertices);
-        if (target->mNormals && from->mNormals && !relative)
+            add_target(mesh, ATTRIBUTE_POSITION, t, target->mVertices, target->mNumVertices, from->mVertices);
+        if (target->mNormals && from->mNormals)
             add_target(mesh, ATTRIBUTE_NORMAL, t, target->mNormals, target->mNumVertices, from->mNormals);
     }
     g_clear_pointer(&mesh->attributes[ATTRIBUTE_ORIGINAL], g_free);
