@@ -15,11 +15,6 @@ def red_square(gltf, **options):
     return gltf.square(flat(baseColorFactor=[1, 0, 0, 1]), **options)
 
 
-def add_clip(gltf, name, node, path, values, width=3, times=(0, 2), interpolation="LINEAR"):
-    gltf.add("animations", name=name, channels=[{"sampler": 0, "target": {"node": node, "path": path}}], samplers=[
-        {"input": gltf.accessor(times, 1), "output": gltf.accessor(values, width), "interpolation": interpolation}])
-
-
 def place(client, time=0):
     left, top, right, bottom = box_of(draw(client, time=time), RED)
     return (left + right) / 20 - 5, 5 - (top + bottom) / 20
@@ -28,8 +23,8 @@ def place(client, time=0):
 @pytest.fixture
 def slider(client, gltf):
     gltf.add("nodes", mesh=red_square(gltf))
-    add_clip(gltf, "right", 0, "translation", [0, 0, 0, 4, 0, 0])
-    add_clip(gltf, "up", 0, "translation", [0, 0, 0, 0, 4, 0])
+    gltf.clip("right", 0, "translation", [0, 0, 0, 4, 0, 0])
+    gltf.clip("up", 0, "translation", [0, 0, 0, 0, 4, 0])
     gltf.show(client)
     return client
 
@@ -39,7 +34,7 @@ def slider(client, gltf):
     ("CUBICSPLINE", [9, 0, 0, 0, 0, 0, 4, 0, 0, -4, 0, 0, 4, 0, 0, 9, 0, 0], 0.625 + 1.125 + 0.375)])
 def test_interpolation_at_a_quarter(client, gltf, interpolation, values, x):
     gltf.add("nodes", mesh=red_square(gltf))
-    add_clip(gltf, "go", 0, "translation", values, interpolation=interpolation)
+    gltf.clip("go", 0, "translation", values, interpolation=interpolation)
     gltf.show(client, animations=[{}])
     assert client.call("scene.get", time=0.5)["bounds"][0][0] == pytest.approx(x - 1)
     assert place(client, 0.5)[0] == pytest.approx(x, abs=0.05)
@@ -47,7 +42,7 @@ def test_interpolation_at_a_quarter(client, gltf, interpolation, values, x):
 
 def test_rotation_turns_at_an_even_rate_the_short_way(client, gltf):
     gltf["nodes"] = [{"children": [1]}, {"mesh": red_square(gltf), "translation": [3, 0, 0]}]
-    add_clip(gltf, "turn", 0, "rotation", [0, 0, 0, 1, 0, 0, -np.sin(np.pi / 3), -0.5], width=4)
+    gltf.clip("turn", 0, "rotation", [0, 0, 0, 1, 0, 0, -np.sin(np.pi / 3), -0.5], width=4)
     gltf.show(client, animations=[{"clip": "turn"}])
     assert place(client, 0.5) == pytest.approx((3 * np.cos(np.pi / 6), 1.5), abs=0.06)
 
@@ -84,7 +79,7 @@ def test_morph_weights_rest_and_animate(client, gltf):
     taller, wider = ({"POSITION": gltf.accessor(deltas, 3)}
                      for deltas in ([0] * 6 + [0, 4, 0] * 2, [0, 0, 0, 2, 0, 0, 2, 0, 0, 0, 0, 0]))
     gltf.add("nodes", mesh=red_square(gltf, targets=[taller, wider]), weights=[0.5, 0])
-    add_clip(gltf, "swell", 0, "weights", [0, 0, 0.5, 2], width=1)
+    gltf.clip("swell", 0, "weights", [0, 0, 0.5, 2], width=1)
     assert gltf.show(client)["bounds"] == [[-1, -1, 0], [1, 3, 0]]
     client.call("animation.play", node="model")
     assert box_of(draw(client, time=1), RED) == (40, 30, 80, 60)
@@ -98,7 +93,7 @@ def test_a_skin_follows_its_joints_by_weight_and_ignores_its_own_node(client, gl
     gltf.add("skins", joints=[1, 2], inverseBindMatrices=gltf.accessor([np.eye(4), unbind], 16))
     gltf["nodes"] = [{"mesh": mesh, "skin": 0, "translation": [50, 0, 0]}, {"children": [2]},
                      {"name": "head", "translation": [0, 1, 0]}]
-    add_clip(gltf, "stretch", 2, "translation", [0, 1, 0, 0, 9, 0])
+    gltf.clip("stretch", 2, "translation", [0, 1, 0, 0, 9, 0])
     assert gltf.show(client, animations=[{}])["bounds"] == [[-1, -1, 0], [1, 1, 0]]
     assert box_of(draw(client, time=1), RED) == (40, 20, 60, 60)
     client.call("node.set", name="model", nodes={"head": {"translation": [0, 3, 0]}})

@@ -77,9 +77,10 @@ def test_a_camera_of_a_gltf_file_brings_its_place_and_lens(client):
 
 
 @pytest.mark.parametrize("method, params, expected", [
-    ("camera.pan", {"right": 1, "up": -2}, (30, 20, 50, 40)), ("camera.dolly", {"factor": 0.5}, (30, 30, 70, 70)),
-    ("camera.dolly", {"distance": -5}, (45, 45, 55, 55)
-     ), ("camera.move", {"forward": 2.5, "right": 1}, (10, 30, 50, 70)),
+    ("camera.pan", {"right": 1, "up": -2}, (30, 20, 50, 40)),
+    ("camera.dolly", {"factor": 0.5}, (30, 30, 70, 70)),
+    ("camera.dolly", {"distance": -5}, (45, 45, 55, 55)),
+    ("camera.move", {"forward": 2.5, "right": 1}, (10, 30, 50, 70)),
     ("camera.move", {"up": 1}, (40, 50, 60, 70))])
 def test_controllers(client, method, params, expected):
     add_square(client, "a", "#ff0000")

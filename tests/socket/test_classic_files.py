@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from mesh_support import SQUARE_OBJ, TOP_RED, show
 from support import BLUE, CLEAR, GREEN, RED, box_of, centre, draw, look_flat, pixels, refusal
-from test_mesh_files import SQUARE_OBJ, TOP_RED, show
 
 PLG = "# a tile\n\ntile 4 1\n# its corners\n-1 -1 0\n 1 -1 0\n 1 1 0 # top right\n-1 1 0\n\n{} 4 0 1 2 3\n"
 COB = """Caligari V00.01ALH

@@ -9,10 +9,12 @@ def hdr(rows, packed=False):
     """Values below 2, which one exponent serves."""
     rgbe = np.dstack([np.array(rows) * 128, np.full(np.shape(rows)[:2], 129)]).astype("uint8")
     height, width = rgbe.shape[:2]
-    body = rgbe.tobytes() if not packed else b"".join(
-        bytes([2, 2, 0, width]) + b"".join(bytes([width]) + row[:, c].tobytes() for c in range(3)) + bytes([128 + width,
-                                                                                                            129])
-        for row in rgbe)
+
+    def in_runs(row):
+        mantissas = b"".join(bytes([width]) + row[:, c].tobytes() for c in range(3))
+        return bytes([2, 2, 0, width]) + mantissas + bytes([128 + width, 129])
+
+    body = b"".join(map(in_runs, rgbe)) if packed else rgbe.tobytes()
     return f"#?RADIANCE\n# a note\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode() + body
 
 

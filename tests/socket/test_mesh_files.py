@@ -3,23 +3,11 @@
 import random
 import struct
 
-import numpy as np
 import pytest
 
 from diorama import Error
-from gltf_support import encode_image
-from support import BLUE, CASES, GREEN, RED, TRIANGLE_OBJ, box_of, centre, draw, look_flat, pixels, refusal
-
-SQUARE_OBJ = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
-TOP_RED = encode_image(np.repeat([[RED], [BLUE]], 32, axis=0))
-
-
-def show(client, files, **options):
-    files = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
-    look_flat(client)
-    report = client.call("model.load", name="m", files=files, main=next(iter(files)), **options)
-    client.call("node.add", name="n", model="m", material={"unlit": True})
-    return report
+from mesh_support import SQUARE_OBJ, TOP_RED, show
+from support import BLUE, CASES, GREEN, RED, TRIANGLE_OBJ, box_of, centre, draw, pixels, refusal
 
 
 def binary_stl(triangles, header=b"", words=(0, 0)):

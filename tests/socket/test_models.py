@@ -54,8 +54,7 @@ def test_axes_are_red_green_and_blue_and_a_grid_has_its_lines(client):
 
 CORNERS = [3 * value for value in SQUARE]
 PROBES = {"corner": (20, 79), "bottom": (50, 79), "right": (79, 50), "left": (20, 50), "low": (50, 70),
-          "high": (50, 30),
-          "west": (30, 50)}
+          "high": (50, 30), "west": (30, 50)}
 
 
 @pytest.mark.parametrize("mode, indices, covered", [
@@ -131,7 +130,7 @@ def test_overrides_touch_one_instance_only_and_can_be_taken_back(arm):
     arm.call("node.set", name="upper", parts={"sleeve": {}, "0": {"visible": False}})
     picture = draw(arm)
     assert [box_of(picture, color) for color in (BLUE, RED, GREEN)] == [
-                   (10, 20, 30, 40), (40, 60, 60, 80), (70, 60, 90, 80)]
+        (10, 20, 30, 40), (40, 60, 60, 80), (70, 60, 90, 80)]
     assert arm.call("scene.get")["nodes"][0]["parts"]["0"]["visible"] is False
     arm.call("node.set", name="upper", nodes=None, parts={"glove": None, "sleeve": None, "0": None})
     assert draw(arm) == plain
@@ -172,8 +171,7 @@ def test_instances_may_come_as_translations_rotations_and_scales(client):
 
 @pytest.mark.parametrize("format, options", [("PNG", {}), ("JPEG", {"subsampling": 0}), ("WEBP", {"lossless": True})])
 def test_a_texture_is_multiplied_by_the_colour(client, format, options):
-    image = encode_image(np.repeat(np.repeat([[WHITE[:3]], [(0, 255, 255)]],
-                         16, axis=0), 16, axis=1), format, **options)
+    image = encode_image([[WHITE[:3]] * 16] * 16 + [[(0, 255, 255)] * 16] * 16, format, **options)
     assert client.call("texture.load", name="t", file=image) == {"width": 16, "height": 32}
     add_square(client, "a", "#ff00ff", material=unlit("#ff00ff", texture="t"))
     assert np.allclose(pixels(draw(client))[[44, 55], 50], [(255, 0, 255, 255), BLUE], atol=3)

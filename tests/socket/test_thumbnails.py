@@ -3,7 +3,6 @@ import pytest
 
 from gltf_support import Gltf, flat
 from support import BLUE, RED, box_of, centre, pixels, refusal, write_brick
-from test_animation import add_clip
 
 
 def solid_box(png):
@@ -53,7 +52,7 @@ def test_a_steady_turntable_never_touches_the_edge(client, brick):
 def test_a_time_poses_the_model(client):
     gltf = Gltf()
     gltf.add("nodes", mesh=gltf.square(flat(baseColorFactor=[1, 0, 0, 1])))
-    add_clip(gltf, "stretch", 0, "scale", [1, 1, 1, 3, 1, 1])
+    gltf.clip("stretch", 0, "scale", [1, 1, 1, 3, 1, 1])
     png = client.call("thumbnail", files=gltf.files(), time=1, azimuth=0, elevation=0, binary=True)["png"]
     left, top, right, bottom = box_of(png, (255, 0, 0, 255))
     assert (right - left) / (bottom - top) == pytest.approx(2, abs=0.02)
