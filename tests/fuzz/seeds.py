@@ -17,14 +17,13 @@ import pytest
 import diorama
 from gltf_support import encode_image
 from support import BUILD, CASES, ROOT, TRIANGLE_OBJ, files_under
+from targets import BY_EXTENSION
 
 MAX_BYTES = 16384
 OVERHEARD = ["3mf", "animation", "assimp_files", "cameras", "classic_files", "environments", "export", "gltf",
              "gltf_extensions", "lights", "mesh_files", "models", "off", "passes", "png_textures", "scenes",
              "streams", "thumbnails", "transforms"]
 PAD, PADDING = b"<pad>", b" " * 40000  # as in fuzz_wire.c
-BY_EXTENSION = {".stl": "stl", ".ply": "ply", ".obj": "obj", ".off": "off", ".plg": "plg", ".plx": "plg",
-                ".cob": "cob-fbx", ".fbx": "cob-fbx", ".gltf": "gltf", ".glb": "gltf"}
 BY_START = {b"Caligari": "cob-fbx", b"Kaydara": "cob-fbx", b"; FBX": "cob-fbx", b"ply": "ply"}
 
 

@@ -8,14 +8,12 @@ FINDINGS = Path(__file__).parent / "findings"
 ENVIRONMENT = {"G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals", "UBSAN_OPTIONS": "print_stacktrace=1",
                "ASAN_OPTIONS": "quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1"}
 
+# The target that a model file seeds.
+BY_EXTENSION = {".stl": "stl", ".ply": "ply", ".obj": "obj", ".off": "off", ".plg": "plg", ".plx": "plg",
+                ".cob": "cob-fbx", ".fbx": "cob-fbx", ".gltf": "gltf", ".glb": "gltf"}
+
 HARNESSES = {
-    "stl": "model",
-    "ply": "model",
-    "obj": "model",
-    "off": "model",
-    "plg": "model",
-    "cob-fbx": "model",
-    "gltf": "model",
+    **dict.fromkeys(BY_EXTENSION.values(), "model"),
     "3mf": "package",
     "image": "image",
     "block": "block",
