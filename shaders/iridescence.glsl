@@ -1,4 +1,4 @@
-// What a thin film reflects, after Belcour and Barla (2017), as KHR_materials_iridescence specifies it.
+// Fresnel terms, and what a thin film reflects: after Belcour and Barla (2017), as KHR_materials_iridescence specifies it.
 
 vec3 schlick(vec3 f0, float f90, float cosine)
 {

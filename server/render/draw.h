@@ -13,6 +13,5 @@ bool draw_upload(const struct draw_list *list, struct error *err);
 bool draw_color(const struct draw_list *list, const struct target *target, struct error *err);
 bool draw_data(const struct draw_list *list, const struct target *target, struct error *err);
 
-/* Follows any failure. What GL made for that frame may lack its storage, and must not be kept for the next.
- */
+/* Follows any failure: what GL made for that frame may lack its storage, and so cannot be kept. */
 void draw_recover(void);

@@ -12,8 +12,10 @@ static void copy_colors(const struct aiMesh *from, struct mesh *mesh)
     const float *colors = (const float *)from->mColors[0];
     size_t count = (size_t)4 * from->mNumVertices;
     bool lit = false, opaque = false;
-    for (size_t i = 0; colors && i < count; i++)
-        *(i % 4 < 3 ? &lit : &opaque) |= colors[i] > 0;
+    for (size_t i = 0; colors && i < count; i += 4) {
+        lit |= colors[i] > 0 || colors[i + 1] > 0 || colors[i + 2] > 0;
+        opaque |= colors[i + 3] > 0;
+    }
     float *linear = lit ? mesh_add_attribute(mesh, ATTRIBUTE_COLOR) : NULL;
     for (size_t i = 0; linear && i < count; i++) {
         float value = fmaxf(colors[i], 0);
