@@ -5,7 +5,6 @@ import pytest
 
 from gltf_support import Gltf, encode_image
 from support import CASES, ROOT, add_square, centre, draw, refusal
-from test_animation import add_clip
 from test_shaders import VERTEX, fragment
 
 
@@ -14,7 +13,7 @@ def furnish(client):
     chance = np.random.default_rng(2)
     gltf = Gltf()
     gltf.add("nodes", name="flag", mesh=gltf.square({}))
-    add_clip(gltf, "wave", 0, "translation", [0, 0, 0, 1, 2, 0])
+    gltf.clip("wave", 0, "translation", [0, 0, 0, 1, 2, 0])
     gltf.show(client, animations=[{"time": 0.3, "speed": 0.7}], nodes={"flag": {"scale": 1 / 3}})
     client.load("crate", CASES / "obj_mtl_subfolder/model.obj", scale=0.7, rotation={"euler": [1, 2, 3]}, invert_v=True)
     client.call("texture.load", name="noise", file=encode_image(chance.integers(0, 255, (4, 4, 4))), wrap="mirror")
