@@ -52,9 +52,9 @@ class Gltf(dict):
             primitive["material"] = self.add("materials", **material)
         return self.add("meshes", primitives=[{"attributes": own, "mode": 6, **primitive}])
 
-    def clip(self, name, node, path, values, width=3, interpolation="LINEAR"):
-        """One track, with keys at 0 and 2 seconds."""
-        sampler = {"input": self.accessor([0, 2], 1), "output": self.accessor(values, width),
+    def clip(self, name, node, path, values, width=3, times=(0, 2), interpolation="LINEAR"):
+        """It has one track."""
+        sampler = {"input": self.accessor(times, 1), "output": self.accessor(values, width),
                    "interpolation": interpolation}
         self.add("animations", name=name, samplers=[sampler],
                  channels=[{"sampler": 0, "target": {"node": node, "path": path}}])

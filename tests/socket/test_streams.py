@@ -9,7 +9,6 @@ import pytest
 from gltf_support import Gltf, encode_image, flat
 from http_support import HTTP, await_jobs, jobs
 from support import RED, add_square, box_of, centre, draw, eventually, freeze, look_flat, read_picture, refusal
-from test_animation import add_clip
 
 SMALL = {"width": 100, "height": 100, "antialias": False, "binary": True, "max_fps": 1000}
 
@@ -115,7 +114,7 @@ def test_a_slow_reader_skips_to_the_newest_frame_and_loses_no_reply(join):
 def test_a_clip_runs_by_the_clock_within_max_fps_and_the_stream_rests_when_it_ends(client):
     gltf = Gltf()
     gltf.add("nodes", mesh=gltf.square(flat(baseColorFactor=[1, 0, 0, 1])))
-    add_clip(gltf, "go", 0, "translation", [0, 0, 0, 4, 0, 0], times=(0, 1))
+    gltf.clip("go", 0, "translation", [0, 0, 0, 4, 0, 0], times=(0, 1))
     gltf.show(client)
     look_flat(client)
     start = time.monotonic()
