@@ -1,14 +1,15 @@
-# make: the programs.  make demo, make test, make lint: see README.md.
+# make: the programs.  make demo, test, install, deb: see README.md.  The rest: see CONTRIBUTING.md.
 #   BUILD=DIR   where the outputs go       WERROR=1    warnings are errors
 #   SANITIZE=1  ASan and UBSan, in a build folder of their own
 
 VERSION := 0.1.0
+SONAME := libdiorama.so.0
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 PYTHON := /usr/bin/python3
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)) --no-print-directory
 
 LIBRARIES := glib-2.0 libcjson libuv nettle cglm epoxy libpng libjpeg libwebp stb libisal libseccomp libzip expat assimp \
-	libmicrohttpd sqlite3 chafa
+	libmicrohttpd sqlite3 libsystemd chafa
 CFLAGS ?= -O2 -ftree-vectorize -fvect-cost-model=dynamic -g
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DDIORAMA_VERSION='"$(VERSION)"' -I. -Iserver -Iclient/lib \
 	-fPIC -fvisibility=hidden -fno-math-errno -fstack-protector-strong -pthread \
@@ -30,7 +31,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/t
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(PROGRAMS) $(BUILD)/libdiorama.so
+all: $(PROGRAMS) $(BUILD)/libdiorama.so $(BUILD)/man
 
 # Programs take what they need from archives, so each links only the libraries that it uses.
 $(BUILD)/core.a: $(call objects,protocol server/base server/model server/scene)
@@ -46,7 +47,7 @@ IMPORT_LIBRARIES = $(call libraries,nettle libpng libisal libjpeg libwebp stb li
 
 $(BUILD)/dioramad: $(BUILD)/obj/server/main.o $(call objects,server server/net server/net/http server/commands server/pool server/store) \
 		$(BUILD)/core.a
-	$(LINK) $(call libraries,libuv nettle libmicrohttpd sqlite3) -lwslay
+	$(LINK) $(call libraries,libuv nettle libmicrohttpd sqlite3 libsystemd) -lwslay
 $(BUILD)/diorama-import: $(BUILD)/obj/server/import/main.o $(BUILD)/import.a $(BUILD)/core.a
 	$(LINK) $(IMPORT_LIBRARIES)
 $(BUILD)/diorama-import-full: $(BUILD)/obj/server/import/full/main.o $(call objects,server/import/assimp) \
@@ -58,8 +59,10 @@ $(BUILD)/diorama: $(BUILD)/obj/client/cli/main.o $(call objects,client/cli) $(BU
 	$(LINK) $(call libraries,libpng libjpeg libwebp libwebpmux)
 $(BUILD)/diorama-view: $(BUILD)/obj/client/view/main.o $(call objects,client/view) $(BUILD)/cli.a $(BUILD)/libdiorama.a
 	$(LINK) $(call libraries,chafa libpng)
-$(BUILD)/libdiorama.so: $(call objects,client/lib protocol)
-	$(LINK) -shared -Wl,-z,defs $(call libraries)
+$(BUILD)/$(SONAME): $(call objects,client/lib protocol)
+	$(LINK) -shared -Wl,-z,defs,-soname,$(SONAME) $(call libraries)
+$(BUILD)/libdiorama.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
 $(BUILD)/tests/test_queue: $(BUILD)/obj/server/pool/queue.o
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/import.a $(BUILD)/core.a
 	@mkdir -p $(@D)
@@ -104,7 +107,7 @@ soak:
 bench: all
 	PYTHONPATH=client/python $(PYTHON) tests/bench/bench.py $(BUILD) $(PARTS)
 
-include tests/fuzz/fuzz.mk
+include deploy/install.mk tests/fuzz/fuzz.mk
 
 lint:
 	@scripts/packages check build test lint
@@ -114,7 +117,7 @@ format:
 	@clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]' '*.cc')
 
 docs: all
-	$(PYTHON) scripts/protocol_reference.py $(BUILD)/dioramad docs/protocol.md
+	PYTHONPATH=client/python $(PYTHON) scripts/protocol_reference.py $(BUILD)/dioramad docs/protocol.md
 
 clean:
 	rm -rf build

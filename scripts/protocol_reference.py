@@ -3,24 +3,22 @@
 
 import json
 import re
-import runpy
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from diorama import Daemon
+
 Object = dict[str, Any]
 Row = Sequence[str]
 
-CLIENT = Path(__file__).resolve().parents[1] / "client/python/diorama.py"
 NOTICE = "<!-- Written by `make docs` from the method descriptions in server/commands/. Edit those. -->"
 
 
 def discover(program: str) -> Object:
-    with runpy.run_path(str(CLIENT))["Daemon"](program=Path(program).resolve()) as daemon:
-        with daemon.connect() as client:
-            document: Object = client.call("rpc.discover")
-    return document
+    with Daemon(program=Path(program).resolve()) as daemon, daemon.connect() as client:
+        return client.call("rpc.discover")
 
 
 def code(value: object) -> str:

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "base/config.h"
@@ -93,6 +94,7 @@ static void open_listeners(void)
         return;
     fputs(announcement->str, stdout);
     fflush(stdout);
+    sd_notify(false, "READY=1");
 }
 
 /* The daemon listens once an importer has started and the warm renderers have drawn. */

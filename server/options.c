@@ -1,8 +1,6 @@
 #include "options.h"
 
 #include <fcntl.h>
-#include <math.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -11,6 +9,7 @@
 #include "model/block.h"
 #include "pool/pool.h"
 #include "protocol/bom.h"
+#include "protocol/cores.h"
 #include "protocol/limits.h"
 
 struct config config = {
@@ -29,7 +28,7 @@ struct config config = {
     .max_texture_megapixels = 2200, /* 32 images of 8192x8192 */
 };
 
-static gboolean show_version;
+static gboolean show_help, show_version;
 static char *token_file, *log_format;
 
 static const GOptionEntry OPTIONS[] = {
@@ -79,6 +78,7 @@ static const GOptionEntry OPTIONS[] = {
     {"shader-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.shader_timeout,
      "Time to compile one, or to draw a frame of a scene that has one (10)", "SECONDS"},
     {"private", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &config.private, NULL, NULL},
+    {"help", 'h', 0, G_OPTION_ARG_NONE, &show_help, "Print this list", NULL},
     {"version", 0, 0, G_OPTION_ARG_NONE, &show_version, "Print the version", NULL},
     {0},
 };
@@ -102,7 +102,7 @@ static char **gather_arguments(char **argv)
         g_autofree char *flag = g_strconcat("--", option->long_name, NULL);
         const char *value = g_getenv(variable);
         if (!value || !*value || is_among(argv, flag) || option->arg_data == &config.private ||
-            option->arg_data == &show_version)
+            option->arg_data == &show_help || option->arg_data == &show_version)
             continue;
         if (option->arg == G_OPTION_ARG_NONE) {
             if (g_regex_match_simple("^(1|true|yes|on)$", value, G_REGEX_CASELESS, 0))
@@ -114,19 +114,6 @@ static char **gather_arguments(char **argv)
             g_strv_builder_add_many(arguments, flag, *each, NULL);
     }
     return g_strv_builder_end(arguments);
-}
-
-/* The affinity mask, or a container's CPU quota if that is less. */
-static int usable_cores(void)
-{
-    cpu_set_t allowed;
-    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    g_autofree char *limit = NULL;
-    if (!g_file_get_contents("/sys/fs/cgroup/cpu.max", &limit, NULL, NULL))
-        return cores;
-    char *rest;
-    double quota = g_ascii_strtod(limit, &rest), period = g_ascii_strtod(rest, NULL);
-    return quota > 0 && period > 0 ? (int)fmin(cores, ceil(quota / period)) : cores;
 }
 
 /* In MiB: the machine's, or a container's limit if that is less. */
@@ -211,6 +198,14 @@ static bool check_config(struct error *err)
            within("render-memory", config.render_memory, 128, 1e6, err);
 }
 
+/* GLib's own first line has a character that the C locale lacks, and is not in the form that help2man reads.
+ */
+static void print_help(GOptionContext *context)
+{
+    g_autofree char *help = g_option_context_get_help(context, true, NULL);
+    printf("Usage: dioramad [OPTION...]%s", strstr(help, "\n\n"));
+}
+
 bool options_parse(char **argv, struct error *err)
 {
     config.cores = usable_cores();
@@ -221,16 +216,19 @@ bool options_parse(char **argv, struct error *err)
     g_option_context_set_summary(context, "Keeps 3D scenes, takes JSON commands and sends back PNG frames.");
     g_option_context_set_description(context, "Each flag is also a variable, such as DIORAMAD_ASSET_ROOT.");
     g_option_context_add_main_entries(context, OPTIONS, NULL);
+    g_option_context_set_help_enabled(context, false);
     g_auto(GStrv) arguments = gather_arguments(argv);
     g_autoptr(GError) failure = NULL;
     if (!g_option_context_parse_strv(context, &arguments, &failure))
         return error_set(err, ERROR_INVALID_PARAMS, "%s", failure->message);
     if (arguments[1])
         return error_set(err, ERROR_INVALID_PARAMS, "'%s' is not a flag", arguments[1]);
-    if (show_version) {
+    if (show_help)
+        print_help(context);
+    else if (show_version)
         puts("dioramad " DIORAMA_VERSION);
-        exit(0);
-    }
+    if (show_help || show_version)
+        exit(EXIT_SUCCESS);
     if (!config.listen)
         config.listen = g_strsplit(DEFAULT_ADDRESS, ",", 1);
     if (!config.device)

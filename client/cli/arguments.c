@@ -13,7 +13,8 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_SIZE] = {"size", "N|WxH", "The picture's size in pixels."},
     [OPTION_VIEW] =
         {"view", "SIDE|AZ,EL",
-         "front, back, left, right, top or bottom; or azimuth and elevation in degrees. May be repeated."},
+         "front, back, left, right, top or bottom; or azimuth and elevation in degrees. May be repeated.",
+         .choices = "front|back|left|right|top|bottom"},
     [OPTION_SHEET] = {"sheet", NULL, "Put the views in one picture; by default six of them."},
     [OPTION_TURNTABLE] = {"turntable", "N", "Go round the model in N numbered frames, or one animated WebP."},
     [OPTION_SHADOW] = {"shadow", NULL, "Add a soft shadow on the ground."},
@@ -23,7 +24,8 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_TIME] = {"time", "SECONDS", "How long the animations have played; by default 0."},
     [OPTION_CLIP] = {"clip", "NAME|N", "The animation that --time is in; by default the first."},
     [OPTION_VARIANT] = {"variant", "NAME|N", "The variant of the model's materials."},
-    [OPTION_PASSES] = {"passes", "LIST", "Any of color,depth,normal,id; by default color."},
+    [OPTION_PASSES] = {"passes", "LIST", "Any of color,depth,normal,id; by default color.",
+                       .choices = "color|depth|normal|id"},
     [OPTION_DEPTH_SCALE] = {"depth-scale", "UNITS",
                             "The distance for each step of the 16-bit depth picture; by default the least "
                             "power of ten that reaches all in view."},
@@ -57,7 +59,8 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
                        "to " DEFAULT_ADDRESS ". Its token is read from " DIORAMA_TOKEN_VARIABLE "."},
     [OPTION_SCENE] = {"scene", "NAME", "A shared scene on the daemon. Scene commands default to 'default'."},
     [OPTION_WAIT] = {"wait", "SECONDS",
-                     "How long to keep trying a busy daemon; by default " G_STRINGIFY(DEFAULT_WAIT) "."},
+                     "How long to keep trying a busy daemon; by default " G_STRINGIFY(
+                         DEFAULT_WAIT) ". If given, it also waits for one that is still starting."},
     [OPTION_HELP] = {"help", NULL, "Explain the command.", 'h'},
     [OPTION_VERSION] = {"version", NULL, "Print the version."},
 };

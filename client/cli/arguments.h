@@ -64,6 +64,7 @@ struct option_info {
     const char *placeholder; /* NULL for a switch */
     const char *help;
     char letter;
+    const char *choices; /* for completion, where the placeholder does not spell them out */
 };
 
 extern const struct option_info OPTIONS[OPTION_COUNT];

@@ -3,23 +3,9 @@
 #include "print.h"
 
 const struct command *const COMMANDS[] = {
-    &THUMB_COMMAND,
-    &INSPECT_COMMAND,
-    &VIEW_COMMAND,
-    &DIFF_COMMAND,
-    &RUN_COMMAND,
-    &ADD_COMMAND,
-    &REMOVE_COMMAND,
-    &CLEAR_COMMAND,
-    &LIST_COMMAND,
-    &SCENE_COMMAND,
-    &SCENES_COMMAND,
-    &CAMERA_COMMAND,
-    &RENDER_COMMAND,
-    &WATCH_COMMAND,
-    &CALL_COMMAND,
-    &HELP_COMMAND,
-    NULL,
+    &THUMB_COMMAND,  &INSPECT_COMMAND, &VIEW_COMMAND, &DIFF_COMMAND,  &RUN_COMMAND,      &ADD_COMMAND,
+    &REMOVE_COMMAND, &CLEAR_COMMAND,   &LIST_COMMAND, &SCENE_COMMAND, &SCENES_COMMAND,   &CAMERA_COMMAND,
+    &RENDER_COMMAND, &WATCH_COMMAND,   &CALL_COMMAND, &HELP_COMMAND,  &COMPLETE_COMMAND, NULL,
 };
 
 const struct command *command_find(const char *name)
@@ -29,6 +15,12 @@ const struct command *command_find(const char *name)
             return *command;
     }
     return NULL;
+}
+
+uint64_t command_options(const struct command *command)
+{
+    return command->options | TAKES(SERVER) | TAKES(WAIT) |
+           (command->standalone || command->sceneless ? 0 : TAKES(SCENE));
 }
 
 bool command_misused(const struct command *command, GError **error)

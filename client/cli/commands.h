@@ -9,7 +9,7 @@
 
 struct command {
     const char *name, *usage;
-    const char *summary, *details;
+    const char *summary, *details;       /* one without a summary is not listed */
     uint64_t options;                    /* besides GLOBAL_OPTIONS */
     unsigned min_operands, max_operands; /* the words after the name */
     bool standalone;                     /* starts a private daemon, if it needs one and none is named */
@@ -19,12 +19,15 @@ struct command {
 
 extern const struct command THUMB_COMMAND, INSPECT_COMMAND, VIEW_COMMAND, DIFF_COMMAND, RUN_COMMAND,
     ADD_COMMAND, REMOVE_COMMAND, CLEAR_COMMAND, LIST_COMMAND, SCENE_COMMAND, SCENES_COMMAND, CAMERA_COMMAND,
-    RENDER_COMMAND, WATCH_COMMAND, CALL_COMMAND, HELP_COMMAND;
+    RENDER_COMMAND, WATCH_COMMAND, CALL_COMMAND, HELP_COMMAND, COMPLETE_COMMAND;
 
 extern const struct command *const COMMANDS[]; /* ends in NULL */
 
 /* NULL if there is none of that name, or no name. */
 const struct command *command_find(const char *name);
+
+/* Those that are worth showing with it. */
+uint64_t command_options(const struct command *command);
 
 /* Runs what `arguments` ask for: a command, --help or --version. */
 bool command_run(struct session *session, const struct arguments *arguments, GError **error);

@@ -55,14 +55,14 @@ static void print_commands(FILE *stream, const char *heading, bool standalone)
     print_paragraph(stream, heading);
     for (const struct command *const *command = COMMANDS; *command; command++) {
         g_autofree char *term = g_strconcat("  ", (*command)->usage, NULL);
-        if ((*command)->standalone == standalone)
+        if ((*command)->summary && (*command)->standalone == standalone)
             print_entry(stream, term, TERM_WIDTH, (*command)->summary);
     }
 }
 
 void print_overview(FILE *stream)
 {
-    print_line(stream, "usage: diorama COMMAND [OPTION...]");
+    print_line(stream, "Usage: diorama COMMAND [OPTION...]");
     print_commands(stream, "These need no running daemon:", true);
     print_commands(stream, "These drive a scene on a running dioramad:", false);
     print_options(stream, GLOBAL_OPTIONS);
@@ -71,11 +71,10 @@ void print_overview(FILE *stream)
 
 void print_command_help(const struct command *command)
 {
-    print_line(stdout, "usage: diorama %s", command->usage);
+    print_line(stdout, "Usage: diorama %s", command->usage);
     g_autofree char *text = g_strjoin(" ", command->summary, command->details, NULL);
     print_paragraph(stdout, text);
-    print_options(stdout, command->options | TAKES(SERVER) | TAKES(WAIT) |
-                              (command->standalone || command->sceneless ? 0 : TAKES(SCENE)));
+    print_options(stdout, command_options(command));
 }
 
 static void append_values(GString *text, const char *label, const cJSON *value)

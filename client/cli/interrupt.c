@@ -12,10 +12,15 @@ static atomic_int holders, pending;
 static void end_if_free(void)
 {
     int number = pending;
-    if (number && holders == 0) {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
+    if (!number || holders > 0)
+        return;
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL); /* its handler blocks it */
+    raise(number);
+    _exit(128 + number); /* a container's first process cannot be ended by its own signal */
 }
 
 static void note(int number)

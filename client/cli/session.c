@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "backoff.h"
 #include "picture.h"
 #include "print.h"
 #include "progress.h"
@@ -8,6 +9,7 @@
 
 #define DEFAULT_SCENE "default"
 #define MAX_WAIT 86400
+#define MAX_FIRST_DIALS 10
 #define A_MOMENT 1.0 /* seconds of waiting that need no word */
 
 static void tell_of_wait(void *context, double waited, const struct diorama_error *cause)
@@ -40,6 +42,7 @@ bool session_begin(struct session *session, const struct arguments *arguments, e
     if (!session->address && (session->scene || fallback == USUAL_DAEMON))
         session->address = DEFAULT_ADDRESS;
     session->patience = (struct diorama_patience){DEFAULT_WAIT, tell_of_wait, session};
+    session->awaits_daemon = option_given(arguments, OPTION_WAIT);
     return read_wait(arguments, &session->patience.seconds, error);
 }
 
@@ -49,8 +52,7 @@ void session_end(struct session *session)
     diorama_daemon_stop(session->daemon);
 }
 
-/* Checked here, since the daemon could refuse a slip only by going away. Its range is the daemon's to check.
- */
+/* The daemon could refuse a slip only by going away. The range is still its to check. */
 static bool check_limit(const char *limit, GError **error)
 {
     static const char *const NAMES[] = {"import-timeout",
@@ -112,25 +114,40 @@ struct diorama *session_dial(struct session *session, const struct diorama_patie
     return connection;
 }
 
-void session_unreached(const struct session *session, const struct diorama_error *err, GError **error)
+static void explain_unreached(const struct session *session, const struct diorama_error *err, GError **error)
 {
-    bool is_bad_address = g_str_equal(err->kind, ERROR_KINDS[ERROR_INVALID_PARAMS].name);
-    if (session->address && g_str_equal(err->kind, DIORAMA_NO_DAEMON))
-        g_set_error(error, STATUS_ERROR, STATUS_NO_DAEMON,
-                    "%s. Start one with 'dioramad --listen %s', or name another with --server", err->message,
-                    session->address);
+    bool is_bad_address = is_kind(err, ERROR_KINDS[ERROR_INVALID_PARAMS].name);
+    if (session->address && is_kind(err, DIORAMA_NO_DAEMON))
+        fail(error, STATUS_NO_DAEMON,
+             "%s. Start one with 'dioramad --listen %s', name another with --server, or wait for it with "
+             "--wait",
+             err->message, session->address);
     else
-        g_set_error_literal(error, STATUS_ERROR, is_bad_address ? STATUS_USAGE : status_of(err),
-                            err->message);
+        fail(error, is_bad_address ? STATUS_USAGE : status_of(err), "%s", err->message);
+}
+
+/* A balancer that picks a dead daemon accepts the connection, and then closes it. */
+static bool is_worth_redialling(const struct session *session, const struct diorama_error *err,
+                                unsigned dials)
+{
+    if (!session->address || status_of(err) != STATUS_NO_DAEMON)
+        return false;
+    return session->awaits_daemon || (is_kind(err, DIORAMA_DISCONNECTED) && dials < MAX_FIRST_DIALS);
 }
 
 struct diorama *session_connect(struct session *session, GError **error)
 {
+    struct backoff backoff = {0};
     struct diorama_error err;
-    struct diorama *connection = session_dial(session, &session->patience, &err);
-    if (!connection)
-        session_unreached(session, &err, error);
-    return connection;
+    unsigned dials = 0;
+    do {
+        struct diorama *connection = session_dial(session, &session->patience, &err);
+        if (connection)
+            return connection;
+    } while (is_worth_redialling(session, &err, ++dials) &&
+             backoff_pause(&backoff, &session->patience, &err));
+    explain_unreached(session, &err, error);
+    return NULL;
 }
 
 static bool open_scene(struct diorama *connection, const char *scene, GError **error)

@@ -17,6 +17,7 @@ struct session {
     const char *scene;   /* NULL: a private scene */
     struct origin origin;
     struct diorama_patience patience;
+    bool awaits_daemon; /* the patience also covers one that does not listen yet */
     atomic_bool has_told_of_wait;
     struct diorama_daemon_options daemon_options;
     struct diorama_daemon *daemon; /* both made on first use */
@@ -37,11 +38,9 @@ bool session_take_limits(struct session *session, const struct arguments *argume
 /* A new connection, in a private scene, for the caller to close. Any thread, once one has succeeded. */
 struct diorama *session_connect(struct session *session, GError **error);
 
-/* The same with a patience of the caller's, and the library's error; which session_unreached words for
- * people. */
+/* One try at that, with a patience of the caller's and the library's error. */
 struct diorama *session_dial(struct session *session, const struct diorama_patience *patience,
                              struct diorama_error *err);
-void session_unreached(const struct session *session, const struct diorama_error *err, GError **error);
 
 /* The session's own connection, in its scene. */
 struct diorama *session_connection(struct session *session, GError **error);

@@ -13,8 +13,13 @@ enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_NO_DAEMON };
 #define fail_usage(error, ...) fail(error, STATUS_USAGE, __VA_ARGS__)
 #define fail_from(error, cause) fail(error, status_of(cause), "%s", (cause)->message)
 
+static inline bool is_kind(const struct diorama_error *err, const char *kind)
+{
+    return g_str_equal(err->kind, kind);
+}
+
 static inline enum status status_of(const struct diorama_error *err)
 {
-    bool gone = g_str_equal(err->kind, DIORAMA_NO_DAEMON) || g_str_equal(err->kind, DIORAMA_DISCONNECTED);
-    return gone ? STATUS_NO_DAEMON : STATUS_FAILED;
+    return is_kind(err, DIORAMA_NO_DAEMON) || is_kind(err, DIORAMA_DISCONNECTED) ? STATUS_NO_DAEMON
+                                                                                 : STATUS_FAILED;
 }

@@ -1,8 +1,7 @@
-#include <sched.h>
-
 #include "commands.h"
 #include "picture.h"
 #include "print.h"
+#include "protocol/cores.h"
 #include "thumb_batch.h"
 #include "values.h"
 
@@ -11,9 +10,7 @@
 
 static bool read_jobs(const struct arguments *arguments, unsigned *jobs, GError **error)
 {
-    cpu_set_t cores;
-    guint64 count =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? JOBS_PER_CORE * CPU_COUNT(&cores) : MAX_JOBS;
+    guint64 count = (guint64)usable_cores() * JOBS_PER_CORE;
     const char *text = option_value(arguments, OPTION_JOBS);
     if (text && !g_ascii_string_to_unsigned(text, 10, 1, MAX_JOBS, &count, NULL))
         return refuse_option(arguments, OPTION_JOBS, "1 to " G_STRINGIFY(MAX_JOBS), error);
@@ -91,9 +88,9 @@ static bool run_thumb(struct session *session, const struct arguments *arguments
         return fail_usage(error, "--json and '-o -' cannot share standard output");
 
     struct thumb_views views = {0};
-    bool done =
-        encoding_choose(&views.encoding, arguments, thumb_output_is_picture(output) ? output : NULL, error) &&
-        draw_all(session, arguments, output, &views, error);
+    const char *picture = thumb_output_is_picture(arguments, output) ? output : NULL;
+    bool done = encoding_choose(&views.encoding, arguments, picture, error) &&
+                draw_all(session, arguments, output, &views, error);
     thumb_views_clear(&views);
     return done;
 }

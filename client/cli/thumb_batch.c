@@ -201,7 +201,7 @@ static bool conclude(const struct batch *batch, GError **error)
 static bool run_batch(struct batch *batch, GError **error)
 {
     /* Before the threads: this starts a private daemon, or finds once that there is none. */
-    struct diorama *first = thumb_source_open(&batch->source, error);
+    struct diorama *first = session_connect(batch->source.session, error);
     if (!first)
         return false;
     batch->outcomes = g_new0(struct outcome, batch->order->plan->len);

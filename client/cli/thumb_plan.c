@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "input.h"
 #include "picture.h"
@@ -154,8 +155,17 @@ static char **gather_inputs(const struct session *session, const struct argument
     return g_strv_builder_end(inputs);
 }
 
-bool thumb_output_is_picture(const char *output)
+static bool is_empty_file(const char *path)
 {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
+/* File managers name an empty temporary file, with no extension. --format says that it is meant. */
+bool thumb_output_is_picture(const struct arguments *arguments, const char *output)
+{
+    if (option_given(arguments, OPTION_FORMAT) && is_empty_file(output))
+        return true;
     return picture_is_streamed(output) || (is_picture_name(output) && !is_folder(output));
 }
 
@@ -199,7 +209,7 @@ GArray *thumb_plan(const struct session *session, const struct arguments *argume
         return NULL;
     g_autoptr(GArray) plan = g_array_new(false, false, sizeof(struct planned_thumb));
     g_array_set_clear_func(plan, clear_planned);
-    bool planned = thumb_output_is_picture(output)
+    bool planned = thumb_output_is_picture(arguments, output)
                        ? plan_one_picture(plan, session, inputs, output, error)
                        : plan_into_folder(plan, session, inputs, output, encoding, error);
     return planned && keep_shard(plan, arguments, error) ? g_steal_pointer(&plan) : NULL;

@@ -10,10 +10,9 @@ struct planned_thumb {
 };
 
 /* Whether -o names a picture, and not a folder of them. */
-bool thumb_output_is_picture(const char *output);
+bool thumb_output_is_picture(const struct arguments *arguments, const char *output);
 
-/* An array of struct planned_thumb for the operands and the lists, in the order given, with each folder
- * walked in order of name. It fails if `output` does not suit the inputs, or two pictures would share a name.
- */
+/* A struct planned_thumb for each operand and listed name, in the order given, with folders walked in order
+ * of name. It fails if `output` does not suit the inputs, or two pictures would share a name. */
 GArray *thumb_plan(const struct session *session, const struct arguments *arguments, const char *output,
                    struct encoding encoding, GError **error);

@@ -5,34 +5,11 @@
 #include "backoff.h"
 
 #define MAX_LOSSES 5 /* for one file, which may itself be what ends the daemons */
-#define MAX_FIRST_DIALS 10
-
-static bool is_kind(const struct diorama_error *err, const char *kind)
-{
-    return g_str_equal(err->kind, kind);
-}
 
 static bool is_gone(const struct diorama_error *err)
 {
     return status_of(err) == STATUS_NO_DAEMON || (is_kind(err, ERROR_KINDS[ERROR_WORKER_FAILED].name) &&
                                                   strstr(err->message, "daemon is stopping"));
-}
-
-/* A balancer that picks a dead daemon accepts the connection, and then closes it. */
-struct diorama *thumb_source_open(struct thumb_source *source, GError **error)
-{
-    struct session *session = source->session;
-    struct backoff backoff = {0};
-    struct diorama_error err;
-    unsigned dials = 0;
-    do {
-        struct diorama *connection = session_dial(session, &session->patience, &err);
-        if (connection)
-            return connection;
-    } while (is_kind(&err, DIORAMA_DISCONNECTED) && ++dials < MAX_FIRST_DIALS &&
-             backoff_pause(&backoff, &(struct diorama_patience){.seconds = session->patience.seconds}, &err));
-    session_unreached(session, &err, error);
-    return NULL;
 }
 
 static struct diorama_patience patience_now(const struct thumb_source *source)

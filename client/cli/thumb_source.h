@@ -10,9 +10,6 @@ struct thumb_source {
     atomic_bool given_up; /* one file has waited in vain, so the rest do not wait until one is answered */
 };
 
-/* The first connection. Where nothing listens it fails at once. */
-struct diorama *thumb_source_open(struct thumb_source *source, GError **error);
-
 /* diorama_call_with_model, which replaces *connection when that is NULL or lost. Any thread. */
 bool thumb_source_call(struct thumb_source *source, struct diorama **connection,
                        const struct diorama_request *request, const struct diorama_model *model,

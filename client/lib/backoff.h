@@ -15,7 +15,6 @@ struct backoff {
 bool backoff_pause(struct backoff *backoff, const struct diorama_patience *patience,
                    const struct diorama_error *cause);
 
-/* The same, but false for any failure other than DIORAMA_BUSY. On giving up, `err` says how long it waited.
- */
+/* The same for DIORAMA_BUSY alone. On giving up, `err` says how long it waited. */
 bool backoff_if_busy(struct backoff *backoff, const struct diorama_patience *patience,
                      struct diorama_error *err);

@@ -23,7 +23,6 @@ spec:
       labels: {app.kubernetes.io/name: diorama-thumbnails}
     spec:
       restartPolicy: Never
-      shareProcessNamespace: true  # as process 1, thumb could not be ended by SIGTERM
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:

@@ -1,72 +1,34 @@
-"""A client for Diorama, the headless 3D render service. It needs only the standard library.
-
-    with Daemon() as daemon, daemon.connect() as client:
-        client.load("duck", "Duck.glb")
-        client.call("node.add", name="duck", model="duck")
-        client.call("camera.orbit", azimuth=30, elevation=10)
-        Path("frame.png").write_bytes(client.render(width=1280, height=720))
-"""
+"""One connection to a daemon."""
 
 from __future__ import annotations
 
-import array
 import contextlib
-import io
 import json
 import os
 import random
-import re
 import select
-import shutil
 import socket
-import stat
-import subprocess
 import time
-import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-__all__ = ["DEFAULT_ADDRESS", "Client", "Daemon", "Error", "Notification"]
+from ._messages import (TOKEN_VARIABLE, Error, FileBlob, Object, Params, encode, error_from, request_line, size_of,
+                        unwrap, with_blobs)
+from ._side_files import FilePath, find_side_file
 
 DEFAULT_ADDRESS = "127.0.0.1:7340"
 
-Object = dict[str, Any]
-FilePath = str | os.PathLike[str]
 _Result = TypeVar("_Result")
 
 _READ_SIZE = 1 << 18
-_MAX_TAIL_PARTS = 8
-_STOP_SECONDS = 30
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
-_TOKEN_VARIABLE = "DIORAMA_TOKEN"
-
-
-class Error(Exception):
-    """The daemon refused a request. Nothing changed, and the connection is still usable."""
-
-    def __init__(self, message: str, code: int = 0, data: Object | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.code = code
-        self.data = data or {}
-        self.kind: str = self.data.get("kind", "")
 
 
 class Notification(NamedTuple):
     method: str
     params: Object
-
-
-class _FileBlob(NamedTuple):
-    fd: int
-    size: int
-
-
-class _Params(NamedTuple):
-    text: str
-    attachments: list[memoryview | _FileBlob]
 
 
 class Client:
@@ -84,7 +46,7 @@ class Client:
         self.timeout = timeout
         self.wait = wait
         self.notifications: deque[Notification] = deque()
-        secret = (os.environ.get(_TOKEN_VARIABLE, "") if token is None else token).strip()
+        secret = (os.environ.get(TOKEN_VARIABLE, "") if token is None else token).strip()
         self._patiently(lambda: self._open(address, secret))
 
     def _open(self, address: str, token: str) -> None:
@@ -131,25 +93,25 @@ class Client:
         Bytes, arrays and open binary files, anywhere in `params`, travel as attachments. With binary=True
         the result's blobs come back as bytes. Replies owed to `send` are kept for `result`.
         """
-        parts = _encode(params)  # once, since a pipe cannot be read again
+        parts = encode(params)  # once, since a pipe cannot be read again
         return self._patiently(lambda: self._exchange(method, parts))
 
     def _call_once(self, method: str, params: Object) -> Object:
-        return self._exchange(method, _encode(params))
+        return self._exchange(method, encode(params))
 
-    def _exchange(self, method: str, params: _Params) -> Object:
+    def _exchange(self, method: str, params: Params) -> Object:
         self._send(method, params)
         while self._answered < self._sent:
             self._receive(self.timeout)
-        return _unwrap(self._replies.pop())
+        return unwrap(self._replies.pop())
 
     def send(self, method: str, /, **params: Any) -> None:
         """Sends a request without waiting for its reply."""
-        self._send(method, _encode(params))
+        self._send(method, encode(params))
 
-    def _send(self, method: str, params: _Params) -> None:
+    def _send(self, method: str, params: Params) -> None:
         self._check_open()
-        parts = [_request_line(self._sent + 1, method, params), *params.attachments]
+        parts = [request_line(self._sent + 1, method, params), *params.attachments]
         try:
             for part in parts:
                 self._write(part)
@@ -170,7 +132,7 @@ class Client:
             raise LookupError("no request is waiting for its result")
         while not self._replies:
             self._receive(self.timeout)
-        return _unwrap(self._replies.popleft())
+        return unwrap(self._replies.popleft())
 
     def notification(self, timeout: float | None = None) -> Notification:
         """Takes the oldest of `notifications`, waiting for one if need be."""
@@ -215,7 +177,7 @@ class Client:
         while not (arrived := self._take_notifications(stream)):
             self._receive(self.timeout)
         method, params = arrived[-1]
-        return _unwrap({"error" if method == "error" else "result": params})
+        return unwrap({"error" if method == "error" else "result": params})
 
     def _take_notifications(self, stream: str) -> list[Notification]:
         taken = [each for each in self.notifications if _stream_of(each) == stream]
@@ -230,7 +192,7 @@ class Client:
         known: dict[str, Path | None] = {main: path}
         # No asset is kept through a pause: clients that wait for memory must not be the ones holding it.
         return self._patiently(lambda: self._upload_and_call(method, {"main": main, **params}, known,
-                                                             lambda name: _find_side_file(path.parent, assets, name)))
+                                                             lambda name: find_side_file(path.parent, assets, name)))
 
     def _upload_and_call(self, method: str, params: Object, known: dict[str, Path | None],
                          find: Callable[[str], Path | None]) -> Object:
@@ -265,11 +227,11 @@ class Client:
             self._call_once("asset.put", {"name": asset, "data": file})
         return {"asset": asset}
 
-    def _write(self, part: memoryview | _FileBlob) -> None:
-        done, size = 0, _size(part)
+    def _write(self, part: memoryview | FileBlob) -> None:
+        done, size = 0, size_of(part)
         while done < size:
             try:
-                if isinstance(part, _FileBlob):
+                if isinstance(part, FileBlob):
                     written = os.sendfile(self._socket.fileno(), part.fd, done, size - done)
                 else:
                     written = self._socket.send(part[done:], getattr(socket, "MSG_NOSIGNAL", 0))
@@ -288,7 +250,7 @@ class Client:
             while True:
                 self._receive(0)
         refused = self._answered > self._sent and self._replies and "error" in self._replies[-1]
-        return _error_from(self._replies[-1]["error"]) if refused else None
+        return error_from(self._replies[-1]["error"]) if refused else None
 
     def _check_open(self) -> None:
         if self._socket.fileno() < 0:
@@ -329,63 +291,9 @@ class Client:
             return None
         message, self._head = self._head, None
         if "bytes" in message:
-            message = _with_blobs(message, bytes(self._input[:size]))
+            message = with_blobs(message, bytes(self._input[:size]))
             del self._input[:size]
         return message
-
-
-class Daemon:
-    """Runs dioramad on a free port, or where `flags` say with --listen, and waits until it is ready.
-
-    `program` defaults to the dioramad on PATH, and then to the one built in this source tree.
-    `popen_options` go to subprocess.Popen. `address` is the first that it listens on, and `http` is the
-    HOST:PORT of its --http, or None.
-    """
-
-    def __init__(self, *flags: FilePath, program: FilePath | None = None, **popen_options: Any) -> None:
-        words = [os.fspath(flag) for flag in flags]
-        given = {word.partition("=")[0] for word in words}
-        if "--listen" not in given:
-            words += ["--listen", "127.0.0.1:0"]
-        self.program = program or shutil.which("dioramad") or Path(__file__).parent / "../../build/dioramad"
-        popen_options.setdefault("stdin", subprocess.DEVNULL)
-        environment = dict(os.environ if popen_options.get("env") is None else popen_options["env"])
-        environment.pop(_TOKEN_VARIABLE, None)
-        popen_options["env"] = environment
-        self._wants_token = "--token-file" in given or bool(environment.get("DIORAMAD_TOKEN_FILE"))
-        self.process: subprocess.Popen[Any] = subprocess.Popen(
-            [self.program, *words], stdout=subprocess.PIPE, **popen_options)
-        self.address = self._announced("listening on ")
-        serves_http = "--http" in given or environment.get("DIORAMAD_HTTP")
-        self.http = self._announced("http on ") if serves_http else None
-
-    def _announced(self, prefix: str) -> str:
-        assert self.process.stdout
-        for line in map(os.fsdecode, self.process.stdout):
-            if line.startswith(prefix):
-                return line.removeprefix(prefix).rstrip("\n")
-        raise RuntimeError(f"{self.program} did not start: exit status {self.stop()}")
-
-    def __enter__(self) -> Daemon:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.stop()
-
-    def connect(self, timeout: float | None = 120, *, token: str | None = None, wait: float = 0) -> Client:
-        """DIORAMA_TOKEN goes only to a daemon that was given a --token-file."""
-        return Client(self.address, timeout, token=token if token or self._wants_token else "", wait=wait)
-
-    def stop(self) -> int:
-        """Lets the daemon finish the replies under way, and returns its exit status."""
-        self.process.terminate()
-        try:
-            self.process.wait(_STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-        assert self.process.stdout
-        self.process.stdout.close()
-        return self.process.wait()
 
 
 def _connect(address: str, timeout: float | None) -> socket.socket:
@@ -405,99 +313,5 @@ def _connect(address: str, timeout: float | None) -> socket.socket:
     return remote
 
 
-def _size(part: memoryview | _FileBlob) -> int:
-    return part.size if isinstance(part, _FileBlob) else part.nbytes
-
-
-def _encode(params: Object) -> _Params:
-    attachments: list[memoryview | _FileBlob] = []
-    total = 0
-
-    def attach(value: object) -> Object:
-        nonlocal total
-        if isinstance(value, (bytes, bytearray, memoryview, array.array)):
-            attachments.append(memoryview(value).cast("B"))
-        elif isinstance(value, (io.BufferedReader, io.FileIO)):
-            status = os.fstat(value.fileno())
-            attachments.append(_FileBlob(value.fileno(), status.st_size) if stat.S_ISREG(status.st_mode)
-                               else memoryview(value.read()))  # a pipe has no size
-        else:
-            raise TypeError(f"a {type(value).__name__} is neither JSON, bytes nor an open binary file")
-        offset, total = total, total + _size(attachments[-1])
-        return {"offset": offset, "length": total - offset}
-
-    return _Params(json.dumps(params, default=attach, allow_nan=False, separators=(",", ":")), attachments)
-
-
-def _request_line(number: int, method: str, params: _Params) -> memoryview:
-    size = f'"bytes":{sum(map(_size, params.attachments))},' if params.attachments else ""
-    line = f'{{{size}"jsonrpc":"2.0","id":{number},"method":{json.dumps(method)},"params":{params.text}}}\n'
-    return memoryview(line.encode())
-
-
-def _with_blobs(value: Any, raw: bytes) -> Any:
-    if isinstance(value, list):
-        return [_with_blobs(item, raw) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if value.keys() == {"offset", "length"}:
-        return raw[value["offset"]:value["offset"] + value["length"]]
-    return {key: _with_blobs(item, raw) for key, item in value.items()}
-
-
 def _stream_of(notification: Notification) -> object:
     return notification.params.get("data", notification.params).get("stream")
-
-
-def _error_from(error: Object) -> Error:
-    message, data = error["message"], error.get("data") or {}
-    if data.get("kind") == "unauthorized" and _TOKEN_VARIABLE not in message:
-        message += f"; set {_TOKEN_VARIABLE} to the text of the daemon's --token-file"
-    return Error(message, error["code"], data)
-
-
-def _unwrap(reply: Object) -> Object:
-    if error := reply.get("error"):
-        raise _error_from(error)
-    result: Object = reply["result"]
-    return result
-
-
-def _find_side_file(folder: Path, assets: Sequence[FilePath], name: str) -> Path | None:
-    """The file that a model in `folder` means by `name`, by the rules of protocol/side_files.h."""
-    home = folder.resolve()
-    for root in (home, *(Path(asset).resolve() for asset in assets)):
-        for start in dict.fromkeys((home, root)):
-            if start.is_relative_to(root) and (path := _search(root, start, name)):
-                return path
-    return None
-
-
-def _search(root: Path, start: Path, name: str) -> Path | None:
-    parts = re.split(r"[/\\]", name)
-    tails = [parts[-count:] for count in range(min(len(parts) - 1, _MAX_TAIL_PARTS), 0, -1)]
-    for candidate in (name.split("/"), parts, *tails, ["textures", parts[-1]]):
-        try:
-            path = _follow(root, start, candidate)
-            if path and path.is_file() and os.access(path, os.R_OK):
-                return path
-        except (OSError, RuntimeError):  # not a folder, unreadable, too long, or a loop of links
-            continue
-    return None
-
-
-def _follow(root: Path, path: Path, parts: Iterable[str]) -> Path | None:
-    for part in parts:
-        if not (path / part).exists():
-            matches = [entry for entry in os.listdir(path) if _fold(entry) == _fold(part)]
-            if not matches:
-                return None
-            part = min(matches)
-        path = (path / part).resolve()
-        if not path.is_relative_to(root):
-            return None
-    return path
-
-
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFD", name.casefold())

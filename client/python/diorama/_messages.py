@@ -1,0 +1,87 @@
+"""Requests as bytes, and replies as results or errors."""
+
+import array
+import io
+import json
+import os
+import stat
+from typing import Any, NamedTuple
+
+Object = dict[str, Any]
+
+TOKEN_VARIABLE = "DIORAMA_TOKEN"
+
+
+class Error(Exception):
+    """The daemon refused a request. Nothing changed, and the connection is still usable."""
+
+    def __init__(self, message: str, code: int = 0, data: Object | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code
+        self.data = data or {}
+        self.kind: str = self.data.get("kind", "")
+
+
+class FileBlob(NamedTuple):
+    fd: int
+    size: int
+
+
+class Params(NamedTuple):
+    text: str
+    attachments: list[memoryview | FileBlob]
+
+
+def size_of(part: memoryview | FileBlob) -> int:
+    return part.size if isinstance(part, FileBlob) else part.nbytes
+
+
+def encode(params: Object) -> Params:
+    attachments: list[memoryview | FileBlob] = []
+    total = 0
+
+    def attach(value: object) -> Object:
+        nonlocal total
+        if isinstance(value, (bytes, bytearray, memoryview, array.array)):
+            attachments.append(memoryview(value).cast("B"))
+        elif isinstance(value, (io.BufferedReader, io.FileIO)):
+            status = os.fstat(value.fileno())
+            attachments.append(FileBlob(value.fileno(), status.st_size) if stat.S_ISREG(status.st_mode)
+                               else memoryview(value.read()))  # a pipe has no size
+        else:
+            raise TypeError(f"a {type(value).__name__} is neither JSON, bytes nor an open binary file")
+        offset, total = total, total + size_of(attachments[-1])
+        return {"offset": offset, "length": total - offset}
+
+    return Params(json.dumps(params, default=attach, allow_nan=False, separators=(",", ":")), attachments)
+
+
+def request_line(number: int, method: str, params: Params) -> memoryview:
+    size = f'"bytes":{sum(map(size_of, params.attachments))},' if params.attachments else ""
+    line = f'{{{size}"jsonrpc":"2.0","id":{number},"method":{json.dumps(method)},"params":{params.text}}}\n'
+    return memoryview(line.encode())
+
+
+def with_blobs(value: Any, raw: bytes) -> Any:
+    if isinstance(value, list):
+        return [with_blobs(item, raw) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"offset", "length"}:
+        return raw[value["offset"]:value["offset"] + value["length"]]
+    return {key: with_blobs(item, raw) for key, item in value.items()}
+
+
+def error_from(error: Object) -> Error:
+    message, data = error["message"], error.get("data") or {}
+    if data.get("kind") == "unauthorized" and TOKEN_VARIABLE not in message:
+        message += f"; set {TOKEN_VARIABLE} to the text of the daemon's --token-file"
+    return Error(message, error["code"], data)
+
+
+def unwrap(reply: Object) -> Object:
+    if error := reply.get("error"):
+        raise error_from(error)
+    result: Object = reply["result"]
+    return result
