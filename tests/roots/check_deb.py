@@ -1,0 +1,145 @@
+"""check_deb.py PACKAGES SCRATCH [PART...]: tries the product in minimal Debian roots. It must run as root."""
+
+import io
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+from markdown_blocks import blocks
+from roots import Root
+from support import ROOT, pixels
+
+SKY = (0x33, 0x66, 0x99, 255)
+
+AS_NOBODY = r"""
+test "$(id -u)" != 0
+test -z "${HOME-}$(getent passwd "$(id -u)")"
+cd /tmp
+{
+    diorama thumb /models/cottage.obj /models/plate.3mf -o .
+    grep 'terminal' <<<"$(diorama view /models/cottage.obj 2>&1)"
+    grep -- --token-file <<<"$("$@" 2>&1)"
+    export DIORAMA_TOKEN=for-this-check
+    echo "$DIORAMA_TOKEN" >token
+    DIORAMAD_TOKEN_FILE=token "$@" &
+    diorama add /models/cottage.obj --wait 60
+    diorama scene set 'background=#336699'
+    diorama render -o frame.png
+    kill $!
+    wait $!
+} >&2
+tar -c ./*.png
+"""
+
+AS_SERVICE = r"""
+cd /root
+pid() { systemctl show --value -p MainPID dioramad; }
+test "$(systemctl is-enabled dioramad)" = disabled
+{enable}
+diorama add examples/models/cottage.obj
+diorama scene set 'background=#336699'
+test "$(stat -c %u "/proc/$(pid)")" != 0
+sandbox() { grep -o '"sandbox":"[^"]*"'; }
+test "$(diorama call server.info | sandbox)" = "$(diorama run - <<<server.info | sandbox)"
+kill -KILL "$(pid)"
+diorama list --wait 60 | grep cottage
+
+install -D override.conf /etc/systemd/system/dioramad.service.d/override.conf
+printf '[Service]\nEnvironment=DIORAMAD_ALLOW_SHADERS=1\n' >/etc/systemd/system/dioramad.service.d/shaders.conf
+systemctl daemon-reload
+{share}
+grep DIORAMA_TOKEN <<<"$(diorama list 2>&1)"
+export DIORAMA_TOKEN="$(cat /etc/diorama-token)"
+diorama run examples/shader.diorama --server 127.0.0.1:7340
+before=$(pid)
+dpkg --install build/deb/diorama_*.deb
+test "$(pid)" != "$before"
+curl -fsS -H "Authorization: Bearer $DIORAMA_TOKEN" http://127.0.0.1:7341/scenes/default/frame.png -o frame.png
+systemctl stop dioramad
+test "$(systemctl show --value -p Result dioramad)" = success
+touch passed
+"""
+
+CHECK_UNIT = """[Unit]
+Requires=multi-user.target
+After=multi-user.target
+SuccessAction=exit
+FailureAction=exit
+[Service]
+Type=oneshot
+ExecStart=bash -euxo pipefail /root/check.sh
+StandardOutput=file:/root/check.log
+"""
+
+
+def shows_a_model(png, background):
+    picture = pixels(png)
+    covered = (picture != background).any(axis=2).mean()
+    return tuple(picture[0, 0]) == background and 0.05 < covered < 0.9
+
+
+def check_container(root, packages):
+    """The Containerfile's steps; then a thumbnail and a served frame, as its user, with a read-only root."""
+    root.build(ROOT / "deploy/Containerfile", packages)
+    shutil.copytree(ROOT / "examples/models", root.folder / "models")
+    shutil.copy(ROOT / "tests/cases/3mf_unit_inch/plate.3mf", root.folder / "models")
+    run = root.shell(AS_NOBODY, *root.command, sealed=True, stdout=subprocess.PIPE)
+    with tarfile.open(fileobj=io.BytesIO(run.stdout)) as pictures:
+        for name, background in ("cottage.obj", (0,) * 4), ("plate.3mf", (0,) * 4), ("frame", SKY):
+            assert shows_a_model(pictures.extractfile(f"./{name}.png").read(), background), name
+
+
+def check_service(root, packages):
+    """All the packages, installed as the README says; the examples; and the unit, under a booted systemd."""
+    home = root.folder / "root"
+    shutil.copytree(packages, home / "build/deb")
+    shutil.copytree(ROOT / "examples", home / "examples")
+    (install,) = [line for block in blocks(ROOT / "README.md") for line in block.splitlines() if "apt install" in line]
+    root.install("curl dbus gcc libc6-dev pkgconf python3-pytest sudo systemd")
+    root.shell(f"""cd /root
+        echo 'APT::Get::Assume-Yes "true";' >/etc/apt/apt.conf.d/yes
+        {install}
+        pytest examples
+        cc examples/thumbnail.c $(pkg-config --cflags --libs diorama) -o thumbnail
+        ./thumbnail examples/models/cottage.obj >cottage.png
+        rm /usr/sbin/policy-rc.d""")
+    assert shows_a_model(home / "cottage.png", (0,) * 4)
+
+    guide = ROOT / "docs/deploy.md"
+    enable, share = [block for block in blocks(guide) if "systemctl" in block]
+    share = share.replace("sudo systemctl edit", "# the check has written the file of")
+    (home / "override.conf").write_text(blocks(guide, "ini")[0])
+    (home / "check.sh").write_text(AS_SERVICE.replace("{enable}", enable).replace("{share}", share))
+    (root.folder / "etc/systemd/system/check.service").write_text(CHECK_UNIT)
+    root.boot("check.service")
+    print((home / "check.log").read_text())
+    assert (home / "passed").exists() and shows_a_model(home / "frame.png", SKY)
+
+
+def check_clone(root, packages):
+    """The README's first two commands, on the last commit, with nothing installed but git and make."""
+    root.install("git make")
+    subprocess.run(["git", "-C", ROOT, "bundle", "create", root.folder / "tmp/bundle", "HEAD"], check=True)
+    root.shell("git clone -q /tmp/bundle /diorama; cd /diorama\n" + blocks(ROOT / "README.md")[0])
+    assert shows_a_model(root.folder / "diorama/build/demo/cottage.png", (0,) * 4)
+
+
+PARTS = {"container": check_container, "service": check_service, "clone": check_clone}
+
+
+def main(packages, scratch, *parts):
+    checks = {name: PARTS[name] for name in parts or PARTS}
+    scratch = Path(scratch).resolve()
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(parents=True)
+    base = Root.bootstrap(scratch / "base")
+    for name, check in checks.items():
+        check(base.copy(scratch / name), Path(packages))
+        print(f"{name}: passed", flush=True)
+    shutil.rmtree(scratch)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
