@@ -3,22 +3,19 @@
 import contextlib
 import itertools
 import os
-import re
 import shutil
 import socket
 import subprocess
 
-import pytest
-
-from support import BUILD, ROOT
+from markdown_blocks import blocks
+from support import BUILD, ROOT, only_if
 
 PATH = f"{BUILD}:{ROOT}/build/kubernetes/bin:{os.environ['PATH']}:/usr/sbin"
 _hosts = itertools.count(1)
 
 
 def needs(program, source):
-    return pytest.mark.skipif(not shutil.which(program, path=PATH) and not os.environ.get("DIORAMA_SKIP_NOTHING"),
-                              reason=f"needs {program}, from {source}")
+    return only_if(shutil.which(program, path=PATH), f"needs {program}, from {source}")
 
 
 def new_host():
@@ -29,9 +26,8 @@ def new_host():
 
 def documented(words):
     """The one block of commands that has these words."""
-    blocks = re.findall(r"^```sh\n(.*?)\n```$", (ROOT / "docs/cluster.md").read_text(), re.M | re.S)
-    block, = (each for each in blocks if words in each)
-    return block
+    block, = (each for each in blocks(ROOT / "docs/cluster.md") if words in each)
+    return block.rstrip("\n")
 
 
 def accepts(host, port):

@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from diorama import Daemon
+from install_support import install
 from support import BUILD, Wire
 
 
@@ -56,3 +57,19 @@ def client(daemon):
 def wire(daemon):
     with contextlib.closing(Wire(daemon.address)) as connected:
         yield connected
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """Where the build and the Python package are installed."""
+    folder = tmp_path_factory.mktemp("installed") / "prefix"
+    install(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def user(prefix):
+    """The environment of someone who has installed them there."""
+    return {"PATH": f"{prefix}/bin:/usr/bin:/bin", "PYTHONPATH": f"{prefix}/python", "LANG": "C.UTF-8",
+            "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib",
+            "XDG_CACHE_HOME": f"{prefix}-cache"}

@@ -28,6 +28,11 @@ SQUARE = [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0]  # as a fan, facing +Z
 TRIANGLE_OBJ = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
 
+def only_if(machine_can, reason):
+    """Skips a test that needs more than `make test` provides. CI provides it all."""
+    return pytest.mark.skipif(not machine_can and not os.environ.get("DIORAMA_SKIP_NOTHING"), reason=reason)
+
+
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from diorama import Client, Daemon, Error
+from library_support import PROGRAMS, compile_program, output_of
 from support import (BUILD, GREEN, Cli, Wire, centre, files_under, write, write_panel, write_texture,
                      write_textured_panel)
-from test_library import PIPELINE, compile_program, output_of
 
 TOKEN = 'a-"long"-enough-token-0123456789'
 THUMB = ("thumb", "in", "-o", "out", "--size", "16", "--unlit")
@@ -39,7 +39,7 @@ def test_every_client_shows_the_token_of_its_environment(start_daemon, tmp_path,
     monkeypatch.setenv("DIORAMA_TOKEN", token)
     write_panels(tmp_path, 4)
     run = Cli(tmp_path, address)(*THUMB, status=0 if TOKEN in token else 1)
-    from_c = output_of(compile_program(tmp_path, PIPELINE), address, text=True).split()[0]
+    from_c = output_of(compile_program(tmp_path, PROGRAMS / "pipeline.c"), address, text=True).split()[0]
     if TOKEN in token:
         assert all_arrived(tmp_path, 4) and from_c == "not_found"
     else:
@@ -150,3 +150,14 @@ def test_a_batch_whose_only_daemon_dies_gives_up(tmp_path):
         batch.stdout.readline()
         doomed.process.kill()
         assert "no daemon at" in batch.communicate(timeout=300)[1] and batch.returncode == 3
+
+
+@pytest.mark.parametrize("words", [("list",), THUMB])
+def test_a_wait_that_is_given_covers_a_daemon_that_has_not_started(start_daemon, tmp_path, words):
+    write_panels(tmp_path, 1)
+    cli = Cli(tmp_path, f"unix:{tmp_path}/s")
+    assert "wait for it with --wait" in cli(*words, status=3).stderr
+    with spawn(cli, *words, "--wait", "300") as early:
+        assert "trying for up to 300 s" in early.stderr.readline()
+        start_daemon("--listen", f"unix:{tmp_path}/s")
+        assert early.communicate(timeout=300)[0] and early.returncode == 0

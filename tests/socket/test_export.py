@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gltf_support import Gltf, encode_image
+from shader_support import VERTEX, fragment
 from support import CASES, ROOT, add_square, centre, draw, refusal
-from test_shaders import VERTEX, fragment
 
 
 def furnish(client):

@@ -14,8 +14,8 @@ import pytest
 import websocket
 
 from http_support import HTTP, ask, await_jobs, fetch, metrics, open_websocket, rpc
-from support import (BLUE, GREEN, RED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze, read_picture,
-                     workers, write_brick, write_texture, write_textured_panel)
+from support import (BLUE, GREEN, RED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze, only_if,
+                     read_picture, workers, write_brick, write_texture, write_textured_panel)
 
 
 def curl(daemon, folder, path, *words):
@@ -212,7 +212,7 @@ def test_metrics_count_what_happened(start_daemon):
     assert 0 < found["diorama_memory_bytes"] < found["diorama_memory_limit_bytes"]
 
 
-@pytest.mark.skipif(not shutil.which("promtool"), reason="needs Debian's prometheus, which .ci/run installs")
+@only_if(shutil.which("promtool"), "needs Debian's prometheus, which .ci/run installs")
 def test_metrics_pass_promtool(daemon, client):
     client.call("scene.get")
     fetch(daemon, "/healthz")

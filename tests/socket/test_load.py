@@ -12,7 +12,8 @@ import pytest
 
 from diorama import Daemon, Error
 from http_support import HTTP, await_jobs, fetch, metrics, rpc
-from support import (BUILD, RED, ROOT, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze,
+from library_support import PROGRAMS
+from support import (BUILD, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, freeze,
                      refusal, workers, write)
 
 THUMBNAIL = {"files": {"a.obj": TRIANGLE_OBJ}, "width": 8, "height": 8}
@@ -128,8 +129,7 @@ def test_a_stuck_renderer_is_replaced_at_its_deadline(start_daemon):
 
 @pytest.mark.skipif(SANITIZED, reason="ASan must be the first library")
 def test_a_lost_context_costs_no_frame(start_daemon, tmp_path):
-    subprocess.run(["gcc", "-shared", "-fPIC", "-o", tmp_path / "lose.so", ROOT / "tests/socket/lose_context.c"],
-                   check=True)
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", tmp_path / "lose.so", PROGRAMS / "lose_context.c"], check=True)
     trigger = tmp_path / "trigger"
     daemon = start_daemon("--workers", "1",
                           env={**os.environ, "LD_PRELOAD": f"{tmp_path}/lose.so", "TRIGGER": str(trigger)})

@@ -10,7 +10,7 @@ REFERENCE = ROOT / "docs/protocol.md"
 
 def test_the_committed_reference_is_current(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/protocol_reference.py", BUILD / "dioramad",
-                    tmp_path / "protocol.md"], check=True, timeout=300)
+                    tmp_path / "protocol.md"], check=True, timeout=300, env={"PYTHONPATH": ROOT / "client/python"})
     assert REFERENCE.read_bytes() == (tmp_path / "protocol.md").read_bytes(), "run `make docs`"
 
 

@@ -1,31 +1,19 @@
-"""client/python/diorama.py."""
+"""The Python client."""
 
 import array
 import os
-import re
 import socket
 import struct
-import subprocess
-import sys
 
 import pytest
 
 import diorama
-from support import (BLUE, BUILD, GREEN, RED, ROOT, SQUARE, centre, look_flat, read_picture, unlit, write,
-                     write_brick, write_texture, write_textured_panel)
+from support import (BLUE, BUILD, GREEN, RED, SQUARE, centre, look_flat, read_picture, unlit, write, write_texture,
+                     write_textured_panel)
 
 
 def unlit_color(client, model, **options):
     return centre(client.thumbnail(model, width=16, height=16, unlit=True, **options)["png"])
-
-
-def test_the_documented_example_draws_a_frame(tmp_path):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)[1]
-    write_brick(tmp_path / "model.obj")
-    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True, timeout=300,
-                   env={"PATH": str(BUILD), "PYTHONPATH": str(ROOT / "client/python")})
-    frame = read_picture(tmp_path / "frame.png")
-    assert frame.size == (640, 360) and frame.getpixel((320, 180)) != frame.getpixel((0, 0))
 
 
 def test_a_daemon_listens_where_it_is_told_and_stops_cleanly(tmp_path):

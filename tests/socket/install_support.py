@@ -1,0 +1,30 @@
+"""Installs the build under test, and runs commands where the checkout cannot be seen."""
+
+import subprocess
+import sys
+
+from support import BUILD, ROOT, only_if
+
+ALONE = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent"]
+
+needs_namespaces = only_if(subprocess.run([*ALONE, "true"], capture_output=True).returncode == 0,
+                           "bubblewrap cannot make namespaces here")
+
+
+def run(*command, status=0, **options):
+    done = subprocess.run(command, **{"stdin": subprocess.DEVNULL, **options}, capture_output=True, text=True,
+                          timeout=600)
+    assert done.returncode == status and "Sanitizer" not in done.stderr, done.stdout + done.stderr
+    return done
+
+
+def make(*words, status=0):
+    """It builds nothing, and takes no flags from the make that runs the tests."""
+    return run("make", "-C", ROOT, "--old-file=all", f"BUILD={BUILD}", *words, status=status,
+               env={"PATH": "/usr/bin:/bin"})
+
+
+def install(prefix):
+    make("install", f"PREFIX={prefix}")
+    run(sys.executable, "-m", "pip", "install", "--isolated", "--no-index", "--no-build-isolation", "--no-cache-dir",
+        "--target", prefix / "python", ROOT / "client/python")

@@ -1,0 +1,93 @@
+"""Runs what the manual shows, a page at a time, as a user who has installed Diorama and copied examples/."""
+
+import re
+import shutil
+
+import pytest
+
+from install_support import ALONE, needs_namespaces, run
+from markdown_blocks import blocks
+from support import ROOT, SANITIZED, read_picture, write
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOT_RUN = re.compile("|".join([
+    r"(sudo )?make\b", r"sudo (apt|systemctl|sh) ", "scripts/packages ",  # checks, or run by `make check-deb`
+    "build/libfuzzer/",  # needs a finding
+    r"\.\./shared/",  # the race, whose peers are not in the project
+    "podman ", "ssh ",  # need an engine; another machine
+]))
+HAVE_THEIR_OWN_TESTS = {"cluster.md"}
+
+# `view` and `watch` go on until their user ends them.
+AS_A_USER = r"""
+diorama() {
+    case $1 in
+    view) while echo q; do sleep 0.2; done | script -qec "diorama ${*@Q}" /dev/null >/dev/null ;;
+    watch) coproc { exec diorama "$@"; }; read -r <&"${COPROC[0]}"; kill $!; wait $! ;;
+    *) command diorama "$@" ;;
+    esac
+}
+curl() { command curl --fail-with-body --silent --show-error --retry 60 --retry-connrefused --retry-delay 1 "$@"; }
+"""
+# What a page takes as given, and what shows that it worked if it names no picture.
+BEFORE = {
+    "cli.md": "dioramad --allow-shaders & diorama run examples/cube.diorama --scene default --wait 60\n",
+    "http.md": "dioramad --http 127.0.0.1:7341 & diorama add examples/models/cottage.obj --wait 60\n",
+}
+AFTER = {
+    "viewer.md": "curl http://127.0.0.1:7341/ | grep '<title>'\n",
+    "gallery.md": "test -s pictures/cube.png\n",
+    "clients.md": "test -s frame.png; test -s 10.png; test -s cottage.png\n",
+}
+
+
+def script_for(page, folder):
+    """A block that starts with a comment of a file's name is that file."""
+    commands = []
+    fenced = [(language, block) for language in ("python", "sh") for block in blocks(page, language)]
+    for number, (language, block) in enumerate(fenced):
+        if named := re.match(r"# (\w+\.\w+)\n", block):
+            write(folder / named[1], block)
+        elif language == "python":
+            commands.append(f"python3 {write(folder / f'block{number}.py', block).name}")
+        else:
+            commands += [line for line in block.replace("\\\n", "").splitlines() if not NOT_RUN.match(line)]
+    return "".join(command + "\n" for command in commands)
+
+
+def has_commands(page):
+    lines = [line for block in blocks(page) + blocks(page, "python") for line in block.splitlines()]
+    return page.name not in HAVE_THEIR_OWN_TESTS and not all(NOT_RUN.match(line) for line in lines)
+
+
+@needs_namespaces
+@pytest.mark.skipif(SANITIZED, reason="the manual's compiler has no sanitizers")
+@pytest.mark.parametrize("page", filter(has_commands, PAGES), ids=lambda page: page.name)
+def test_a_pages_commands_work(user, tmp_path, page):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    script = script_for(page, tmp_path)
+    run(*ALONE, "--tmpfs", ROOT, "--chdir", tmp_path, "bash", "-exc",
+        AS_A_USER + BEFORE.get(page.name, "") + script + AFTER.get(page.name, ""), env=user)
+    pictures = re.findall(r"-o (\S+\.png)", script)
+    assert pictures or page.name in AFTER
+    for name in pictures:
+        assert len(read_picture(tmp_path / name).getcolors(1 << 24)) > 1, name
+
+
+def test_every_make_target_that_the_manual_names_is_one():
+    targets = set(" ".join(re.findall(r"^\.PHONY:(.*)", run("make", "-C", ROOT, "-npq", "clean", status=1, env={
+        "PATH": "/usr/bin:/bin"}).stdout, re.M)).split())
+    named = {name for page in PAGES for name in re.findall(r"(?:`|^|^sudo )make ([a-z-]+)", "\n".join(
+        blocks(page) + re.findall(r"`make .*?`", page.read_text())), re.M)}
+    assert {"demo", "test", "deb", "install"} <= named <= targets
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], anchor
+    assert page == PAGES[0] or f"({page.relative_to(ROOT)})" in PAGES[0].read_text()
