@@ -198,8 +198,7 @@ static bool check_config(struct error *err)
            within("render-memory", config.render_memory, 128, 1e6, err);
 }
 
-/* GLib's own first line has a character that the C locale lacks, and is not in the form that help2man reads.
- */
+/* GLib's own usage line has a character that the C locale lacks, and a form that help2man misreads. */
 static void print_help(GOptionContext *context)
 {
     g_autofree char *help = g_option_context_get_help(context, true, NULL);

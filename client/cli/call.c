@@ -1,13 +1,13 @@
 #include "commands.h"
 #include "encoding.h"
+#include "output.h"
 #include "params.h"
-#include "picture.h"
 #include "print.h"
 
 static bool run_call(struct session *session, const struct arguments *arguments, GError **error)
 {
     const char *output = option_value(arguments, OPTION_OUTPUT);
-    g_autofree char *picture = output ? session_output_path(session, output) : NULL;
+    g_autofree char *picture = output ? origin_output_path(&session->origin, output) : NULL;
     struct encoding encoding;
     if (!encoding_choose(&encoding, arguments, picture, error))
         return false;
@@ -17,7 +17,7 @@ static bool run_call(struct session *session, const struct arguments *arguments,
         return false;
 
     bool is_noise = session->origin.script_depth > 0 && g_str_equal(result, "{}");
-    if (!is_noise && !(picture && picture_is_streamed(picture)))
+    if (!is_noise && !(picture && output_is_streamed(picture)))
         print_line(stdout, "%s", result);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "commands.h"
 #include "encoding.h"
 #include "input.h"
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "values.h"
 
@@ -70,7 +70,7 @@ static struct difference compare(const struct image *a, const struct image *b, u
 
 static bool load(struct image *image, const struct session *session, const char *name, GError **error)
 {
-    g_autofree char *path = session_input_path(session, name);
+    g_autofree char *path = origin_input_path(&session->origin, name);
     g_autoptr(GBytes) png = input_read(path, error);
     if (!png)
         return false;
@@ -125,8 +125,8 @@ static bool read_threshold(const struct arguments *arguments, double *threshold,
 static bool run_diff(struct session *session, const struct arguments *arguments, GError **error)
 {
     const char *output = option_value(arguments, OPTION_OUTPUT);
-    g_autofree char *path = output ? session_output_path(session, output) : NULL;
-    bool json = option_given(arguments, OPTION_JSON), is_piped = path && picture_is_standard_output(path);
+    g_autofree char *path = output ? origin_output_path(&session->origin, output) : NULL;
+    bool json = option_given(arguments, OPTION_JSON), is_piped = path && output_is_standard(path);
     if (json && is_piped)
         return fail_usage(error, "--json and '-o -' cannot share standard output");
     struct encoding encoding;

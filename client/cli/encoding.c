@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "picture.h"
+#include "output.h"
 #include "values.h"
 
 static const struct {
@@ -53,7 +53,7 @@ bool encoding_choose(struct encoding *encoding, const struct arguments *argument
         (struct encoding){asked ? format_called(asked) : FORMAT_PNG, option_given(arguments, OPTION_COMPACT)};
     if (encoding->format == FORMAT_COUNT)
         return refuse_option(arguments, OPTION_FORMAT, "png, jpeg or webp", error);
-    if (path && picture_is_standard_output(path) && isatty(STDOUT_FILENO))
+    if (path && output_is_standard(path) && isatty(STDOUT_FILENO))
         return fail_usage(error, "standard output is a terminal: send the picture to a file or a pipe");
     if (!path || !is_picture_name(path))
         return true;
@@ -82,13 +82,13 @@ bool encoding_save_image(struct encoding encoding, const struct image *image, co
                          GError **error)
 {
     g_autoptr(GBytes) bytes = FORMATS[encoding.format].write(image, encoding.compact, error);
-    return bytes && bytes_save(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+    return bytes && output_save(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
 bool encoding_save_png(struct encoding encoding, GBytes *png, const char *path, GError **error)
 {
     if (encoding.format == FORMAT_PNG && !encoding.compact)
-        return bytes_save(g_bytes_get_data(png, NULL), g_bytes_get_size(png), path, error);
+        return output_save(g_bytes_get_data(png, NULL), g_bytes_get_size(png), path, error);
     struct image image;
     bool done = image_read_png(&image, png, 8, error) && encoding_save_image(encoding, &image, path, error);
     image_clear(&image);

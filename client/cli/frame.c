@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "values.h"
 
@@ -72,7 +72,7 @@ static bool save_legend(const cJSON *result, const char *beside, cJSON *files, G
     g_autofree char *json = format_json(legend);
     g_autofree char *line = g_strconcat(json, "\n", NULL);
     cJSON_AddStringToObject(files, "passes", path);
-    return bytes_save(line, strlen(line), path, error);
+    return output_save(line, strlen(line), path, error);
 }
 
 /* The colour comes last, so that whoever waits for it finds the rest. */
@@ -116,7 +116,7 @@ bool frame_save(const struct arguments *arguments, struct encoding encoding,
         return fail(error, STATUS_FAILED, "cannot write %s: the reply has no picture", path);
     if (!save_legend(result, path, files, error) || !save_passes(encoding, frame, result, path, files, error))
         return false;
-    if (!picture_is_streamed(path))
+    if (!output_is_streamed(path))
         print_saved(arguments, result, files);
     return true;
 }

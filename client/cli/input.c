@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "picture.h"
+#include "output.h"
 #include "protocol/bom.h"
 
 GBytes *input_read(const char *path, GError **error)

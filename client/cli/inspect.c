@@ -7,7 +7,7 @@ static bool run_inspect(struct session *session, const struct arguments *argumen
     struct diorama *connection = session_connect(session, error);
     if (!connection)
         return false;
-    g_autofree char *path = session_input_path(session, arguments->words[1]);
+    g_autofree char *path = origin_input_path(&session->origin, arguments->words[1]);
     g_autoptr(cJSON) report = session_load(session, connection, arguments, path, "inspected", error);
     diorama_close(connection);
     if (!report)

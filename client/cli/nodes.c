@@ -102,17 +102,10 @@ static char *choose_name(struct session *session, const struct arguments *argume
     return g_strdup(wanted);
 }
 
-static bool call_with_name(struct session *session, const char *method, const char *name, GError **error)
-{
-    g_autoptr(cJSON) params = cJSON_CreateObject();
-    cJSON_AddStringToObject(params, "name", name);
-    return session_call(session, method, params, NULL, error);
-}
-
 /* The daemon refuses if a node still shows it, and then it should stay. */
 static void release_model(struct session *session, const char *name)
 {
-    call_with_name(session, "model.remove", name, NULL);
+    session_call_on(session, "model.remove", name, NULL);
 }
 
 static void print_added(const struct arguments *arguments, const char *path, const char *name, cJSON *report)
@@ -136,7 +129,7 @@ static bool run_add(struct session *session, const struct arguments *arguments, 
     g_autofree char *name = choose_name(session, arguments, error);
     if (!name)
         return false;
-    g_autofree char *path = session_input_path(session, arguments->words[1]);
+    g_autofree char *path = origin_input_path(&session->origin, arguments->words[1]);
     g_autoptr(cJSON) report = session_load(session, session->connection, arguments, path, name, error);
     if (!report)
         return false;
@@ -166,7 +159,7 @@ static bool run_remove(struct session *session, const struct arguments *argument
     const char *removed = arguments->words[1];
     g_autoptr(cJSON) before = NULL;
     if (!session_call(session, "scene.get", NULL, &before, error) ||
-        !call_with_name(session, "node.remove", removed, error))
+        !session_call_on(session, "node.remove", removed, error))
         return false;
 
     const cJSON *nodes = json_get(before, "nodes"), *node;

@@ -114,7 +114,7 @@ static bool add_word(const struct session *session, struct params *params, const
         return fail_usage(error, "'%s' is neither KEY=VALUE nor a JSON object", word);
 
     g_autofree char *key = g_strndup(word, (size_t)(equals - word));
-    g_autofree char *path = equals[1] == '@' ? session_input_path(session, equals + 2) : NULL;
+    g_autofree char *path = equals[1] == '@' ? origin_input_path(&session->origin, equals + 2) : NULL;
     cJSON *value = path ? attach_file(params, path, error) : parse_value(key, equals + 1, error);
     if (value)
         set_by_path(params->object, key, value);

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "frame.h"
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "values.h"
 
@@ -8,14 +8,14 @@ static bool run_render(struct session *session, const struct arguments *argument
 {
     if (!option_given(arguments, OPTION_OUTPUT))
         return command_misused(&RENDER_COMMAND, error);
-    g_autofree char *path = session_output_path(session, option_value(arguments, OPTION_OUTPUT));
+    g_autofree char *path = origin_output_path(&session->origin, option_value(arguments, OPTION_OUTPUT));
     g_autoptr(cJSON) params = cJSON_CreateObject();
     struct encoding encoding;
     if (!encoding_choose(&encoding, arguments, path, error) ||
         !frame_describe(arguments, encoding, params, error) ||
         !take_number(arguments, OPTION_TIME, "time", params, error))
         return false;
-    if (picture_is_streamed(path) && frame_has_side_files(params))
+    if (output_is_streamed(path) && frame_has_side_files(params))
         return fail_usage(error, "these passes are several files, so -o must name a file");
 
     g_autofree char *text = format_json(params);

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "protocol/limits.h"
 #include "script.h"
@@ -97,10 +97,10 @@ static bool run_script(struct session *session, const struct arguments *argument
         session->daemon_options.allow_shaders = true;
     }
     const char *output = option_value(arguments, OPTION_OUTPUT);
-    g_autofree char *path = session_input_path(session, arguments->words[1]);
+    g_autofree char *path = origin_input_path(&session->origin, arguments->words[1]);
     g_autofree char *input_folder = g_path_get_dirname(path);
     g_autofree char *output_folder =
-        output ? session_output_path(session, output) : g_strdup(outer.output_folder);
+        output ? origin_output_path(&session->origin, output) : g_strdup(outer.output_folder);
 
     session->origin = (struct origin){input_folder, output_folder, outer.script_depth + 1};
     struct script script;

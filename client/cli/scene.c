@@ -1,7 +1,7 @@
 /* list, scene and clear. */
 #include "commands.h"
+#include "output.h"
 #include "params.h"
-#include "picture.h"
 #include "print.h"
 
 static void print_row(int width, const char *name, const char *model, const char *parent, const char *place)
@@ -39,12 +39,12 @@ static bool run_list(struct session *session, const struct arguments *arguments,
 
 static bool export_scene(struct session *session, const char *output, GError **error)
 {
-    g_autofree char *path = session_output_path(session, output);
+    g_autofree char *path = origin_output_path(&session->origin, output);
     struct diorama_request request = {.method = "scene.export", .params = "{\"binary\":true}"};
     struct diorama_reply reply;
-    bool done =
-        session_request(session, &request, &reply, error) && blob_save(&reply, "document", path, error);
-    if (done && !picture_is_streamed(path))
+    bool done = session_request(session, &request, &reply, error) &&
+                output_save_blob(&reply, "document", path, error);
+    if (done && !output_is_streamed(path))
         print_line(stdout, "%s", path);
     diorama_reply_clear(&reply);
     return done;
@@ -74,9 +74,9 @@ static bool run_scene(struct session *session, const struct arguments *arguments
     return result;
 }
 
-static bool run_clear(struct session *session, const struct arguments *arguments, GError **error)
+static bool run_clear(struct session *session, G_GNUC_UNUSED const struct arguments *arguments,
+                      GError **error)
 {
-    (void)arguments;
     return session_call(session, "scene.clear", NULL, NULL, error);
 }
 

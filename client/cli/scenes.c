@@ -28,9 +28,7 @@ static bool list_scenes(struct session *session, bool json, GError **error)
 static bool remove_scenes(struct session *session, char *const *names, GError **error)
 {
     for (; *names; names++) {
-        g_autoptr(cJSON) params = cJSON_CreateObject();
-        cJSON_AddStringToObject(params, "name", *names);
-        if (!session_call(session, "scene.remove", params, NULL, error))
+        if (!session_call_on(session, "scene.remove", *names, error))
             return false;
     }
     return true;

@@ -1,7 +1,6 @@
 #include "session.h"
 
 #include "backoff.h"
-#include "picture.h"
 #include "print.h"
 #include "progress.h"
 #include "protocol/limits.h"
@@ -50,37 +49,6 @@ void session_end(struct session *session)
 {
     diorama_close(session->connection);
     diorama_daemon_stop(session->daemon);
-}
-
-/* The daemon could refuse a slip only by going away. The range is still its to check. */
-static bool check_limit(const char *limit, GError **error)
-{
-    static const char *const NAMES[] = {"import-timeout",
-                                        "render-timeout",
-                                        "shader-timeout",
-                                        "import-memory",
-                                        "render-memory",
-                                        "max-memory",
-                                        "max-file-size",
-                                        "max-unpacked-size",
-                                        "max-triangles",
-                                        "max-texture-megapixels",
-                                        NULL};
-    g_auto(GStrv) parts = g_strsplit(limit, "=", 2);
-    if (!parts[0] || !parts[1] || !g_strv_contains(NAMES, parts[0])) {
-        g_autofree char *names = g_strjoinv(", ", (char **)NAMES);
-        return fail_usage(error, "--limit is '%s', expected NAME=VALUE, where NAME is one of %s", limit,
-                          names);
-    }
-    double seconds;
-    if (g_str_has_suffix(parts[0], "-timeout"))
-        return (parse_numbers(parts[1], &seconds, 1) == 1 && seconds > 0) ||
-               fail_usage(error, "--limit is '%s', expected a number of seconds above 0", limit);
-    return g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT, NULL, NULL) ||
-           fail_usage(
-               error,
-               "--limit is '%s', expected a whole number from 1, in the unit that 'dioramad --help' gives",
-               limit);
 }
 
 bool session_take_limits(struct session *session, const struct arguments *arguments, GError **error)
@@ -150,23 +118,13 @@ struct diorama *session_connect(struct session *session, GError **error)
     return NULL;
 }
 
-static bool open_scene(struct diorama *connection, const char *scene, GError **error)
-{
-    g_autoptr(cJSON) params = cJSON_CreateObject();
-    cJSON_AddStringToObject(params, "name", scene);
-    g_autofree char *text = format_json(params);
-    struct diorama_error err;
-    return diorama_call(connection, &(struct diorama_request){.method = "scene.open", .params = text}, NULL,
-                        &err) ||
-           fail_from(error, &err);
-}
-
 struct diorama *session_connection(struct session *session, GError **error)
 {
     if (session->connection)
         return session->connection;
     session->connection = session_connect(session, error);
-    if (session->connection && session->scene && !open_scene(session->connection, session->scene, error))
+    if (session->connection && session->scene &&
+        !session_call_on(session, "scene.open", session->scene, error))
         g_clear_pointer(&session->connection, diorama_close);
     return session->connection;
 }
@@ -193,12 +151,19 @@ bool session_call(struct session *session, const char *method, const cJSON *para
     return done;
 }
 
+bool session_call_on(struct session *session, const char *method, const char *name, GError **error)
+{
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    cJSON_AddStringToObject(params, "name", name);
+    return session_call(session, method, params, NULL, error);
+}
+
 cJSON *session_load(const struct session *session, struct diorama *connection,
                     const struct arguments *arguments, const char *path, const char *name, GError **error)
 {
     g_autoptr(cJSON) params = cJSON_CreateObject();
     cJSON_AddStringToObject(params, "name", name);
-    g_auto(GStrv) asset_folders = session_asset_folders(session, arguments, error);
+    g_auto(GStrv) asset_folders = origin_asset_folders(&session->origin, arguments, error);
     if (!asset_folders || !take_load_options(arguments, params, error))
         return NULL;
 
@@ -214,35 +179,4 @@ cJSON *session_load(const struct session *session, struct diorama *connection,
         g_set_error(error, STATUS_ERROR, status_of(&err), "%s: %s", path, err.message);
     diorama_reply_clear(&reply);
     return report;
-}
-
-static char *path_from(const char *folder, const char *path)
-{
-    if (!folder || g_str_equal(folder, ".") || g_path_is_absolute(path) || g_str_equal(path, STANDARD_STREAM))
-        return g_strdup(path);
-    return g_build_filename(folder, path, NULL);
-}
-
-char *session_input_path(const struct session *session, const char *path)
-{
-    return path_from(session->origin.input_folder, path);
-}
-
-char *session_output_path(const struct session *session, const char *path)
-{
-    return path_from(session->origin.output_folder, path);
-}
-
-char **session_asset_folders(const struct session *session, const struct arguments *arguments, GError **error)
-{
-    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    for (char **given = arguments->values[OPTION_ASSETS]; given && *given; given++) {
-        g_autofree char *folder = session_input_path(session, *given);
-        if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-            fail_usage(error, "--assets is '%s', which is not a folder", folder);
-            return NULL;
-        }
-        g_strv_builder_add(folders, folder);
-    }
-    return g_strv_builder_end(folders);
 }

@@ -1,16 +1,10 @@
-/* What the commands of one run share: the daemon, the scene, and the folders that paths start from. */
+/* What the commands of one run share: the daemon, the connection to it, and the scene. */
 #pragma once
 
 #include <stdatomic.h>
 
-#include "arguments.h"
+#include "origin.h"
 #include "protocol/json.h"
-
-/* Where commands come from. Each `run` changes it for the length of its script. */
-struct origin {
-    const char *input_folder, *output_folder; /* NULL: the current folder */
-    unsigned script_depth;
-};
 
 struct session {
     const char *address; /* NULL: a private daemon */
@@ -49,6 +43,9 @@ struct diorama *session_connection(struct session *session, GError **error);
 bool session_call(struct session *session, const char *method, const cJSON *params, cJSON **result,
                   GError **error);
 
+/* The same, for a method that takes just a name. */
+bool session_call_on(struct session *session, const char *method, const char *name, GError **error);
+
 /* The same, unparsed. Clear `reply` after a failure too. */
 bool session_request(struct session *session, const struct diorama_request *request,
                      struct diorama_reply *reply, GError **error);
@@ -56,9 +53,3 @@ bool session_request(struct session *session, const struct diorama_request *requ
 /* Loads a file as the model `name`, by the load options and --assets, and returns its report. */
 cJSON *session_load(const struct session *session, struct diorama *connection,
                     const struct arguments *arguments, const char *path, const char *name, GError **error);
-
-/* Paths as the user meant them, for g_free; and the --assets folders, checked, for g_strfreev. */
-char *session_input_path(const struct session *session, const char *path);
-char *session_output_path(const struct session *session, const char *path);
-char **session_asset_folders(const struct session *session, const struct arguments *arguments,
-                             GError **error);

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "protocol/cores.h"
 #include "thumb_batch.h"
@@ -49,7 +49,7 @@ static bool is_lone(const struct session *session, const struct arguments *argum
 {
     if (plan->len != 1 || arguments->count != 2)
         return false;
-    g_autofree char *named = session_input_path(session, arguments->words[1]);
+    g_autofree char *named = origin_input_path(&session->origin, arguments->words[1]);
     return g_str_equal(named, g_array_index(plan, struct planned_thumb, 0).file);
 }
 
@@ -62,9 +62,9 @@ static bool draw_all(struct session *session, const struct arguments *arguments,
     g_autofree char *params = format_params(arguments, views, error);
     if (!params || !read_jobs(arguments, &order.jobs, error))
         return false;
-    if (picture_is_streamed(output) && !thumb_views_are_one_file(views))
+    if (output_is_streamed(output) && !thumb_views_are_one_file(views))
         return fail_usage(error, "these views are several files, so -o must name a file or a folder");
-    g_auto(GStrv) asset_folders = session_asset_folders(session, arguments, error);
+    g_auto(GStrv) asset_folders = origin_asset_folders(&session->origin, arguments, error);
     if (!asset_folders)
         return false;
     g_autoptr(GArray) plan = thumb_plan(session, arguments, output, views->encoding, error);
@@ -83,8 +83,8 @@ static bool run_thumb(struct session *session, const struct arguments *arguments
     if (!option_given(arguments, OPTION_OUTPUT) ||
         (arguments->count == 1 && !option_given(arguments, OPTION_FROM)))
         return command_misused(&THUMB_COMMAND, error);
-    g_autofree char *output = session_output_path(session, option_value(arguments, OPTION_OUTPUT));
-    if (option_given(arguments, OPTION_JSON) && picture_is_standard_output(output))
+    g_autofree char *output = origin_output_path(&session->origin, option_value(arguments, OPTION_OUTPUT));
+    if (option_given(arguments, OPTION_JSON) && output_is_standard(output))
         return fail_usage(error, "--json and '-o -' cannot share standard output");
 
     struct thumb_views views = {0};

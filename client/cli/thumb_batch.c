@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "backoff.h"
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "progress.h"
 #include "thumb_source.h"
@@ -44,7 +44,7 @@ static struct outcome failure(enum status status, const char *kind, const char *
 static bool is_newer(const char *path, struct timespec than)
 {
     struct stat status;
-    return !picture_is_streamed(path) && stat(path, &status) == 0 && status.st_size > 0 &&
+    return !output_is_streamed(path) && stat(path, &status) == 0 && status.st_size > 0 &&
            (status.st_mtim.tv_sec != than.tv_sec ? status.st_mtim.tv_sec > than.tv_sec
                                                  : status.st_mtim.tv_nsec > than.tv_nsec);
 }
@@ -123,7 +123,7 @@ static void print_outcome(const struct thumb_order *order, const struct planned_
             print_line(stderr, "diorama: %s: %s", thumb->file, outcome->message);
     } else if (!outcome->skipped) {
         print_warnings(thumb->file, outcome->report);
-        for (char **file = files; *file && !picture_is_streamed(*file); file++)
+        for (char **file = files; *file && !output_is_streamed(*file); file++)
             print_line(stdout, "%s", *file);
     }
 }

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "input.h"
-#include "picture.h"
+#include "output.h"
 #include "protocol/extensions.h"
 #include "values.h"
 
@@ -117,7 +117,8 @@ static bool plan_one_picture(GArray *plan, const struct session *session, char *
 {
     if (!inputs[0])
         return fail(error, STATUS_FAILED, "the list names no file to draw as %s", output);
-    struct planned_thumb thumb = {.file = session_input_path(session, inputs[0]), .output = g_strdup(output)};
+    struct planned_thumb thumb = {.file = origin_input_path(&session->origin, inputs[0]),
+                                  .output = g_strdup(output)};
     g_array_append_val(plan, thumb);
     if (inputs[1] || is_folder(thumb.file))
         return fail_usage(error, "-o %s is one picture: several files, or a folder, need a folder", output);
@@ -130,7 +131,7 @@ static bool plan_into_folder(GArray *plan, const struct session *session, char *
     if (!is_folder(output) && g_file_test(output, G_FILE_TEST_EXISTS))
         return fail_usage(error, "-o %s is neither a picture's name nor a folder", output);
     for (; *inputs; inputs++) {
-        g_autofree char *input = session_input_path(session, *inputs);
+        g_autofree char *input = origin_input_path(&session->origin, *inputs);
         plan_input(plan, input, output);
     }
     add_extension(plan, encoding_extension(encoding));
@@ -148,7 +149,7 @@ static char **gather_inputs(const struct session *session, const struct argument
             return NULL;
     }
     for (char **list = arguments->values[OPTION_FROM]; list && *list; list++) {
-        g_autofree char *path = session_input_path(session, *list);
+        g_autofree char *path = origin_input_path(&session->origin, *list);
         if (!input_read_names(path, inputs, error))
             return NULL;
     }
@@ -166,7 +167,7 @@ bool thumb_output_is_picture(const struct arguments *arguments, const char *outp
 {
     if (option_given(arguments, OPTION_FORMAT) && is_empty_file(output))
         return true;
-    return picture_is_streamed(output) || (is_picture_name(output) && !is_folder(output));
+    return output_is_streamed(output) || (is_picture_name(output) && !is_folder(output));
 }
 
 /* By its path alone, so that machines agree even if their lists differ in order, or the library grows. */

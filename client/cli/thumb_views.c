@@ -1,6 +1,6 @@
 #include "thumb_views.h"
 
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "sheet.h"
 #include "values.h"
@@ -143,7 +143,7 @@ static bool save_animation(const struct thumb_views *views, const GPtrArray *png
                            GError **error)
 {
     g_autoptr(GBytes) webp = image_animate_webp(pngs, views->fps, views->encoding.compact, error);
-    return webp && bytes_save(g_bytes_get_data(webp, NULL), g_bytes_get_size(webp), path, error);
+    return webp && output_save(g_bytes_get_data(webp, NULL), g_bytes_get_size(webp), path, error);
 }
 
 bool thumb_views_save(const struct thumb_views *views, const struct diorama_reply *reply, const cJSON *result,

@@ -128,3 +128,33 @@ bool take_color(const struct arguments *arguments, enum option option, cJSON *pa
     json_add(params, OPTIONS[option].name, json_numbers(channels, count));
     return true;
 }
+
+bool check_limit(const char *limit, GError **error)
+{
+    static const char *const NAMES[] = {"import-timeout",
+                                        "render-timeout",
+                                        "shader-timeout",
+                                        "import-memory",
+                                        "render-memory",
+                                        "max-memory",
+                                        "max-file-size",
+                                        "max-unpacked-size",
+                                        "max-triangles",
+                                        "max-texture-megapixels",
+                                        NULL};
+    g_auto(GStrv) parts = g_strsplit(limit, "=", 2);
+    if (!parts[0] || !parts[1] || !g_strv_contains(NAMES, parts[0])) {
+        g_autofree char *names = g_strjoinv(", ", (char **)NAMES);
+        return fail_usage(error, "--limit is '%s', expected NAME=VALUE, where NAME is one of %s", limit,
+                          names);
+    }
+    double seconds;
+    if (g_str_has_suffix(parts[0], "-timeout"))
+        return (parse_numbers(parts[1], &seconds, 1) == 1 && seconds > 0) ||
+               fail_usage(error, "--limit is '%s', expected a number of seconds above 0", limit);
+    return g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT, NULL, NULL) ||
+           fail_usage(
+               error,
+               "--limit is '%s', expected a whole number from 1, in the unit that 'dioramad --help' gives",
+               limit);
+}

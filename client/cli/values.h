@@ -33,3 +33,6 @@ bool take_number(const struct arguments *arguments, enum option option, const ch
 
 /* The parameter has the option's name. */
 bool take_color(const struct arguments *arguments, enum option option, cJSON *params, GError **error);
+
+/* One --limit. A private daemon could refuse a slip only by going away. The range is still its to check. */
+bool check_limit(const char *limit, GError **error);

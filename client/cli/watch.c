@@ -3,7 +3,7 @@
 
 #include "commands.h"
 #include "frame.h"
-#include "picture.h"
+#include "output.h"
 #include "print.h"
 #include "values.h"
 
@@ -19,9 +19,8 @@ static bool read_limit(const struct arguments *arguments, guint64 *limit, GError
 }
 
 /* Between frames nothing is owed: the stream, and a private daemon, end with the connection. */
-static void leave(int signal)
+static void leave(G_GNUC_UNUSED int number)
 {
-    (void)signal;
     _exit(STATUS_DONE);
 }
 
@@ -68,9 +67,7 @@ static bool save_frames(struct diorama *connection, const struct arguments *argu
 /* Frames that were under way would otherwise be the first of a script's next `watch`. */
 static bool stop_stream(struct session *session, GError **error)
 {
-    g_autoptr(cJSON) params = cJSON_CreateObject();
-    cJSON_AddStringToObject(params, "name", STREAM);
-    if (!session_call(session, "stream.stop", params, NULL, error))
+    if (!session_call_on(session, "stream.stop", STREAM, error))
         return false;
     for (bool more = true; more;) {
         struct diorama_reply frame;
@@ -84,9 +81,9 @@ static bool stop_stream(struct session *session, GError **error)
 static bool run_watch(struct session *session, const struct arguments *arguments, GError **error)
 {
     const char *output = option_value(arguments, OPTION_OUTPUT);
-    if (!output || picture_is_standard_output(output))
+    if (!output || output_is_standard(output))
         return command_misused(&WATCH_COMMAND, error);
-    g_autofree char *folder = session_output_path(session, output);
+    g_autofree char *folder = origin_output_path(&session->origin, output);
     g_autoptr(cJSON) params = cJSON_CreateObject();
     cJSON_AddStringToObject(params, "name", STREAM);
     guint64 limit;

@@ -60,8 +60,7 @@ struct diorama_error {
 struct diorama;
 
 /* How diorama_connect_with, diorama_call and diorama_call_with_model wait out DIORAMA_BUSY: they try again,
- * after random pauses that grow to a second. Pipelined requests are never repeated, which would reorder them.
- */
+ * after random pauses that grow to a second. Pipelined requests keep their order, so are not repeated. */
 struct diorama_patience {
     double seconds; /* for each call, from its first refusal; 0 does not wait */
     /* NULL, or called before each pause with the seconds waited so far. */
@@ -75,8 +74,7 @@ struct diorama_connect_options {
 };
 
 /* `address` is HOST:PORT, [IPv6]:PORT or unix:PATH; NULL means 127.0.0.1:7340. If DIORAMA_TOKEN holds a
- * token this is diorama_connect_with. Otherwise it sends nothing, and a refusal comes with the first reply.
- */
+ * token this is diorama_connect_with. Otherwise it sends nothing, and the first reply is any refusal. */
 DIORAMA_API struct diorama *diorama_connect(const char *address, struct diorama_error *err);
 
 /* Also waits, for a minute at most, until the daemon has let the connection in. `options` may be NULL. */

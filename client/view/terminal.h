@@ -22,8 +22,7 @@ void terminal_print(const char *text);
 void terminal_note_images(void);
 
 /* A ping is a request for device attributes. Terminals answer in order, so the answer shows that all before
- * it has crossed the link. terminal_restore waits a little for one that is owed, or the shell would get it.
- */
+ * it has crossed the link. terminal_restore awaits one that is owed, or the shell would get it. */
 void terminal_ping(void);
 void terminal_ping_settled(void); /* answered, or given up on */
 bool terminal_ping_is_owed(void);

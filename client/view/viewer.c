@@ -251,8 +251,7 @@ static bool terminal_is_ready(struct viewer *viewer)
     return !terminal_ping_is_owed();
 }
 
-/* Retuning drops the frame being drawn, so a held key would starve a slow scene if it did not wait for one.
- */
+/* Retuning drops the frame being drawn, so without the wait a held key would starve a slow scene. */
 static bool can_tune(const struct viewer *viewer)
 {
     return viewer->must_tune && !viewer->awaits_frame;

@@ -1,4 +1,4 @@
-#include "picture.h"
+#include "output.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -9,15 +9,15 @@
 
 #include "interrupt.h"
 
-bool picture_is_standard_output(const char *path)
+bool output_is_standard(const char *path)
 {
     return g_str_equal(path, STANDARD_STREAM) || g_str_equal(path, "/dev/stdout");
 }
 
-bool picture_is_streamed(const char *path)
+bool output_is_streamed(const char *path)
 {
     struct stat status;
-    return picture_is_standard_output(path) ||
+    return output_is_standard(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -37,7 +37,7 @@ static bool write_and_close(int fd, const char *data, size_t size)
 static bool write_in_place(const char *path, const void *data, size_t size)
 {
     fflush(stdout);
-    int fd = picture_is_standard_output(path) ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC);
+    int fd = output_is_standard(path) ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC);
     return write_and_close(fd, data, size);
 }
 
@@ -77,19 +77,19 @@ static bool write_atomically(const char *path, const void *data, size_t size)
            (write_then_name(folder, path, data, size) || write_then_rename(folder, path, data, size));
 }
 
-bool bytes_save(const void *data, size_t size, const char *path, GError **error)
+bool output_save(const void *data, size_t size, const char *path, GError **error)
 {
-    g_autofree char *target = picture_is_streamed(path) ? NULL : realpath(path, NULL); /* a link stays one */
-    if (!(picture_is_streamed(path) ? write_in_place : write_atomically)(target ? target : path, data, size))
+    g_autofree char *target = output_is_streamed(path) ? NULL : realpath(path, NULL); /* a link stays one */
+    if (!(output_is_streamed(path) ? write_in_place : write_atomically)(target ? target : path, data, size))
         return fail(error, STATUS_FAILED, "cannot write %s: %s", path, g_strerror(errno));
     return true;
 }
 
-bool blob_save(const struct diorama_reply *reply, const char *name, const char *path, GError **error)
+bool output_save_blob(const struct diorama_reply *reply, const char *name, const char *path, GError **error)
 {
     size_t size;
     const void *data = diorama_reply_blob(reply, name, &size);
     if (!data)
         return fail(error, STATUS_FAILED, "cannot write %s: the reply has no %s", path, name);
-    return bytes_save(data, size, path, error);
+    return output_save(data, size, path, error);
 }

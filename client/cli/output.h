@@ -7,10 +7,10 @@
 
 /* Write the reply's blob `name`, or any bytes, to `path`: whole or not at all, making its folders. Any
  * thread. */
-bool blob_save(const struct diorama_reply *reply, const char *name, const char *path, GError **error);
-bool bytes_save(const void *data, size_t size, const char *path, GError **error);
+bool output_save_blob(const struct diorama_reply *reply, const char *name, const char *path, GError **error);
+bool output_save(const void *data, size_t size, const char *path, GError **error);
 
-bool picture_is_standard_output(const char *path);
+bool output_is_standard(const char *path);
 
 /* True for standard output, a device or a pipe: what is written in place, and is not news to print. */
-bool picture_is_streamed(const char *path);
+bool output_is_streamed(const char *path);
