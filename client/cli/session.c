@@ -8,7 +8,6 @@
 
 #define DEFAULT_SCENE "default"
 #define MAX_WAIT 86400
-#define MAX_FIRST_DIALS 10
 #define A_MOMENT 1.0 /* seconds of waiting that need no word */
 
 static void tell_of_wait(void *context, double waited, const struct diorama_error *cause)
@@ -41,7 +40,7 @@ bool session_begin(struct session *session, const struct arguments *arguments, e
     if (!session->address && (session->scene || fallback == USUAL_DAEMON))
         session->address = DEFAULT_ADDRESS;
     session->patience = (struct diorama_patience){DEFAULT_WAIT, tell_of_wait, session};
-    session->awaits_daemon = option_given(arguments, OPTION_WAIT);
+    session->awaits_daemon = session->address && option_given(arguments, OPTION_WAIT);
     return read_wait(arguments, &session->patience.seconds, error);
 }
 
@@ -94,26 +93,26 @@ static void explain_unreached(const struct session *session, const struct dioram
         fail(error, is_bad_address ? STATUS_USAGE : status_of(err), "%s", err->message);
 }
 
-/* A balancer that picks a dead daemon accepts the connection, and then closes it. */
-static bool is_worth_redialling(const struct session *session, const struct diorama_error *err,
-                                unsigned dials)
+static bool pause_for_redial(const struct session *session, struct backoff *backoff, unsigned failures,
+                             const struct diorama_error *err)
 {
-    if (!session->address || status_of(err) != STATUS_NO_DAEMON)
-        return false;
-    return session->awaits_daemon || (is_kind(err, DIORAMA_DISCONNECTED) && dials < MAX_FIRST_DIALS);
+    if (session->awaits_daemon && status_of(err) == STATUS_NO_DAEMON)
+        return backoff_pause(backoff, &session->patience, err);
+    const struct diorama_patience silent = {.seconds = session->patience.seconds};
+    return is_kind(err, DIORAMA_DISCONNECTED) && failures <= session->hang_ups_allowed &&
+           backoff_pause(backoff, &silent, err);
 }
 
 struct diorama *session_connect(struct session *session, GError **error)
 {
     struct backoff backoff = {0};
     struct diorama_error err;
-    unsigned dials = 0;
+    unsigned failures = 0;
     do {
         struct diorama *connection = session_dial(session, &session->patience, &err);
         if (connection)
             return connection;
-    } while (is_worth_redialling(session, &err, ++dials) &&
-             backoff_pause(&backoff, &session->patience, &err));
+    } while (pause_for_redial(session, &backoff, ++failures, &err));
     explain_unreached(session, &err, error);
     return NULL;
 }

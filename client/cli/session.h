@@ -11,7 +11,8 @@ struct session {
     const char *scene;   /* NULL: a private scene */
     struct origin origin;
     struct diorama_patience patience;
-    bool awaits_daemon; /* the patience also covers one that does not listen yet */
+    bool awaits_daemon;        /* the patience also covers one that does not listen yet */
+    unsigned hang_ups_allowed; /* while connecting */
     atomic_bool has_told_of_wait;
     struct diorama_daemon_options daemon_options;
     struct diorama_daemon *daemon; /* both made on first use */

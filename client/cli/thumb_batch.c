@@ -11,6 +11,9 @@
 #include "progress.h"
 #include "thumb_source.h"
 
+#define MAX_FIRST_HANG_UPS                                                                                   \
+    9 /* a balancer that picks a dead daemon accepts the connection, and then closes it */
+
 struct outcome {
     bool finished, skipped;
     enum status status;
@@ -229,6 +232,7 @@ bool thumb_batch_run(struct session *session, const struct thumb_order *order, G
 {
     g_autoptr(GTimer) timer = g_timer_new();
     struct batch batch = {.source.session = session, .order = order, .timer = timer};
+    session->hang_ups_allowed = MAX_FIRST_HANG_UPS;
     g_mutex_init(&batch.lock);
     bool done = run_batch(&batch, error);
     g_mutex_clear(&batch.lock);

@@ -104,7 +104,7 @@ def test_every_command_explains_itself(offline):
     assert {"thumb", "inspect", "run", "add", "camera", "render", "call"} <= set(commands)
     for command in commands:
         text = offline("help", command).stdout
-        assert text.startswith(f"usage: diorama {command}")
+        assert text.startswith(f"Usage: diorama {command}")
         assert offline(command, "--help").stdout == text
 
 
