@@ -122,7 +122,8 @@ def check_clone(root, packages):
     """The README's first two commands, on the last commit, with nothing installed but git and make."""
     root.install("git make")
     subprocess.run(["git", "-C", ROOT, "bundle", "create", root.folder / "tmp/bundle", "HEAD"], check=True)
-    root.shell("git clone -q /tmp/bundle /diorama; cd /diorama\n" + blocks(ROOT / "README.md")[0])
+    # The tests' own sandboxes cannot nest under bubblewrap's partly covered /proc.
+    root.shell("mount -t proc proc /proc; git clone -q /tmp/bundle /diorama; cd /diorama\n" + blocks(ROOT / "README.md")[0])
     assert shows_a_model(root.folder / "diorama/build/demo/cottage.png", (0,) * 4)
 
 

@@ -3,12 +3,15 @@
 import subprocess
 import sys
 
-from support import BUILD, ROOT, only_if
+import pytest
+
+from support import BUILD, ROOT
 
 ALONE = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent"]
 
-needs_namespaces = only_if(subprocess.run([*ALONE, "true"], capture_output=True).returncode == 0,
-                           "bubblewrap cannot make namespaces here")
+needs_namespaces = pytest.mark.skipif(
+    subprocess.run([*ALONE, "--unshare-all", "true"], capture_output=True).returncode != 0,
+    reason="bubblewrap cannot make namespaces here")
 
 
 def run(*command, status=0, **options):
