@@ -65,6 +65,11 @@ static void on_signal(uv_signal_t *handle, G_GNUC_UNUSED int number)
     connections_finish(stop_if_all_have_left);
 }
 
+static void on_stdin_closed(G_GNUC_UNUSED uv_poll_t *poll, G_GNUC_UNUSED int status, G_GNUC_UNUSED int events)
+{
+    stop_now();
+}
+
 static void fail(const struct error *err)
 {
     log_line("%s", err->message);
@@ -151,6 +156,10 @@ static void prepare_process(uv_loop_t *loop)
     uv_signal_init(loop, &interrupt);
     uv_signal_start(&terminate, on_signal, SIGTERM);
     uv_signal_start(&interrupt, on_signal, SIGINT);
+
+    static uv_poll_t input;
+    if (config.stop_with_stdin && uv_poll_init(loop, &input, STDIN_FILENO) == 0)
+        uv_poll_start(&input, UV_DISCONNECT, on_stdin_closed);
 }
 
 static bool check_addresses(struct error *err)

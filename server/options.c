@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/config.h"
 #include "model/block.h"
@@ -77,6 +78,8 @@ static const GOptionEntry OPTIONS[] = {
     {"allow-shaders", 0, 0, G_OPTION_ARG_NONE, &config.allow_shaders, "Let clients run their own GLSL", NULL},
     {"shader-timeout", 0, 0, G_OPTION_ARG_DOUBLE, &config.shader_timeout,
      "Time to compile one, or to draw a frame of a scene that has one (10)", "SECONDS"},
+    {"stop-with-stdin", 0, 0, G_OPTION_ARG_NONE, &config.stop_with_stdin,
+     "Stop at once when the pipe on standard input is closed", NULL},
     {"private", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &config.private, NULL, NULL},
     {"help", 'h', 0, G_OPTION_ARG_NONE, &show_help, "Print this list", NULL},
     {"version", 0, 0, G_OPTION_ARG_NONE, &show_version, "Print the version", NULL},
@@ -178,6 +181,8 @@ static bool check_config(struct error *err)
         (config.asset_root_fd = open(config.asset_root, O_PATH | O_DIRECTORY | O_CLOEXEC)) < 0)
         return error_set(err, ERROR_INVALID_PARAMS, "--asset-root %s: %s", config.asset_root,
                          g_strerror(errno));
+    if (config.stop_with_stdin && uv_guess_handle(STDIN_FILENO) != UV_NAMED_PIPE)
+        return error_set(err, ERROR_INVALID_PARAMS, "--stop-with-stdin needs a pipe on standard input");
     config.logs_json = g_strcmp0(log_format, "json") == 0;
     if (log_format && !config.logs_json && !g_str_equal(log_format, "text"))
         return error_set(err, ERROR_INVALID_PARAMS, "--log-format is '%s'; it must be text or json",

@@ -9,7 +9,7 @@ struct config {
     char *token;
     char **allowed_origins, **allowed_hosts;
     char *state_dir;
-    gboolean private, insecure, allow_shaders, logs_json;
+    gboolean private, stop_with_stdin, insecure, allow_shaders, logs_json;
     char *asset_root;
     int asset_root_fd; /* -1 without one */
     char *device;

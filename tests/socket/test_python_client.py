@@ -4,12 +4,14 @@ import array
 import os
 import socket
 import struct
+import subprocess
+import sys
 
 import pytest
 
 import diorama
-from support import (BLUE, BUILD, GREEN, RED, SQUARE, centre, look_flat, read_picture, unlit, write, write_texture,
-                     write_textured_panel)
+from support import (BLUE, BUILD, GREEN, RED, ROOT, SQUARE, centre, look_flat, read_picture, unlit, write,
+                     write_texture, write_textured_panel)
 
 
 def unlit_color(client, model, **options):
@@ -152,3 +154,18 @@ def test_a_stream_goes_on_after_a_still_spell(client):
         client.timeout = patience
         client.call("scene.set", background="#0000ff")
         assert centre(next(frames)["png"]) == BLUE
+
+
+def test_a_daemon_ends_with_an_owner_that_is_killed(tmp_path):
+    owner = (f"import diorama, os\ndaemon = diorama.Daemon('--listen=unix:s', program={str(BUILD / 'dioramad')!r})\n"
+             "daemon.connect().render(width=8, height=8)\nos.kill(os.getpid(), 9)")
+    # This returns when the daemon and its workers, which share the owner's standard error, have all gone.
+    run = subprocess.run([sys.executable, "-c", owner], cwd=tmp_path, env={"PYTHONPATH": ROOT / "client/python"},
+                         stderr=subprocess.PIPE, timeout=120)
+    assert (run.returncode, run.stderr, list(tmp_path.iterdir())) == (-9, b"", [])
+
+
+def test_stopping_with_standard_input_needs_a_pipe():
+    run = subprocess.run([BUILD / "dioramad", "--stop-with-stdin", "--listen=127.0.0.1:0"], stdin=subprocess.DEVNULL,
+                         stderr=subprocess.PIPE, timeout=120)
+    assert run.returncode == 2 and b"needs a pipe" in run.stderr

@@ -18,7 +18,7 @@ class Daemon:
     """Runs dioramad on a free port, or where `flags` say with --listen, and waits until it is ready.
 
     `program` defaults to the dioramad on PATH, and `popen_options` go to subprocess.Popen. `address` is the
-    first that it listens on, and `http` is the HOST:PORT of its --http, or None.
+    first that it listens on, and `http` is the HOST:PORT of its --http, or None. It ends with this process.
     """
 
     def __init__(self, *flags: FilePath, program: FilePath | None = None, **popen_options: Any) -> None:
@@ -29,13 +29,12 @@ class Daemon:
         self.program = program or shutil.which("dioramad")
         if not self.program:
             raise FileNotFoundError("there is no dioramad on PATH: install Diorama, or put its build folder there")
-        popen_options.setdefault("stdin", subprocess.DEVNULL)
         environment = dict(os.environ if popen_options.get("env") is None else popen_options["env"])
         environment.pop(TOKEN_VARIABLE, None)
         popen_options["env"] = environment
         self._wants_token = "--token-file" in given or bool(environment.get("DIORAMAD_TOKEN_FILE"))
         self.process: subprocess.Popen[Any] = subprocess.Popen(
-            [self.program, *words], stdout=subprocess.PIPE, **popen_options)
+            [self.program, *words, "--stop-with-stdin"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **popen_options)
         self.address = self._announced("listening on ")
         serves_http = "--http" in given or environment.get("DIORAMAD_HTTP")
         self.http = self._announced("http on ") if serves_http else None
@@ -64,6 +63,7 @@ class Daemon:
             self.process.wait(_STOP_SECONDS)
         except subprocess.TimeoutExpired:
             self.process.kill()
-        assert self.process.stdout
+        assert self.process.stdin and self.process.stdout
+        self.process.stdin.close()
         self.process.stdout.close()
         return self.process.wait()
