@@ -9,16 +9,20 @@ PRIVATE = libexec/diorama
 
 .PHONY: install uninstall deb check-deb
 
-# It is written into the files that are installed. Some shells leave the ~ of PREFIX=~/.local as it is.
+# These are written into files and commands. Some shells leave the ~ of PREFIX=~/.local as it is.
+SIGNS := ' " \ | & %
+has_sign = $(strip $(foreach sign,$(SIGNS),$(findstring $(sign),$(1))))
+check_path = $(if $(call has_sign,$($(1)))$(filter-out /%,$(firstword $($(1)) empty)), \
+	$(error $(1) is $($(1)), expected a path that starts with / and has none of $(SIGNS)))
 ifneq ($(filter install uninstall,$(MAKECMDGOALS)),)
-ifneq ($(if $(filter /%,$(firstword $(PREFIX))),$(strip $(foreach sign,' " \ | & %,$(findstring $(sign),$(PREFIX)))),relative),)
-$(error PREFIX is $(PREFIX), expected a path that starts with / and has none of ' " \ | & %)
-endif
+$(foreach name,PREFIX LIBDIR UNITDIR,$(call check_path,$(name)))
+$(if $(filter ~%,$(DESTDIR))$(findstring ',$(DESTDIR)),$(call check_path,DESTDIR))
 endif
 
 $(BUILD)/man: $(BUILD)/diorama $(BUILD)/dioramad scripts/manual-pages $(wildcard deploy/man/*)
-	@rm -rf $@
-	@scripts/manual-pages $(BUILD) $@
+	@rm -rf $@ $@.new
+	@scripts/manual-pages $(BUILD) $@.new
+	@mv $@.new $@
 
 # Everything that is installed, as calls of the three functions that install and uninstall each define:
 #   copy MODE,FOLDER,FILE...     fill FOLDER,TEMPLATE     link FOLDER,NAME,TARGET
@@ -36,16 +40,24 @@ $(call copy,644,$(SHARE)/zsh/$(ZSH_FOLDER),deploy/completion/_diorama)
 $(call fill,$(UNITDIR),deploy/systemd/dioramad.service.in)
 $(call fill,$(SHARE)/thumbnailers,deploy/thumbnailer/diorama.thumbnailer.in)
 $(call copy,644,$(SHARE)/mime/packages,deploy/thumbnailer/diorama.xml)
-$(call copy,644,$(SHARE)/doc/diorama,README.md LICENSE)
-$(call copy,644,$(SHARE)/doc/diorama/docs,$(wildcard docs/*.md))
-$(call copy,644,$(SHARE)/doc/diorama/docs/images,$(wildcard docs/images/*))
+$(call copy,644,$(DOC),README.md CONTRIBUTING.md LICENSE packages.txt)
+$(foreach folder,$(DOC_FOLDERS),$(call copy,644,$(DOC)/$(folder),$(wildcard $(folder)/*.*))$(NEWLINE))
+endef
+DOC = $(SHARE)/doc/diorama
+DOC_FOLDERS := docs/images docs examples/models examples/shaders examples/textures examples deploy/haproxy deploy/kubernetes
+define NEWLINE
+
+
 endef
 # Debian's zsh looks in one under /usr, and in the other under /usr/local.
 ZSH_FOLDER = $(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
 
-# A package manager does this for itself.
-refresh_mime = $(if $(DESTDIR),,-update-mime-database '$(SHARE)/mime' 2>/dev/null)
-refresh_libraries = $(if $(DESTDIR),,$(if $(filter /usr /usr/local,$(PREFIX)),-ldconfig))
+# With DESTDIR, a package manager does this for itself.
+define REFRESH
+@if [ -w '$(SHARE)/mime' ] && command -v update-mime-database >/dev/null; then \
+	XDG_DATA_DIRS='$(SHARE)' update-mime-database '$(SHARE)/mime'; fi
+$(if $(filter /usr /usr/local,$(PREFIX)),@[ ! -w /etc ] || ldconfig)
+endef
 
 install: private copy = @install -D -m $(1) -t '$(DESTDIR)$(2)' $(3)
 install: private link = @install -d '$(DESTDIR)$(1)' && ln -sf $(3) '$(DESTDIR)$(1)/$(2)'
@@ -54,8 +66,7 @@ install: private fill = @sed -e 's|@PREFIX@|$(PREFIX)|g; s|@LIBDIR@|$(LIBDIR)|g;
 install: all
 	$(INSTALLED)
 	$(call copy,644,$(SHARE)/man/man1,$(BUILD)/man/*.1)
-	@$(refresh_mime)
-	@$(refresh_libraries)
+	$(if $(DESTDIR),,$(REFRESH))
 	@echo 'Installed under $(DESTDIR)$(PREFIX).'
 
 uninstall: copy = @rm -f $(foreach file,$(notdir $(3)),'$(DESTDIR)$(2)/$(file)')
@@ -63,10 +74,9 @@ uninstall: link = @rm -f '$(DESTDIR)$(1)/$(2)'
 uninstall: fill = @rm -f '$(DESTDIR)$(1)/$(notdir $(2:.in=))'
 uninstall:
 	$(INSTALLED)
-	@rm -f $(foreach page,diorama dioramad diorama-*,'$(DESTDIR)$(SHARE)'/man/man1/$(page).1)
-	@rm -df '$(DESTDIR)$(PREFIX)/$(PRIVATE)' $(foreach folder,/docs/images /docs /,'$(DESTDIR)$(SHARE)'/doc/diorama$(folder))
-	@$(refresh_mime)
-	@$(refresh_libraries)
+	@grep -slZ '^.TH .* "Diorama [0-9]' '$(DESTDIR)$(SHARE)'/man/man1/diorama*.1 | xargs -0 rm -f
+	@rm -df '$(DESTDIR)$(PREFIX)/$(PRIVATE)' $(foreach folder,$(DOC_FOLDERS) deploy .,'$(DESTDIR)$(DOC)/$(folder:.=)')
+	$(if $(DESTDIR),,$(REFRESH))
 
 deb:
 	@scripts/packages install build deb

@@ -23,7 +23,9 @@ int main(int argc, char **argv)
     if (done) {
         size_t size;
         const void *png = diorama_reply_blob(&reply, "png", &size);
-        fwrite(png, 1, size, stdout);
+        done = fwrite(png, 1, size, stdout) == size && fflush(stdout) == 0;
+        if (!done)
+            perror("cannot write the picture");
     } else {
         fprintf(stderr, "%s: %s\n", err.kind, err.message);
     }

@@ -1,6 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The formats that shared-mime-info 2.2 lacks. -->
+<!-- The formats that shared-mime-info 2.2 lacks or mistakes. -->
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <!-- At the usual weight, an OBJ that starts with neither a known comment nor mtllib is a TGIF drawing. -->
+  <mime-type type="model/obj">
+    <glob pattern="*.obj" weight="60"/>
+  </mime-type>
   <mime-type type="model/vnd.collada+xml">
     <comment>COLLADA 3D model</comment>
     <sub-class-of type="application/xml"/>

@@ -36,13 +36,16 @@ tar -c ./*.png
 AS_SERVICE = r"""
 cd /root
 pid() { systemctl show --value -p MainPID dioramad; }
-test "$(systemctl is-enabled dioramad)" = disabled
+dpkg --purge diorama
+dpkg --install build/deb/diorama_*.deb
+dpkg --install build/deb/diorama_*.deb
+test "$(systemctl is-enabled dioramad) $(pid)" = "disabled 0"
 {enable}
 diorama add examples/models/cottage.obj
 diorama scene set 'background=#336699'
 test "$(stat -c %u "/proc/$(pid)")" != 0
-sandbox() { grep -o '"sandbox":"[^"]*"'; }
-test "$(diorama call server.info | sandbox)" = "$(diorama run - <<<server.info | sandbox)"
+outside=$(diorama run - <<<server.info | grep -o '"sandbox":"seccomp[^"]*"')
+diorama call server.info | grep -oF "$outside"
 kill -KILL "$(pid)"
 diorama list --wait 60 | grep cottage
 
@@ -57,8 +60,9 @@ before=$(pid)
 dpkg --install build/deb/diorama_*.deb
 test "$(pid)" != "$before"
 curl -fsS -H "Authorization: Bearer $DIORAMA_TOKEN" http://127.0.0.1:7341/scenes/default/frame.png -o frame.png
-systemctl stop dioramad
-test "$(systemctl show --value -p Result dioramad)" = success
+before=$(pid)
+dpkg --remove diorama
+test ! -e "/proc/$before"
 touch passed
 """
 
@@ -97,7 +101,7 @@ def check_service(root, packages):
     shutil.copytree(packages, home / "build/deb")
     shutil.copytree(ROOT / "examples", home / "examples")
     (install,) = [line for block in blocks(ROOT / "README.md") for line in block.splitlines() if "apt install" in line]
-    root.install("curl dbus gcc libc6-dev pkgconf python3-pytest sudo systemd")
+    root.install("curl dbus gcc libc6-dev pkgconf sudo systemd")
     root.shell(f"""cd /root
         echo 'APT::Get::Assume-Yes "true";' >/etc/apt/apt.conf.d/yes
         {install}
@@ -119,12 +123,26 @@ def check_service(root, packages):
 
 
 def check_clone(root, packages):
-    """The README's first two commands, on the last commit, with nothing installed but git and make."""
+    """The README's first two commands, on the last commit, with nothing installed but git and make.
+
+    Then `make install`, and the C example from what that installed.
+    """
     root.install("git make")
     subprocess.run(["git", "-C", ROOT, "bundle", "create", root.folder / "tmp/bundle", "HEAD"], check=True)
     # The tests' own sandboxes cannot nest under bubblewrap's partly covered /proc.
-    root.shell("mount -t proc proc /proc; git clone -q /tmp/bundle /diorama; cd /diorama\n" + blocks(ROOT / "README.md")[0])
+    root.shell("mount -t proc proc /proc; git clone -q /tmp/bundle /diorama; cd /diorama\n" +
+               blocks(ROOT / "README.md")[0])
     assert shows_a_model(root.folder / "diorama/build/demo/cottage.png", (0,) * 4)
+
+    root.shell("cd /diorama\n" + blocks(ROOT / "docs/install.md")[0].replace("sudo ", "") + """
+        cp -r /usr/local/share/doc/diorama/examples /tmp
+        mv /diorama /elsewhere
+        cd /tmp
+        """ + blocks(ROOT / "docs/clients.md")[0] + """
+        make -C /elsewhere uninstall
+        test -z "$(find /usr/local -name '*diorama*')"
+        """)
+    assert shows_a_model(root.folder / "tmp/cottage.png", (0,) * 4)
 
 
 PARTS = {"container": check_container, "service": check_service, "clone": check_clone}

@@ -69,6 +69,7 @@ def test_the_entry_claims_every_format_and_no_stranger(prefix, entry, tmp_path):
     assert {f".{extension}" for extension in extensions} - {".plx"} == set(MODELS)
     types = {type_of(write(tmp_path / f"model{suffix}", content), prefix) for suffix, content in MODELS.items()}
     assert types == set(entry["MimeType"].rstrip(";").split(";")) and os.access(entry["TryExec"], os.X_OK)
+    assert type_of(write_panel(tmp_path / "bare.obj"), prefix) == "model/obj"
     assert type_of(write(tmp_path / "pay.cob", "       IDENTIFICATION DIVISION.\n"), prefix) == "text/x-cobol"
 
 

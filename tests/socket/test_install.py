@@ -23,7 +23,7 @@ def entries_under(folder):
 def test_a_staged_installation_names_only_its_prefix_and_is_removed_whole(tmp_path):
     where = f"DESTDIR={tmp_path}/a stage", "PREFIX=/opt/my tools", "LIBDIR=/opt/my tools/lib64"
     prefix = tmp_path / "a stage/opt/my tools"
-    write(prefix / "share/man/man1/other.1", "another program's")
+    write(prefix / "share/man/man1/diorama-other.1", "another program's")
     make("install", *where)
     assert {"bin/diorama", "bin/dioramad", "include/diorama.h", "lib64/libdiorama.so", "lib64/libdiorama.so.0",
             "share/man/man1/dioramad.1", "share/zsh/site-functions/_diorama"} <= set(entries_under(prefix))
@@ -32,14 +32,14 @@ def test_a_staged_installation_names_only_its_prefix_and_is_removed_whole(tmp_pa
         text = (prefix / name).read_text()
         assert "/opt/my tools/" in text and str(tmp_path) not in text and not re.search("@[A-Z]+@", text)
     make("uninstall", *where)
-    assert entries_under(tmp_path) == ["a stage/opt/my tools/share/man/man1/other.1"]
-    assert not list(tmp_path.rglob("diorama*"))
+    assert entries_under(tmp_path) == ["a stage/opt/my tools/share/man/man1/diorama-other.1"]
+    assert not list(tmp_path.rglob("diorama"))
 
 
-@pytest.mark.parametrize("prefix", ["~/.local", "local", "/opt/r&d"])
-def test_a_prefix_that_would_go_astray_is_refused(tmp_path, prefix):
-    assert f"PREFIX is {prefix}," in make("install", f"DESTDIR={tmp_path}/", f"PREFIX={prefix}", status=2).stderr
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize("setting", ["PREFIX=~/.local", "PREFIX=local", "PREFIX=", "PREFIX=/opt/r&d", "LIBDIR=lib64",
+                                     "UNITDIR=units", "DESTDIR=~/stage"])
+def test_a_path_that_would_go_astray_is_refused(setting):
+    assert setting.replace("=", " is ") + "," in make("--dry-run", "install", setting, status=2).stderr
 
 
 def test_the_programs_find_their_workers_after_the_prefix_has_moved(tmp_path):
@@ -102,6 +102,7 @@ def test_the_c_example_builds_with_pkg_config(user, tmp_path):
     assert "[libdiorama.so.0]" in run("readelf", "--dynamic", tmp_path / "thumbnail").stdout
     png = subprocess.check_output([tmp_path / "thumbnail", ROOT / "examples/models/cottage.obj"], env=user)
     assert centre(png)[3] == 255
+    run("sh", "-c", f"./thumbnail '{ROOT}/examples/models/cottage.obj' >/dev/full", cwd=tmp_path, env=user, status=1)
 
 
 def run_pytest(folder, environment, status=0):

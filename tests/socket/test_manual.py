@@ -1,4 +1,4 @@
-"""Runs what the manual shows, a page at a time, as a user who has installed Diorama and copied examples/."""
+"""Runs what the manual shows, a page at a time, as a user who has installed Diorama and copied its examples."""
 
 import re
 import shutil
@@ -63,8 +63,8 @@ def has_commands(page):
 @needs_namespaces
 @pytest.mark.skipif(SANITIZED, reason="the manual's compiler has no sanitizers")
 @pytest.mark.parametrize("page", filter(has_commands, PAGES), ids=lambda page: page.name)
-def test_a_pages_commands_work(user, tmp_path, page):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def test_a_pages_commands_work(prefix, user, tmp_path, page):
+    shutil.copytree(prefix / "share/doc/diorama/examples", tmp_path / "examples")
     script = script_for(page, tmp_path)
     run(*ALONE, "--tmpfs", ROOT, "--chdir", tmp_path, "bash", "-exc",
         AS_A_USER + BEFORE.get(page.name, "") + script + AFTER.get(page.name, ""), env=user)
