@@ -60,7 +60,7 @@ $(if $(filter /usr /usr/local,$(PREFIX)),@[ ! -w /etc ] || ldconfig)
 endef
 
 install: private copy = @install -D -m $(1) -t '$(DESTDIR)$(2)' $(3)
-install: private link = @install -d '$(DESTDIR)$(1)' && ln -sf $(3) '$(DESTDIR)$(1)/$(2)'
+install: private link = @umask 022 && mkdir -p '$(DESTDIR)$(1)' && ln -sf $(3) '$(DESTDIR)$(1)/$(2)'
 install: private fill = @sed -e 's|@PREFIX@|$(PREFIX)|g; s|@LIBDIR@|$(LIBDIR)|g; s|@VERSION@|$(VERSION)|g' $(2) \
 	| install -D -m 644 /dev/stdin '$(DESTDIR)$(1)/$(notdir $(2:.in=))'
 install: all
@@ -75,7 +75,7 @@ uninstall: fill = @rm -f '$(DESTDIR)$(1)/$(notdir $(2:.in=))'
 uninstall:
 	$(INSTALLED)
 	@grep -slZ '^.TH .* "Diorama [0-9]' '$(DESTDIR)$(SHARE)'/man/man1/diorama*.1 | xargs -0 rm -f
-	@rm -df '$(DESTDIR)$(PREFIX)/$(PRIVATE)' $(foreach folder,$(DOC_FOLDERS) deploy .,'$(DESTDIR)$(DOC)/$(folder:.=)')
+	-@rm -df '$(DESTDIR)$(PREFIX)/$(PRIVATE)' $(foreach folder,$(DOC_FOLDERS) deploy .,'$(DESTDIR)$(DOC)/$(folder:.=)')
 	$(if $(DESTDIR),,$(REFRESH))
 
 deb:
