@@ -137,14 +137,17 @@ class Seeds:
 
     @pytest.fixture(autouse=True)
     def overhear(self, monkeypatch):
-        send, lines = diorama.Client.send, []
+        lines = []
 
-        def note_and_send(client, method, /, **params):
-            self.add_request(params)
-            lines.append(as_line(method, params))
-            send(client, method, **params)
+        def noting(request):
+            def note_and_request(client, method, /, **params):
+                self.add_request(params)
+                lines.append(as_line(method, params))
+                return request(client, method, **params)
+            return note_and_request
 
-        monkeypatch.setattr(diorama.Client, "send", note_and_send)
+        for name in "call", "send":
+            monkeypatch.setattr(diorama.Client, name, noting(getattr(diorama.Client, name)))
         yield
         self.add_conversation(lines)
 
@@ -156,3 +159,5 @@ def write_seeds(folder):
     seeds.add_examples()
     if pytest.main([str(ROOT / f"tests/socket/test_{name}.py") for name in OVERHEARD], plugins=[seeds]) != 0:
         raise SystemExit("the tests that make the seeds have failed")
+    if not (folder / "cob-fbx").exists():  # it has no seed but theirs
+        raise SystemExit("the tests were not overheard: has the Python client changed?")
