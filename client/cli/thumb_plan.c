@@ -22,8 +22,11 @@ static void clear_planned(void *item)
 
 static bool is_model_name(const char *name)
 {
-    return g_regex_match_simple("\\.(" MODEL_EXTENSIONS ")$", name,
-                                G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+    static GRegex *pattern;
+    if (!pattern)
+        pattern = g_regex_new("\\.(" MODEL_EXTENSIONS ")$",
+                              G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+    return g_regex_match(pattern, name, 0, NULL);
 }
 
 static bool is_folder(const char *path)
