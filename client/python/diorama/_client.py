@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import random
-import select
-import socket
-import struct
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ._messages import (TOKEN_VARIABLE, Error, FileBlob, Object, Params, encode, error_from, request_line, size_of,
-                        unwrap, with_blobs)
+from ._connection import Connection
+from ._messages import TOKEN_VARIABLE, Error, Message, Object, Params, encode, error_from, request_line, unwrap
 from ._side_files import FilePath, SideFiles
 from ._styles import read_style, style_file_of, with_images
 
@@ -24,7 +20,6 @@ DEFAULT_ADDRESS = "127.0.0.1:7340"
 
 _Result = TypeVar("_Result")
 
-_READ_SIZE = 1 << 18
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
 
 
@@ -54,14 +49,10 @@ class Client:
         self._retry_while_busy(lambda: self._open(address, secret))
 
     def _open(self, address: str, token: str) -> None:
-        self._replies: deque[Object] = deque()
+        self._replies: deque[Message] = deque()
         self._sent = self._answered = 0
         self._images: dict[str, tuple[Path, int, int]] = {}  # for each asset, the file that it holds
-        self._input = bytearray()
-        self._searched = 0  # how much of the input is known to hold no newline
-        self._header: Object | None = None  # a message whose raw bytes have not all come
-        self._socket = _connect(address, self.timeout)
-        self._socket.setblocking(False)
+        self._connection = Connection(address, self.timeout, self._deliver)
         try:
             if token or self.wait > 0:  # the answer also says whether there is room for the connection
                 self._call_once("auth", {"token": token} if token else {})
@@ -90,7 +81,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._socket.close()
+        self._connection.close()
 
     def call(self, method: str, /, **params: Any) -> Object:
         """Returns the method's result, or raises Error.
@@ -106,27 +97,23 @@ class Client:
 
     def _exchange(self, method: str, params: Params) -> Object:
         self._send(method, params)
-        self._reset_on_close(True)
+        self._connection.reset_on_close(True)
         while self._answered < self._sent:
-            self._receive(self.timeout)
-        self._reset_on_close(False)
-        return unwrap(self._replies.pop())
+            self._receive()
+        self._connection.reset_on_close(False)
+        return unwrap(self._replies.pop().resolved())
 
     def send(self, method: str, /, **params: Any) -> None:
         """Sends a request without waiting for its reply."""
         self._send(method, encode(params))
-        self._reset_on_close(False)
-
-    def _reset_on_close(self, resets: bool) -> None:
-        """A reset makes the daemon drop its work for this client, where after a plain close it would finish."""
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", resets, 0))
+        self._connection.reset_on_close(False)
 
     def _send(self, method: str, params: Params) -> None:
-        self._check_open()
+        self._connection.check_open()
         parts = [request_line(self._sent + 1, method, params), *params.attachments]
         try:
             for part in parts:
-                self._write(part)
+                self._connection.write(part, self.timeout)
         except ConnectionError as lost:
             cause = self._final_error()
             self.close()
@@ -143,13 +130,13 @@ class Client:
         if not self._replies and self._answered >= self._sent:
             raise LookupError("no request is waiting for its result")
         while not self._replies:
-            self._receive(self.timeout)
-        return unwrap(self._replies.popleft())
+            self._receive()
+        return unwrap(self._replies.popleft().resolved())
 
     def notification(self, timeout: float | None = None) -> Notification:
         """Removes and returns the oldest of `notifications`. If there is none, it waits up to `timeout` seconds."""
         while not self.notifications:
-            self._receive(self.timeout if timeout is None else timeout)
+            self._connection.receive(self.timeout if timeout is None else timeout)
         return self.notifications.popleft()
 
     def load(self, name: str, path: FilePath, *, assets: Sequence[FilePath] = (), **options: Any) -> Object:
@@ -202,7 +189,7 @@ class Client:
 
     def _next_frame(self, stream: str) -> Object:
         while not (arrived := self._take_notifications(stream)):
-            self._receive(self.timeout)
+            self._receive()
         method, params = arrived[-1]
         return unwrap({"error" if method == "error" else "result": params})
 
@@ -271,90 +258,23 @@ class Client:
             self._images[asset] = version
         return {"asset": asset}
 
-    def _write(self, part: memoryview | FileBlob) -> None:
-        done, size = 0, size_of(part)
-        while done < size:
-            try:
-                if isinstance(part, FileBlob):
-                    written = os.sendfile(self._socket.fileno(), part.fd, done, size - done)
-                else:
-                    written = self._socket.send(part[done:], getattr(socket, "MSG_NOSIGNAL", 0))
-            except BlockingIOError:
-                # The daemon stops reading from a client that leaves its replies unread.
-                if self._wait(select.POLLIN | select.POLLOUT, self.timeout) & select.POLLIN:
-                    self._receive(self.timeout)
-                continue
-            if written == 0:
-                raise OSError("a file shrank while it was being sent")
-            done += written
-
     def _final_error(self) -> Error | None:
         """A daemon that hangs up on a request, such as an overlong one, says why first."""
         with contextlib.suppress(OSError):
             while True:
-                self._receive(0)
-        refused = self._answered > self._sent and self._replies and "error" in self._replies[-1]
-        return error_from(self._replies[-1]["error"]) if refused else None
+                self._connection.receive(0)
+        refused = self._answered > self._sent and self._replies and "error" in self._replies[-1].header
+        return error_from(self._replies[-1].header["error"]) if refused else None
 
-    def _check_open(self) -> None:
-        if self._socket.fileno() < 0:
-            raise ConnectionError("the connection is closed")
+    def _receive(self) -> None:
+        self._connection.receive(self.timeout)
 
-    def _wait(self, events: int, timeout: float | None) -> int:
-        self._check_open()
-        poll = select.poll()
-        poll.register(self._socket, events)
-        for _, ready in poll.poll(None if timeout is None else timeout * 1000):
-            return ready
-        raise TimeoutError(f"the daemon was silent for {timeout} s")
-
-    def _receive(self, timeout: float | None) -> None:
-        """Reads once, and queues the messages that are now whole."""
-        self._wait(select.POLLIN, timeout)
-        data = self._socket.recv(_READ_SIZE)
-        if not data:
-            raise ConnectionError("the daemon closed the connection")
-        self._input += data
-        while (message := self._take_message()) is not None:
-            if "method" in message:
-                self.notifications.append(Notification(message["method"], message.get("params", {})))
-            else:
-                self._replies.append(message)
-                self._answered += 1
-
-    def _take_message(self) -> Object | None:
-        if self._header is None:
-            end = self._input.find(b"\n", self._searched)
-            self._searched = len(self._input) if end < 0 else 0
-            if end < 0:
-                return None
-            self._header = dict(json.loads(self._input[:end]))
-            del self._input[:end + 1]
-        size = self._header.get("bytes", 0)
-        if len(self._input) < size:
-            return None
-        message, self._header = self._header, None
-        if "bytes" in message:
-            message = with_blobs(message, bytes(self._input[:size]))
-            del self._input[:size]
-        return message
-
-
-def _connect(address: str, timeout: float | None) -> socket.socket:
-    if address.startswith("unix:"):
-        local = socket.socket(socket.AF_UNIX)
-        try:
-            local.connect(address.removeprefix("unix:"))
-        except OSError:
-            local.close()
-            raise
-        return local
-    host, _, port = address.rpartition(":")
-    if not host or not port.isdigit():
-        raise ValueError(f"address {address!r} is not HOST:PORT or unix:PATH")
-    remote = socket.create_connection((host.strip("[]"), int(port)), timeout)
-    remote.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return remote
+    def _deliver(self, message: Message) -> None:
+        if "method" in message.header:
+            self.notifications.append(Notification(message.header["method"], message.resolved().get("params", {})))
+        else:
+            self._replies.append(message)
+            self._answered += 1
 
 
 def _stream_of(notification: Notification) -> object:

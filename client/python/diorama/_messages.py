@@ -5,6 +5,7 @@ import io
 import json
 import os
 import stat
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 Object = dict[str, Any]
@@ -31,6 +32,18 @@ class FileBlob(NamedTuple):
 class Params(NamedTuple):
     text: str
     attachments: list[memoryview | FileBlob]
+
+
+class Message(NamedTuple):
+    """A line from the daemon, and the raw bytes that its blobs refer to."""
+
+    header: Object
+    raw: memoryview
+
+    def resolved(self, convert: Callable[[memoryview], object] = bytes) -> Object:
+        """Returns the line with each blob as `convert` makes it."""
+        whole: Object = _with_blobs(self.header, self.raw, convert) if "bytes" in self.header else self.header
+        return whole
 
 
 def size_of(part: memoryview | FileBlob) -> int:
@@ -63,14 +76,13 @@ def request_line(number: int, method: str, params: Params) -> memoryview:
     return memoryview(line.encode())
 
 
-def with_blobs(value: Any, raw: bytes) -> Any:
+def _with_blobs(value: Any, raw: memoryview, convert: Callable[[memoryview], object]) -> Any:
     if isinstance(value, list):
-        return [with_blobs(item, raw) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if value.keys() == {"offset", "length"}:
-        return raw[value["offset"]:value["offset"] + value["length"]]
-    return {key: with_blobs(item, raw) for key, item in value.items()}
+        return [_with_blobs(item, raw, convert) if isinstance(item, (list, dict)) else item for item in value]
+    if len(value) == 2 and "offset" in value and "length" in value:
+        return convert(raw[value["offset"]:value["offset"] + value["length"]])
+    return {key: _with_blobs(item, raw, convert) if isinstance(item, (list, dict)) else item
+            for key, item in value.items()}
 
 
 def error_from(error: Object) -> Error:
