@@ -1,5 +1,6 @@
 #include "import/formats/dae/document.h"
 
+#include "import/formats/xml.h"
 #include "import/mesh/triangulate.h"
 
 #define BASE_BUDGET (1 << 25)
@@ -83,15 +84,8 @@ bool dae_open(struct dae *dae, struct import *import, const struct source *file,
                         .images = g_hash_table_new_full(NULL, NULL, NULL, free_image),
                         .budget = BASE_BUDGET + BUDGET_PER_BYTE * (int64_t)file->content.size,
                         .polygon_budget = EAR_CLIPPING_BUDGET};
-    struct dom_error error;
-    if (!(dae->dom = dom_parse(file->content.data, file->content.size, &error))) {
-        struct text text = text_open(file->content, NULL);
-        text.at = text.start + MIN(error.offset, file->content.size);
-        return error_set(err, ERROR_BAD_FILE, "line %zu: the XML is %s (%s)", text_line_number(&text),
-                         bytes_find(file->content, "COLLADA>") ? "damaged" : "truncated", error.reason);
-    }
-    if (!(dae->root = element_child(dom_top(dae->dom), "COLLADA")))
-        return error_set(err, ERROR_BAD_FILE, "the file is XML, but has no COLLADA element");
+    if (!(dae->dom = xml_open(file->content, "COLLADA", &dae->root, err)))
+        return false;
     index_ids(dae);
     return true;
 }
