@@ -303,6 +303,8 @@ const struct method CAMERA_METHODS[] = {
         PARAMS(get_params, FIELDS(GROUP(get_params, framing, FRAMING_FIELDS), PLAY_FIELD(get_params))),
         .result = FIELDS(
             RESULT_GROUP(CAMERA_RESULT),
+            {"extrinsics", VALUE_ARRAY,
+             "The column-major matrix to OpenCV's camera, from the space that `eye` is in.", .length = 16},
             {"world", VALUE_ARRAY, "The column-major matrix from the camera to the world.", .length = 16}),
         READS_SNAPSHOT,
         .steps[PHASE_COMPUTE] = get_camera,

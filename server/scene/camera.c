@@ -83,6 +83,30 @@ struct view_window camera_window(const struct camera *camera, double width, doub
     return (struct view_window){-top * aspect, top * aspect, -top, top};
 }
 
+struct intrinsics camera_intrinsics(const struct camera *camera, double width, double height)
+{
+    if (camera->lens != LENS_INTRINSICS) {
+        struct view_window w = camera_window(camera, width, height);
+        double across = w.right - w.left, up = w.top - w.bottom;
+        return (struct intrinsics){camera->lens == LENS_PLAIN ? height / up : width / across,
+                                   height / up,
+                                   -w.left / across * width - 0.5,
+                                   w.top / up * height - 0.5,
+                                   width,
+                                   height};
+    }
+    /* Written so that a scale of 1 leaves every number exactly as it was given. */
+    struct intrinsics k = camera->intrinsics;
+    double x_scale = k.width > 0 ? width / k.width : 1, y_scale = k.height > 0 ? height / k.height : 1;
+    k.fx *= x_scale;
+    k.fy *= y_scale;
+    k.cx = k.cx * x_scale + (x_scale - 1) / 2;
+    k.cy = k.cy * y_scale + (y_scale - 1) / 2;
+    k.width = width;
+    k.height = height;
+    return k;
+}
+
 /* Azimuth runs from `front` towards `right`. */
 static void place_eye(struct camera *camera, struct vec right, struct vec up, double azimuth,
                       double elevation)

@@ -48,6 +48,8 @@ bool camera_check(const struct camera *camera, struct error *err);
 /* From view space to the world. Works also when the camera looks along `up`. */
 struct affine camera_pose(const struct camera *camera);
 struct view_window camera_window(const struct camera *camera, double width, double height);
+/* Those of a frame of that size, whichever lens a perspective camera has. */
+struct intrinsics camera_intrinsics(const struct camera *camera, double width, double height);
 
 static inline double camera_distance(const struct camera *camera)
 {

@@ -20,26 +20,6 @@ static const struct field FRUSTUM_FIELDS[] = {
     {0},
 };
 
-static const struct field INTRINSICS_FIELDS[] = {
-    {PARAM(intrinsics_params, fx), "The horizontal focal length, in pixels.", .required = true, .least = 1e-3,
-     .most = 1e9},
-    {PARAM(intrinsics_params, fy), "The vertical focal length, in pixels.", .required = true, .least = 1e-3,
-     .most = 1e9},
-    {PARAM(intrinsics_params, cx),
-     "The principal point's column. As in OpenCV, 0 is the centre of the leftmost pixel.", .required = true,
-     .least = -1e9, .most = 1e9},
-    {PARAM(intrinsics_params, cy),
-     "The principal point's row. As in OpenCV, 0 is the centre of the top pixel.", .required = true,
-     .least = -1e9, .most = 1e9},
-    {PARAM(intrinsics_params, width),
-     "The width of the image that was calibrated, in pixels. Without it, the frame's width is used.",
-     .most = 1e9},
-    {PARAM(intrinsics_params, height),
-     "The height of the image that was calibrated, in pixels. Without it, the frame's height is used.",
-     .most = 1e9},
-    {0},
-};
-
 const struct field CAMERA_FIELDS[] = {
     {PARAM(camera_params, eye), "The position of the camera. Until it is placed, the camera is `automatic`."},
     {PARAM(camera_params, target), "The point that the camera looks at.", .initial = "[0, 0, 0]"},
@@ -53,6 +33,17 @@ const struct field CAMERA_FIELDS[] = {
      "The column-major matrix from the camera, which looks along -Z, to the world. It replaces `eye`, "
      "`target`, `up` and the angles.",
      .length = 16},
+    {EITHER(camera_params, extrinsics, EXTRINSICS_FORMS),
+     "The rigid transform from the world, or from the space of `node`, to OpenCV's camera, which has X "
+     "right, Y down and Z "
+     "forward. It is 16 column-major numbers, three or four rows of four, or `rvec` and `tvec`. It replaces "
+     "`eye`, `target` and `up`, but yields if all three are given, as they are in the result of "
+     "`camera.get`."},
+    {PARAM(camera_params, distance),
+     "How far ahead of the eye the target is put, along the direction of view. The camera orbits and focuses "
+     "there, "
+     "and shadows are finest up to there.",
+     .least = TINY, .most = MAX_MAGNITUDE},
     {PARAM(camera_params, node), "The name of a node that carries the camera. The camera is then placed in "
                                  "that node's space, and starts at its origin, looking along -Z."},
     {PARAM(camera_params, model_camera),
@@ -76,7 +67,7 @@ const struct field CAMERA_FIELDS[] = {
     {OBJECT(camera_params, frustum, FRUSTUM_FIELDS),
      "The sides of an off-axis view, instead of `fov` or `height`."},
     {OBJECT(camera_params, intrinsics, INTRINSICS_FIELDS),
-     "The calibration of a pinhole camera, instead of `fov` or `frustum`."},
+     "The calibration of the camera as OpenCV gives it, instead of `fov` or `frustum`."},
     {PARAM(camera_params, aperture),
      "The diameter of the lens, in the world's units. With more than one of `samples`, it blurs what is out "
      "of focus.",
@@ -93,9 +84,9 @@ const struct field CAMERA_FIELDS[] = {
     {0},
 };
 
-static void place_at(struct camera *camera, const struct affine *pose)
+static void place_at(struct camera *camera, const struct affine *pose, double distance)
 {
-    camera->target = vec_add_scaled(pose->origin, vec_normalize(pose->axis[2]), -camera_distance(camera));
+    camera->target = vec_add_scaled(pose->origin, vec_normalize(pose->axis[2]), -distance);
     camera->eye = pose->origin;
     camera->up = pose->axis[1];
     camera->automatic = false;
@@ -107,16 +98,21 @@ static void update_mount(struct camera *camera, const struct camera_params *para
     ASSIGN_TEXT(camera->node, params->node);
     assign_text(&camera->model_camera, moved || params->model_camera.present, params->model_camera.value);
     if (camera->node && (moved || params->model_camera.given))
-        place_at(camera, &AFFINE_IDENTITY);
+        place_at(camera, &AFFINE_IDENTITY, camera_distance(camera));
 }
 
 static bool update_place(struct camera *camera, const struct camera_params *params, struct error *err)
 {
     bool angled = params->yaw.given || params->pitch.given || params->roll.given;
     bool aimed = params->target.given || params->up.given;
-    if ((angled && aimed) || (params->matrix.given && (angled || aimed || params->eye.given)))
+    /* Programs change the eye in a result of camera.get and send it back, with extrinsics that are then
+     * stale. */
+    bool calibrated =
+        params->extrinsics.given && !(params->eye.given && params->target.given && params->up.given);
+    bool posed = params->matrix.given || calibrated;
+    if (angled + aimed + params->matrix.given + calibrated > 1 || (posed && params->eye.given))
         return error_set(err, ERROR_INVALID_PARAMS,
-                         "give one of: target and up; yaw, pitch and roll; or matrix");
+                         "give one of: eye, target and up; eye, yaw, pitch and roll; matrix; or extrinsics");
     update_mount(camera, params);
     struct vec before = camera->eye, angles = camera->automatic ? vec(0, 0, 0) : camera_facing(camera);
     if (params->eye.present)
@@ -130,18 +126,22 @@ static bool update_place(struct camera *camera, const struct camera_params *para
         camera_face(camera, VALUE_OR(params->yaw, angles.x), VALUE_OR(params->pitch, angles.y),
                     VALUE_OR(params->roll, angles.z));
     }
-    if (params->matrix.given) {
+    if (posed) {
         struct affine pose;
-        if (!affine_from_param(&params->matrix, &pose, err))
+        if (!(calibrated ? extrinsics_to_pose(params->extrinsics.value, &pose, err)
+                         : affine_from_param(&params->matrix, &pose, err)))
             return false;
-        place_at(camera, &pose);
+        place_at(camera, &pose, VALUE_OR(params->distance, camera_distance(camera)));
+    } else if (params->distance.given) {
+        struct vec forward = vec_normalize(vec_sub(camera->target, camera->eye));
+        camera->target = vec_add_scaled(camera->eye, forward, params->distance.value);
     }
     ASSIGN(camera->automatic, params->automatic);
     camera->automatic &= !camera->node;
     return true;
 }
 
-static void update_lens(struct camera *camera, const struct camera_params *params)
+static bool update_lens(struct camera *camera, const struct camera_params *params, struct error *err)
 {
     ASSIGN(camera->projection, params->projection);
     ASSIGN(camera->margin, params->margin);
@@ -163,13 +163,10 @@ static void update_lens(struct camera *camera, const struct camera_params *param
         ASSIGN(camera->near, sides->near);
         ASSIGN(camera->far, sides->far);
     }
-    const struct intrinsics_params *pinhole = params->intrinsics.value;
-    if (pinhole) {
-        camera->lens = LENS_INTRINSICS;
-        camera->intrinsics =
-            (struct intrinsics){pinhole->fx.value, pinhole->fy.value,    pinhole->cx.value,
-                                pinhole->cy.value, pinhole->width.value, pinhole->height.value};
-    }
+    if (!params->intrinsics.given)
+        return true;
+    camera->lens = LENS_INTRINSICS;
+    return intrinsics_from(params->intrinsics.value, &camera->intrinsics, err);
 }
 
 bool camera_params_are_only_lens(const struct camera_params *params)
@@ -183,8 +180,7 @@ bool camera_update(struct camera *camera, const struct camera_params *params, st
 {
     if (params->frustum.given && params->intrinsics.given)
         return refuse_both("frustum", "intrinsics", err);
-    update_lens(camera, params);
-    return update_place(camera, params, err) && camera_check(camera, err);
+    return update_lens(camera, params, err) && update_place(camera, params, err) && camera_check(camera, err);
 }
 
 static cJSON *number_or_null(double value)
@@ -192,11 +188,14 @@ static cJSON *number_or_null(double value)
     return value > 0 ? json_number(value) : cJSON_CreateNull();
 }
 
-/* The fields start with the doubles of the lens's struct, in the same order. */
-static void write_lens(cJSON *lens, const struct field *fields, const void *numbers, size_t size)
+static cJSON *window_to_json(const struct view_window *window)
 {
-    for (size_t i = 0; i < size / sizeof(double); i++)
-        json_add(lens, fields[i].name, json_number(((const double *)numbers)[i]));
+    cJSON *sides = cJSON_CreateObject();
+    json_add(sides, "left", json_number(window->left));
+    json_add(sides, "right", json_number(window->right));
+    json_add(sides, "bottom", json_number(window->bottom));
+    json_add(sides, "top", json_number(window->top));
+    return sides;
 }
 
 void write_camera(cJSON *object, const struct camera *camera)
@@ -214,15 +213,40 @@ void write_camera(cJSON *object, const struct camera *camera)
     json_add(object, "fov", json_number(camera->fov));
     json_add(object, "height", number_or_null(camera->height));
     if (camera->lens == LENS_FRUSTUM)
-        write_lens(cJSON_AddObjectToObject(object, "frustum"), FRUSTUM_FIELDS, &camera->frustum,
-                   sizeof camera->frustum);
+        json_add(object, "frustum", window_to_json(&camera->frustum));
     if (camera->lens == LENS_INTRINSICS)
-        write_lens(cJSON_AddObjectToObject(object, "intrinsics"), INTRINSICS_FIELDS, &camera->intrinsics,
-                   sizeof camera->intrinsics);
+        json_add(object, "intrinsics", intrinsics_to_json(&camera->intrinsics));
     json_add(object, "aperture", json_number(camera->aperture));
     json_add(object, "focus", number_or_null(camera->focus));
     json_add(object, "near", number_or_null(camera->near));
     json_add(object, "far", number_or_null(camera->far));
+}
+
+static void add_if_set(cJSON *object, const char *key, double value)
+{
+    if (value > 0)
+        json_add(object, key, json_number(value));
+}
+
+cJSON *frame_camera_to_json(const struct camera *camera, uint32_t width, uint32_t height)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "projection", PROJECTIONS[camera->projection]);
+    if (camera->projection == PROJECTION_PERSPECTIVE) {
+        struct intrinsics intrinsics = camera_intrinsics(camera, width, height);
+        json_add(object, "intrinsics", intrinsics_to_json(&intrinsics));
+    } else {
+        struct view_window window = camera_window(camera, width, height);
+        json_add(object, "frustum", window_to_json(&window));
+    }
+    struct affine pose = camera_pose(camera);
+    json_add(object, "extrinsics", extrinsics_to_json(&pose));
+    json_add(object, "distance", json_number(camera_distance(camera)));
+    add_if_set(object, "near", camera->near);
+    add_if_set(object, "far", camera->far);
+    add_if_set(object, "aperture", camera->aperture);
+    add_if_set(object, "focus", camera->focus);
+    return object;
 }
 
 bool write_viewpoint(cJSON *object, const struct evaluation *evaluation, double aspect, struct error *err)
@@ -231,8 +255,10 @@ bool write_viewpoint(cJSON *object, const struct evaluation *evaluation, double 
     struct camera resolved;
     if (!viewpoint_resolve(&resolved, own, evaluation, aspect, (struct auto_fit){.is_steady = true}, err))
         return false;
-    struct affine pose = camera_pose(&resolved);
-    write_camera(object, own->node ? own : &resolved);
+    const struct camera *described = own->node ? own : &resolved;
+    struct affine pose = camera_pose(&resolved), own_pose = camera_pose(described);
+    write_camera(object, described);
+    json_add(object, "extrinsics", extrinsics_to_json(&own_pose));
     json_add(object, "world", affine_to_json(&pose));
     return true;
 }

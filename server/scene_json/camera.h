@@ -2,21 +2,18 @@
 #pragma once
 
 #include "frame/evaluation.h"
-#include "rpc/params/params.h"
-#include "scene/camera.h"
+#include "scene_json/calibration.h"
 
 struct frustum_params {
     struct number_param left, right, bottom, top, near, far;
-};
-
-struct intrinsics_params {
-    struct number_param fx, fy, cx, cy, width, height;
 };
 
 struct camera_params {
     struct vec_param eye, target, up;
     struct number_param yaw, pitch, roll;
     struct array_param matrix;
+    struct POINTER_TO(struct extrinsics_forms) extrinsics;
+    struct number_param distance;
     struct name_param node;
     struct key_param model_camera;
     struct flag_param automatic;
@@ -34,5 +31,9 @@ bool camera_params_are_only_lens(const struct camera_params *params); /* `apertu
 bool camera_update(struct camera *camera, const struct camera_params *params, struct error *err);
 void write_camera(cJSON *object, const struct camera *camera); /* as camera.set takes it */
 
-/* Writes the scene's camera as a frame with that aspect would use it, and its `world` matrix. */
+/* Describes the resolved camera of a frame of that size, so that it can be given back as a frame's `camera`.
+ */
+cJSON *frame_camera_to_json(const struct camera *camera, uint32_t width, uint32_t height);
+
+/* Writes the scene's camera as a frame with that aspect would use it, with `extrinsics` and `world`. */
 bool write_viewpoint(cJSON *object, const struct evaluation *evaluation, double aspect, struct error *err);
