@@ -1,7 +1,10 @@
 // A fragment of a surface, for whichever pass is drawn.
 
-#if defined(DATA_PASS) && !defined(CAP)
+#if defined(DATA_PASS) && defined(CAP)
+layout(location = 1) out vec4 view_normal;
+#elif defined(DATA_PASS)
 layout(location = 1) out uint id;
+layout(location = 2) out vec4 view_normal;
 #elif defined(SURFACES) && defined(SAMPLE_PASS)
 layout(location = 2) out uint surface;
 #elif defined(SURFACES)
@@ -85,7 +88,10 @@ void draw(vec3 base, float alpha)
 #elif defined(DATA_PASS)
 void draw(vec3 base, float alpha)
 {
-    pixel = vec4(shading_normal(tangent_frame(direction_to_eye())), -v.position.z);
+    pixel = vec4(-v.position.z);
+#ifdef NORMALS
+    view_normal = vec4(shading_normal(tangent_frame(direction_to_eye())), 0.0);
+#endif
 #ifndef CAP
     id = v.id;
 #endif

@@ -9,6 +9,7 @@ uniform float diorama_opacity; // 0 unless it blends
 
 #if defined(DATA_PASS)
 layout(location = 1) out uint diorama_id_output;
+layout(location = 2) out vec4 diorama_normal_output;
 #elif defined(COLOR_PASS)
 layout(location = 1) out uint diorama_surface;
 #elif defined(SAMPLE_PASS)
@@ -23,6 +24,7 @@ void main()
     vec3 diorama_normal = normalize(cross(dFdy(diorama_place), dFdx(diorama_place)));
 #if defined(DATA_PASS)
     diorama_id_output = diorama_id;
+    diorama_normal_output = vec4(diorama_normal, 0.0);
 #elif defined(COLOR_PASS) || defined(SAMPLE_PASS)
     diorama_surface = diorama_pack_surface(diorama_normal, 1.0, 1.0);
 #endif
@@ -44,7 +46,7 @@ void main()
     if (diorama_alpha < 0.5)
         discard;
 #ifdef DATA_PASS
-    USER_COLOR = vec4(diorama_normal, -diorama_place.z);
+    USER_COLOR = vec4(-diorama_place.z);
 #else
     USER_COLOR = vec4(diorama_light, gl_FragCoord.z);
 #endif

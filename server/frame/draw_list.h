@@ -17,7 +17,21 @@
 #define MAX_FRAME_SPLATS 50000000u /* in the sets that are in view, with every instance counted */
 
 /* The images that a frame can return. The protocol calls them `passes`. */
-enum output { OUTPUT_COLOR, OUTPUT_DEPTH, OUTPUT_NORMAL, OUTPUT_ID, OUTPUT_COUNT };
+enum output {
+    OUTPUT_COLOR,
+    OUTPUT_DEPTH,
+    OUTPUT_NORMAL,
+    OUTPUT_ID,
+    OUTPUT_LABEL,
+    OUTPUT_POSITION,
+    OUTPUT_COUNT
+};
+
+/* The size of one of its pixels when it is raw. */
+static inline size_t output_raw_bytes(enum output output)
+{
+    return output == OUTPUT_NORMAL || output == OUTPUT_POSITION ? 12 : output == OUTPUT_LABEL ? 2 : 4;
+}
 
 /* In pixels from the top left. */
 struct pixel_rect {
@@ -72,7 +86,12 @@ struct draw_instance {
     float to_view[3][4];       /* rows */
     float normal_matrix[3][3]; /* columns */
     float color[4];
-    uint32_t id;
+    uint32_t id; /* a row of SECTION_IDENTITIES */
+};
+
+/* What the id and label images show for a surface. */
+struct draw_identity {
+    uint32_t id, label;
 };
 
 /* One instance of a set of Gaussian splats. */
@@ -109,7 +128,8 @@ enum section {
     SECTION_SCREEN_DRAWS, /* in pixels instead of view space */
     SECTION_STATES,
     SECTION_INSTANCES,
-    SECTION_SPLATS, /* this and the next hold struct draw_splats */
+    SECTION_IDENTITIES, /* the first is all zeros, and stands for nothing */
+    SECTION_SPLATS,     /* this and the next hold struct draw_splats */
     SECTION_SCREEN_SPLATS,
     SECTION_LIGHTS,
     SECTION_UNIFORMS,
@@ -140,6 +160,18 @@ struct frame_format {
 static inline bool frame_format_has(const struct frame_format *format, enum output output)
 {
     return format->outputs >> output & 1;
+}
+
+static inline bool frame_format_is_raw(const struct frame_format *format, enum output output)
+{
+    return format->encoding == COLOR_RAW || output == OUTPUT_POSITION ||
+           (output == OUTPUT_DEPTH && format->raw_depth);
+}
+
+/* Whether the result tells surfaces apart. */
+static inline bool frame_format_identifies(const struct frame_format *format)
+{
+    return frame_format_has(format, OUTPUT_ID) || frame_format_has(format, OUTPUT_LABEL);
 }
 
 static inline bool frame_format_is_pick(const struct frame_format *format)

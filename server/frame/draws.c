@@ -13,6 +13,17 @@ GArray *planner_queue_create(void)
     return g_array_new(false, false, sizeof(struct sort_entry));
 }
 
+/* The innermost thing that has a label gives it. */
+static uint16_t label_of(const struct placed_part *placed)
+{
+    const struct renderable *renderable = placed->renderable;
+    const GArray *instances = renderable->placed->node->instances;
+    if (renderable->label)
+        return renderable->label;
+    uint16_t own = instances ? g_array_index(instances, struct instance, placed->instance).label : 0;
+    return own ? own : renderable->placed->label;
+}
+
 static uint32_t assign_id(struct planner *planner, const struct placed_part *placed)
 {
     GArray *ids = planner->frame->id_table;
@@ -21,11 +32,22 @@ static uint32_t assign_id(struct planner *planner, const struct placed_part *pla
     const struct renderable *renderable = placed->renderable;
     struct id_entry entry = {renderable->placed->node->item.name,
                              block_name(renderable_block(renderable), TABLE_PARTS, renderable->part),
-                             renderable->part, placed->instance};
+                             renderable->part, placed->instance, label_of(placed)};
     if (planner_is_pick(planner) || ids->len == 0 ||
         g_array_index(ids, struct id_entry, ids->len - 1).node != entry.node)
         g_array_append_val(ids, entry);
     return ids->len;
+}
+
+/* Returns the part's row of SECTION_IDENTITIES, which is never the first. */
+static uint32_t assign_identity(struct planner *planner, const struct placed_part *placed)
+{
+    GArray *rows = planner->sections[SECTION_IDENTITIES];
+    struct draw_identity identity = {assign_id(planner, placed), label_of(placed)};
+    const struct draw_identity *last = &g_array_index(rows, struct draw_identity, rows->len - 1);
+    if (rows->len == 1 || last->id != identity.id || last->label != identity.label)
+        g_array_append_val(rows, identity);
+    return rows->len - 1;
 }
 
 static void set_transform(struct draw_instance *instance, const struct affine *to_view, bool inside_out)
@@ -72,7 +94,7 @@ struct draw_instance planner_make_instance(struct planner *planner, const struct
     const struct renderable *renderable = placed->renderable;
     const struct block *block = renderable_block(renderable);
     bool has_id = section == SECTION_DRAWS || section == SECTION_SPLATS;
-    struct draw_instance instance = {.id = has_id ? assign_id(planner, placed) : 0};
+    struct draw_instance instance = {.id = has_id ? assign_identity(planner, placed) : 0};
     set_transform(&instance, to_view,
                   renderable->placed->resource->adjustment.invert_winding &&
                       block->meshes[renderable_part(renderable)->mesh].normals_follow_winding);

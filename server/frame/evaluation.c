@@ -1,6 +1,7 @@
 #include "frame/evaluation.h"
 
 #include "base/memory.h"
+#include "frame/labels.h"
 #include "frame/node_pose.h"
 
 #define KDOP_VERTEX_BUDGET 200000000u
@@ -30,6 +31,7 @@ struct placed_node place_node(const struct node *node, const struct resource *re
     placed.resource = resource;
     placed.world = node_world(node, parent ? &parent->world : NULL);
     placed.hidden = node->hidden || (parent && parent->hidden);
+    placed.label = node->label || !parent ? node->label : parent->label;
     if (node->on_screen)
         placed.anchor = node->anchor;
     if (node->billboard && !placed.faces_camera && !placed.anchor) {
@@ -130,6 +132,7 @@ static bool place_parts(struct evaluation *evaluation, const struct placed_node 
     struct affine placement = resource_placement(placed->resource);
     uint32_t variant =
         placed->node->variant ? block_find(block, TABLE_VARIANTS, placed->node->variant) : NO_INDEX;
+    g_autofree uint16_t *labels = labels_of_inner_nodes(placed->node, block);
     place_lights(evaluation, placed, &placement, pose);
     for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++) {
         const struct block_node *inner = &block->nodes[n];
@@ -153,6 +156,7 @@ static bool place_parts(struct evaluation *evaluation, const struct placed_node 
                 .points = posed.points,
                 .bounds = posed.bounds,
                 .deformed = posed.deformed,
+                .label = label_of_part(overrides, labels ? labels[n] : 0),
             };
             evaluation->has_subjects |= model->extents[p].subject != NULL;
             struct affine in_node = affine_multiply(&placement, &posed.transform);

@@ -27,6 +27,7 @@ struct placed_node {
     struct vec pivot;     /* about which it turns, if it faces the camera */
     bool faces_camera;    /* it is a billboard, or beneath one */
     bool hidden;          /* by itself or by an ancestor */
+    uint16_t label;       /* its own, or its nearest labelled ancestor's */
 };
 
 /* `parent` is NULL at the top. */
@@ -41,6 +42,7 @@ struct renderable {
     struct part_points points;
     const struct box *bounds;
     const struct deformed *deformed; /* NULL if it is rigid */
+    uint16_t label; /* that of the part or of a node inside the model, if the node gives one */
 };
 
 static inline const struct block *renderable_block(const struct renderable *renderable)

@@ -86,6 +86,7 @@ static struct blob *make_list(struct planner *planner, struct error *err)
     static const guint ROW_SIZES[SECTION_COUNT] = {
         [SECTION_STATES] = sizeof(struct draw_state),
         [SECTION_INSTANCES] = sizeof(struct draw_instance),
+        [SECTION_IDENTITIES] = sizeof(struct draw_identity),
         [SECTION_SPLATS] = sizeof(struct draw_splats),
         [SECTION_SCREEN_SPLATS] = sizeof(struct draw_splats),
         [SECTION_LIGHTS] = sizeof(struct draw_light),
@@ -104,6 +105,7 @@ static struct blob *make_list(struct planner *planner, struct error *err)
     for (int i = 0; i < SECTION_COUNT; i++)
         planner->sections[i] =
             g_array_new(false, false, i < SECTION_STATES ? sizeof(struct draw) : ROW_SIZES[i]);
+    g_array_append_vals(planner->sections[SECTION_IDENTITIES], &(struct draw_identity){0}, 1);
     struct blob *list = fill_list(planner, err) ? write_list(planner, err) : NULL;
     for (int i = 0; i < SECTION_COUNT; i++)
         g_array_unref(planner->sections[i]);

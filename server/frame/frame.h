@@ -31,7 +31,7 @@ struct frame_stats {
 /* What an id stands for: a node, or in a pick, one instance of one part. */
 struct id_entry {
     const char *node, *part;
-    uint32_t part_number, instance;
+    uint32_t part_number, instance, label;
 };
 
 /* Borrows the snapshot. */

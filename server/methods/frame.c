@@ -40,7 +40,7 @@ static bool render_frame(struct call *call, struct error *err)
 static uint64_t frame_size(const struct call *call)
 {
     const struct render_params *params = call->params;
-    return picture_size(&params->frame.picture) * MAX(params->frame.passes.count, 1);
+    return frame_params_size(&params->frame);
 }
 
 /* A pick draws no images, only what lies at one pixel. Lines are too thin to aim at, so a pick that passes
@@ -73,6 +73,7 @@ static void write_pick(cJSON *result, const struct picture *picture)
     json_add(result, "part",
              *entry->part ? cJSON_CreateString(entry->part) : json_number(entry->part_number));
     json_add(result, "instance", index_or_null(entry->instance));
+    json_add(result, "label", entry->label ? json_number(entry->label) : cJSON_CreateNull());
     json_add(result, "point", json_numbers(picture->picked_point.at, 3));
     json_add(result, "normal", json_numbers(picture->picked_normal.at, 3));
     json_add(result, "depth", json_float(hit->depth));
@@ -127,6 +128,7 @@ static const struct field PICK_RESULT[] = {
      "The name of the node at that pixel. If there is none, this is null and the other members are absent."},
     {"part", VALUE_KEY, "The name of the model's part at that pixel, or its number if it has no name."},
     {"instance", VALUE_INTEGER, "The index among the node's `instances`, or null if it has none."},
+    {"label", VALUE_INTEGER, "The label that the `label` pass shows there, or null if there is none."},
     {"point", VALUE_VEC, "The point on the surface, in world space."},
     {"normal", VALUE_VEC, "The normal of the surface, in world space."},
     {"depth", VALUE_NUMBER, "The distance to the point along the view axis."},

@@ -106,6 +106,12 @@ static inline uint32_t pass_antialiasing_options(const struct pass_context *cont
                                                             : 0;
 }
 
+/* The options of a shader that writes the surface data. */
+static inline uint32_t pass_data_options(const struct pass_context *context)
+{
+    return context->targets[TARGET_NORMAL] ? OPTION(NORMALS) : 0;
+}
+
 /* Sets the pointer at `out` to room for the pixels that the tile keeps. */
 bool pass_allocate_pixels(const struct pass_context *context, size_t pixel_size, void *out,
                           struct error *err);

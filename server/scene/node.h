@@ -5,14 +5,18 @@
 #include "scene/item.h"
 #include "scene/material_override.h"
 
-/* Replaces parts of the transform of a node inside the model. */
+#define MAX_LABEL UINT16_MAX /* a label of 0 is none */
+
+/* Labels a node inside the model, or replaces parts of its transform. */
 struct inner_override {
     bool has_translation, has_rotation, has_scale;
+    uint16_t label;
     struct trs transform;
 };
 
 struct part_override {
     bool hidden;
+    uint16_t label;
     const struct material_override *override;
 };
 
@@ -26,6 +30,7 @@ struct playback {
 struct instance {
     struct affine transform;
     float color[4];
+    uint16_t label;
 };
 
 /* Copies of a node share what it points to, which is therefore replaced and never changed. Any pointer but
@@ -41,6 +46,7 @@ struct node {
     bool detached;    /* it does not inherit its parent's transform */
     bool billboard;   /* it has the camera's axes in place of its parent's */
     bool on_screen;   /* its transform is in pixels, with +Y up, from `anchor` */
+    uint16_t label;   /* for the descendants that have none too */
     double anchor[2]; /* as shares of the picture's width and height, from its top left */
     const struct material_override *override;
     GTree *inner, *parts; /* overrides, by the keys that block_find takes */

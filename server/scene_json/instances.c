@@ -4,7 +4,7 @@
 #include "rpc/params/numbers.h"
 #include "scene/scene.h"
 
-enum { MATRICES, TRANSLATIONS, ROTATIONS, SCALES, COLORS, ARRAY_COUNT };
+enum { MATRICES, TRANSLATIONS, ROTATIONS, SCALES, COLORS, LABELS, ARRAY_COUNT };
 
 /* In the order of the constants above. */
 const struct field INSTANCE_FIELDS[] = {
@@ -17,22 +17,25 @@ const struct field INSTANCE_FIELDS[] = {
      "A scale of 1 or 3 numbers for each instance. It goes with `translations`."},
     {PARAM(instance_params, colors),
      "A linear colour of 3 or 4 numbers for each instance, which multiplies the material's colour."},
+    {PARAM(instance_params, labels),
+     "A label from 1 to 65535 for each instance, or 0 for one that has the node's own `label`."},
     {0},
 };
 
 static bool open_arrays(struct number_rows arrays[ARRAY_COUNT], size_t *count,
                         const struct instance_params *params, struct error *err)
 {
-    static const unsigned WIDTHS[ARRAY_COUNT][2] = {{16, 16}, {3, 3}, {4, 4}, {1, 3}, {3, 4}};
-    const struct numbers_param *given[ARRAY_COUNT] = {&params->matrices, &params->translations,
-                                                      &params->rotations, &params->scales, &params->colors};
+    static const unsigned WIDTHS[ARRAY_COUNT][2] = {{16, 16}, {3, 3}, {4, 4}, {1, 3}, {3, 4}, {1, 1}};
+    const struct numbers_param *given[ARRAY_COUNT] = {&params->matrices,  &params->translations,
+                                                      &params->rotations, &params->scales,
+                                                      &params->colors,    &params->labels};
     if (!params->matrices.given && !params->translations.given)
         return error_set(err, ERROR_INVALID_PARAMS, "instances needs matrices or translations");
     for (int i = 0; i < ARRAY_COUNT; i++) {
         const char *name = INSTANCE_FIELDS[i].name;
         if (!given[i]->given)
             continue;
-        if (params->matrices.given && i != MATRICES && i != COLORS)
+        if (params->matrices.given && i > MATRICES && i < COLORS)
             return refuse_both("matrices", name, err);
         if (!number_rows_open(&arrays[i], name, given[i],
                               (struct row_shape){WIDTHS[i][0], WIDTHS[i][1], *count}, err))
@@ -46,12 +49,22 @@ static bool open_arrays(struct number_rows arrays[ARRAY_COUNT], size_t *count,
            error_set(err, ERROR_LIMIT, "%zu instances are over the limit of %u", *count, MAX_SCENE_NODES);
 }
 
+static bool label_from(double number, uint16_t *label, struct error *err)
+{
+    if (number < 0 || number > MAX_LABEL || number != floor(number))
+        return error_set(err, ERROR_INVALID_PARAMS, "labels holds %g, expected whole numbers from 0 to %d",
+                         number, MAX_LABEL);
+    *label = (uint16_t)number;
+    return true;
+}
+
 static bool read_instance(struct number_rows arrays[ARRAY_COUNT], struct instance *instance,
                           struct error *err)
 {
     double matrix[16], unit = arrays[COLORS].name ? arrays[COLORS].unit : 1, color[4] = {1, 1, 1, unit};
+    double label = 0;
     struct trs trs = TRS_IDENTITY;
-    double *rows[ARRAY_COUNT] = {matrix, trs.translation.at, trs.rotation.at, trs.scale.at, color};
+    double *rows[ARRAY_COUNT] = {matrix, trs.translation.at, trs.rotation.at, trs.scale.at, color, &label};
     for (int i = 0; i < ARRAY_COUNT; i++)
         if (arrays[i].name && !number_rows_read(&arrays[i], rows[i], err))
             return false;
@@ -64,7 +77,7 @@ static bool read_instance(struct number_rows arrays[ARRAY_COUNT], struct instanc
     instance->transform = arrays[MATRICES].name ? affine_from_matrix(matrix) : affine_from_trs(&trs);
     for (int i = 0; i < 4; i++)
         instance->color[i] = (float)(color[i] / unit);
-    return true;
+    return label_from(label, &instance->label, err);
 }
 
 GArray *instances_from(const struct instance_params *params, struct error *err)
@@ -102,6 +115,21 @@ static void copy_colors(const void *instances, size_t offset, size_t size, uint8
                sizeof(float[4]));
 }
 
+static void copy_labels(const void *instances, size_t offset, size_t size, uint8_t *out)
+{
+    for (size_t done = 0; done < size; done += sizeof(uint16_t))
+        memcpy(out + done, &instance_at(instances, (offset + done) / sizeof(uint16_t))->label,
+               sizeof(uint16_t));
+}
+
+static bool has_labels(const GArray *instances)
+{
+    for (size_t i = 0; i < instances->len; i++)
+        if (instance_at(instances, i)->label)
+            return true;
+    return false;
+}
+
 static void add_accessor(cJSON *object, const char *key, const char *type, cJSON *data)
 {
     cJSON *accessor = cJSON_AddObjectToObject(object, key);
@@ -113,9 +141,12 @@ cJSON *instances_to_json(const GArray *instances, content_writer *write, void *c
 {
     struct content matrices = {instances, instances->len * sizeof(double[16]), copy_matrices};
     struct content colors = {instances, instances->len * sizeof(float[4]), copy_colors};
+    struct content labels = {instances, instances->len * sizeof(uint16_t), copy_labels};
     cJSON *object = cJSON_CreateObject();
     add_accessor(object, "matrices", "f64", write(&matrices, context));
     add_accessor(object, "colors", "f32", write(&colors, context));
+    if (has_labels(instances))
+        add_accessor(object, "labels", "u16", write(&labels, context));
     return object;
 }
 
@@ -146,4 +177,12 @@ void instances_read_colors(GArray *instances, const uint8_t *piece, size_t size,
     for (size_t i = 0; i < size / sizeof(float[4]) && first + i < instances->len; i++)
         memcpy(g_array_index(instances, struct instance, first + i).color, piece + i * sizeof(float[4]),
                sizeof(float[4]));
+}
+
+void instances_read_labels(GArray *instances, const uint8_t *piece, size_t size, size_t offset)
+{
+    size_t first = offset / sizeof(uint16_t);
+    for (size_t i = 0; i < size / sizeof(uint16_t) && first + i < instances->len; i++)
+        memcpy(&g_array_index(instances, struct instance, first + i).label, piece + i * sizeof(uint16_t),
+               sizeof(uint16_t));
 }

@@ -5,7 +5,7 @@
 #include "store/content.h"
 
 struct instance_params {
-    struct numbers_param matrices, translations, rotations, scales, colors;
+    struct numbers_param matrices, translations, rotations, scales, colors, labels;
 };
 
 extern const struct field INSTANCE_FIELDS[];
@@ -18,8 +18,9 @@ typedef cJSON *content_writer(const struct content *content, void *context);
 
 cJSON *instances_to_json(const GArray *instances, content_writer *write, void *context);
 
-/* These read back the two contents of instances_to_json, a piece at a time, into an array that starts empty.
- * The matrices come first. */
+/* These read back the contents of instances_to_json, a piece at a time, into an array that starts empty.
+ * The matrices come first, and there are labels only if some instance has one. */
 bool instances_read_matrices(GArray *instances, const uint8_t *piece, size_t size, size_t whole_size,
                              struct error *err);
 void instances_read_colors(GArray *instances, const uint8_t *piece, size_t size, size_t offset);
+void instances_read_labels(GArray *instances, const uint8_t *piece, size_t size, size_t offset);

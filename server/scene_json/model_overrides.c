@@ -5,8 +5,16 @@
 
 #define MAX_OVERRIDES 4096
 
+static const struct field INNER_FIELDS[] = {
+    GROUP(inner_override_params, transform, TRANSFORM_FIELDS),
+    LABEL_FIELD(inner_override_params, "The label of all the parts in and beneath this node of the model."),
+    {0},
+};
+
 static const struct field PART_FIELDS[] = {
     {PARAM(part_override_params, visible), "Whether the part is drawn.", .initial = "true"},
+    LABEL_FIELD(part_override_params,
+                "The part's label, from 1 to 65535, in place of any other that it would have."),
     {PARAM(part_override_params, material),
      "Changes to this part's material, on top of the node's own `material` and in the same form.",
      .fields = MATERIAL_FIELDS, .terse = true},
@@ -14,15 +22,28 @@ static const struct field PART_FIELDS[] = {
 };
 
 const struct field OVERRIDE_FIELDS[] = {
-    {OBJECTS(VALUE_MAP, override_params, nodes, .fields = TRANSFORM_FIELDS, .terse = true),
-     "Transforms for the nodes inside the model, by name or number. Each has a node's `translation`, "
-     "`rotation`, `scale`, `shear` or `matrix`, which replace the model's own and those of any clip. A null "
+    {OBJECTS(VALUE_MAP, override_params, nodes, .fields = INNER_FIELDS, .terse = true),
+     "Changes to the nodes inside the model, by name or number. Each has a node's `translation`, "
+     "`rotation`, `scale`, `shear` or `matrix`, which replace the model's own and those of any clip, or a "
+     "`label` for all that is in and beneath it. A null "
      "removes one.",
      .length = MAX_OVERRIDES},
     {OBJECTS(VALUE_MAP, override_params, parts, .fields = PART_FIELDS),
      "Changes to single parts of the model, by name or number. A null removes one.", .length = MAX_OVERRIDES},
     {0},
 };
+
+void label_update(uint16_t *label, const struct integer_param *param)
+{
+    if (param->present)
+        *label = param->given ? (uint16_t)param->value : 0;
+}
+
+void write_label(cJSON *object, uint16_t label)
+{
+    if (label)
+        json_add(object, "label", json_number(label));
+}
 
 bool require_in_model(const struct call *call, const struct node *node, enum block_table table,
                       const char *key, struct error *err)
@@ -63,7 +84,9 @@ static bool update_inner(void *override, const char *key, const void *change,
                          G_GNUC_UNUSED const struct call *call, struct error *err)
 {
     struct inner_override *inner = override;
-    const struct transform_params *params = change;
+    const struct inner_override_params *changes = change;
+    const struct transform_params *params = &changes->transform;
+    label_update(&inner->label, &changes->label);
     if (params->matrix.present || params->translation.present)
         inner->has_translation = params->matrix.given || params->translation.given;
     if (params->matrix.present || params->rotation.present)
@@ -97,6 +120,7 @@ static bool update_part(void *override, G_GNUC_UNUSED const char *key, const voi
     const struct part_override_params *params = change;
     if (params->visible.present)
         part->hidden = !params->visible.value;
+    label_update(&part->label, &params->label);
     override_update(&part->override, &params->material);
     return override_check(part->override, &params->material, call, err);
 }
@@ -150,6 +174,7 @@ static cJSON *inner_to_json(const struct inner_override *inner)
         cJSON_DeleteItemFromObject(object, "rotation");
     if (!inner->has_scale)
         cJSON_DeleteItemFromObject(object, "scale");
+    write_label(object, inner->label);
     return object;
 }
 
@@ -163,6 +188,7 @@ void write_overrides(cJSON *object, const struct node *node)
         const struct part_override *part = g_tree_node_value(each);
         cJSON *entry = cJSON_AddObjectToObject(parts, g_tree_node_key(each));
         cJSON_AddBoolToObject(entry, "visible", !part->hidden);
+        write_label(entry, part->label);
         json_add(entry, "material", override_to_json(part->override));
     }
 }

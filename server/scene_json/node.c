@@ -15,6 +15,8 @@ const struct field NODE_FIELDS[] = {
      "Whether the node stays in place in the world when `parent` or `inherit` changes.", .fallback = "false"},
     GROUP(node_params, transform, TRANSFORM_FIELDS),
     {PARAM(node_params, visible), "Whether the node and its descendants are drawn.", .initial = "true"},
+    LABEL_FIELD(node_params, "The number, from 1 to 65535, that the `label` pass shows for the node and for "
+                             "its descendants that have none of their own. A null removes it."),
     {PARAM(node_params, billboard),
      "Whether the node turns about its origin, with its descendants, so that +Z faces the camera and +Y is "
      "up in "
@@ -117,6 +119,7 @@ bool node_update(struct node *node, const struct node_params *params, const stru
     ASSIGN_TEXT(node->variant, params->variant);
     if (params->visible.present)
         node->hidden = !params->visible.value;
+    label_update(&node->label, &params->label);
     ASSIGN(node->billboard, params->billboard);
     override_update(&node->override, &params->material);
     return (!params->variant.given || require_in_model(call, node, TABLE_VARIANTS, node->variant, err)) &&
@@ -143,6 +146,7 @@ cJSON *node_to_json(const struct node *node)
     json_add(object, "model", text_or_null(node->model));
     write_transform(object, &node->transform);
     cJSON_AddBoolToObject(object, "visible", !node->hidden);
+    write_label(object, node->label);
     if (node->variant)
         cJSON_AddStringToObject(object, "variant", node->variant);
     if (node->detached)

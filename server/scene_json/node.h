@@ -11,6 +11,7 @@ struct playback_param POINTER_TO(struct playback_params);
 struct node_params {
     struct name_param name, model, parent;
     struct flag_param inherit, keep_world, visible, billboard;
+    struct integer_param label;
     struct array_param screen;
     struct transform_params transform;
     struct sparse_param material;

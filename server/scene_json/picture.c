@@ -20,7 +20,8 @@ const struct field PICTURE_FIELDS[] = {
     {PARAM(picture_params, format),
      "The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is laid "
      "over "
-     "white, and `raw` is 8-bit RGBA with straight alpha and the top row first.",
+     "white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a frame's other "
+     "passes are raw too.",
      .fallback = "\"png\"", .choices = CHOICES("png", "jpeg", "webp", "raw")},
     {PARAM(picture_params, quality), "The quality of a JPEG or WebP picture, in percent.",
      .fallback = G_STRINGIFY(DEFAULT_QUALITY), .least = 1, .most = 100},
@@ -34,8 +35,10 @@ const struct field FRAME_FIELDS[] = {
     CAMERA_FIELD,
     LOOK_FIELD,
     PLAY_FIELD(frame_params),
-    {COLLECTION(VALUE_LIST, frame_params, passes, .choices = CHOICES("color", "depth", "normal", "id")),
-     "The images to return: any of `color`, `depth`, `normal` and `id`. The last three sample the centre of "
+    {COLLECTION(VALUE_LIST, frame_params, passes,
+                .choices = CHOICES("color", "depth", "normal", "id", "label", "position")),
+     "The images to return: any of `color`, `depth`, `normal`, `id`, `label` and `position`. All but the "
+     "first sample the centre of "
      "each pixel, and count a blended surface where its alpha is at least a half.",
      .fallback = "[\"color\"]", .length = OUTPUT_COUNT},
     {PARAM(frame_params, depth_format), "Whether the depth image is a 16-bit PNG or raw 32-bit floats.",
@@ -82,11 +85,20 @@ const struct field FRAME_RESULT_FIELDS[] = {
      "more than 65535 steps of `depth_scale`. Each warning names the cause and the cure.",
      ITEMS(.type = VALUE_STRING)},
     {"normal", VALUE_BLOB,
-     "A PNG whose colours are (normal + 1) / 2. It is transparent where there is nothing."},
-    {"id", VALUE_BLOB, "A PNG in which the id of each pixel is red + 256 × green + 65536 × blue."},
+     "A PNG whose colours are (normal + 1) / 2. It is transparent where there is nothing. Raw, it is three "
+     "little-endian floats for each pixel, which are 0 there."},
+    {"id", VALUE_BLOB,
+     "A PNG in which the id of each pixel is red + 256 × green + 65536 × blue. Raw, it is little-endian "
+     "32-bit integers."},
     {"ids", VALUE_LIST,
      "The name of the node for each id of this frame. The entry for id 0, which means nothing, is null.",
      ITEMS(.type = VALUE_NAME)},
+    {"label", VALUE_BLOB,
+     "The label at each pixel, or 0 where there is nothing or no label. It is a 16-bit grey PNG. Raw, it is "
+     "little-endian 16-bit integers."},
+    {"position", VALUE_BLOB,
+     "The point in the world at each pixel, or NaN where there is nothing. It is always three little-endian "
+     "floats for each pixel, with the top row first."},
     {0},
 };
 
@@ -103,6 +115,14 @@ struct frame_format picture_format(const struct picture_params *params)
     };
 }
 
+uint64_t frame_params_size(const struct frame_params *params)
+{
+    uint64_t pixel_bytes = params->passes.count > 0 ? 0 : output_raw_bytes(OUTPUT_COLOR);
+    for (size_t i = 0; i < params->passes.count; i++)
+        pixel_bytes += output_raw_bytes(params->passes.items[i].value);
+    return pixel_bytes * (uint64_t)(params->picture.width.value * params->picture.height.value);
+}
+
 bool frame_options_from(struct frame_options *options, const struct frame_params *params, struct error *err)
 {
     *options = (struct frame_options){
@@ -112,7 +132,7 @@ bool frame_options_from(struct frame_options *options, const struct frame_params
         .auto_fit.is_steady = true,
     };
     struct frame_format *format = &options->format;
-    format->raw_depth = params->depth_format.value == DEPTH_F32;
+    format->raw_depth = params->depth_format.value == DEPTH_F32 || format->encoding == COLOR_RAW;
     format->view_normals = params->normal_space.value == NORMALS_VIEW;
     format->depth_scale = params->depth_scale.value;
     if (params->passes.count > 0)
@@ -205,8 +225,12 @@ static void write_depth_warnings(cJSON *object, const struct picture *picture)
 
 void write_picture(cJSON *object, const struct picture *picture, struct reply *reply, bool binary)
 {
-    const char *const keys[OUTPUT_COUNT] = {picture->format.encoding == COLOR_PNG ? "png" : "image", "depth",
-                                            "normal", "id"};
+    const char *const keys[OUTPUT_COUNT] = {picture->format.encoding == COLOR_PNG ? "png" : "image",
+                                            "depth",
+                                            "normal",
+                                            "id",
+                                            "label",
+                                            "position"};
     for (enum output pass = 0; pass < OUTPUT_COUNT; pass++) {
         const struct list_range *range = &picture->header.outputs[pass];
         if (picture->format.outputs >> pass & 1)

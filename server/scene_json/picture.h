@@ -60,6 +60,8 @@ static inline uint64_t picture_size(const struct picture_params *params)
     return (uint64_t)(4 * params->width.value * params->height.value);
 }
 
+uint64_t frame_params_size(const struct frame_params *params); /* the same, for all of its passes */
+
 /* frame_options_clear must follow, also after a failure. */
 bool frame_options_from(struct frame_options *options, const struct frame_params *params, struct error *err);
 void frame_options_clear(struct frame_options *options);

@@ -109,6 +109,12 @@ static bool read_colors(const struct file_piece *piece, void *instances, G_GNUC_
     return true;
 }
 
+static bool read_labels(const struct file_piece *piece, void *instances, G_GNUC_UNUSED struct error *err)
+{
+    instances_read_labels(instances, piece->data, piece->size, piece->offset);
+    return true;
+}
+
 /* The files go straight into the node, since holding them as blobs would more than double its memory. */
 static bool restore_instances(const struct call *call, const struct stored_item *item, const char *folder,
                               struct error *err)
@@ -119,11 +125,13 @@ static bool restore_instances(const struct call *call, const struct stored_item 
     g_clear_pointer(&node->instances, g_array_unref);
     node->instances = g_array_new(false, false, sizeof(struct instance));
     const char *hashes = item->files;
-    char matrices[HASH_DIGITS + 1], colors[HASH_DIGITS + 1];
+    char matrices[HASH_DIGITS + 1], colors[HASH_DIGITS + 1], labels[HASH_DIGITS + 1];
     hashes_next(&hashes, matrices);
     hashes_next(&hashes, colors);
-    bool read = file_read(folder, matrices, read_matrices, node->instances, err) &&
-                file_read(folder, colors, read_colors, node->instances, err);
+    bool read =
+        file_read(folder, matrices, read_matrices, node->instances, err) &&
+        file_read(folder, colors, read_colors, node->instances, err) &&
+        (!hashes_next(&hashes, labels) || file_read(folder, labels, read_labels, node->instances, err));
     return node_put(call, node, read, err);
 }
 

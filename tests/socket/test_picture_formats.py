@@ -29,7 +29,8 @@ def test_raw_has_the_pixels_of_the_png_beside_the_other_passes(client, backgroun
     usual, raw = client.frame(**params), client.frame(**params, format="raw")
     assert "png" not in raw and "image" not in usual
     assert raw["image"] == rgba(usual["png"]).astype(np.uint8).tobytes()
-    assert (raw["depth"], raw["id"]) == (usual["depth"], usual["id"])
+    assert raw["depth"] == usual["depth"]
+    assert raw["id"] == (rgba(usual["id"])[..., :3] @ [1, 256, 65536]).astype("<u4").tobytes()
 
 
 def test_a_jpeg_lies_over_white_and_a_webp_keeps_its_alpha(client, brick):

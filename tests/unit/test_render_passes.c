@@ -29,8 +29,8 @@ static bool halve_blurred(struct pass_context *context, struct error *err)
 
 static bool read_pixel(struct pass_context *context, struct error *err)
 {
-    framebuffer_read(context->targets[TARGET_NORMAL_DEPTH], (struct pixel_rect){3, 3, 1, 1}, GL_RGBA,
-                     GL_FLOAT, seen);
+    framebuffer_read(context->targets[TARGET_NORMAL], (struct pixel_rect){3, 3, 1, 1}, GL_RGBA, GL_FLOAT,
+                     seen);
     return pass_finish_drawing(context, err);
 }
 
@@ -45,10 +45,10 @@ static bool never(G_GNUC_UNUSED const struct pass_context *context)
 }
 
 static const struct pass LIGHT = {"light", .writes = TARGET(BACKDROP), .run = add_light};
-static const struct pass BLUR = {"blur", .reads = TARGET(BACKDROP), .writes = TARGET(NORMAL_DEPTH),
+static const struct pass BLUR = {"blur", .reads = TARGET(BACKDROP), .writes = TARGET(NORMAL),
                                  .run = halve_blurred};
-static const struct pass READ = {"read", .reads = TARGET(NORMAL_DEPTH), .run = read_pixel};
-static const struct pass UNWANTED_READ = {"read", never, TARGET(NORMAL_DEPTH), .run = refuse};
+static const struct pass READ = {"read", .reads = TARGET(NORMAL), .run = read_pixel};
+static const struct pass UNWANTED_READ = {"read", never, TARGET(NORMAL), .run = refuse};
 static const struct pass BROKEN = {"broken", .reads = TARGET(BACKDROP), .run = refuse};
 
 static bool add_light_thrice(struct pass_context *context, struct error *err)
@@ -91,7 +91,7 @@ static bool check_tile(struct pass_context *context, G_GNUC_UNUSED struct error 
         struct pixel_rect pixel = {list.covered.x, (i ? last : first) - tile->top, 1, 1};
         assert_in_range(pixel.y, tile->drawn.y, tile->drawn.y + tile->drawn.height - 1);
         seen[0] = 0;
-        framebuffer_read(context->targets[TARGET_NORMAL_DEPTH], pixel, GL_RGBA, GL_FLOAT, seen);
+        framebuffer_read(context->targets[TARGET_NORMAL], pixel, GL_RGBA, GL_FLOAT, seen);
         assert_float_equal(seen[0], 500, 0.5);
     }
     tally.tiles++;
@@ -99,8 +99,7 @@ static bool check_tile(struct pass_context *context, G_GNUC_UNUSED struct error 
 }
 
 static const struct pass COUNTED_LIGHT = {"light", .writes = TARGET(BACKDROP), .run = count_light};
-static const struct pass CHECK_TILE = {"check", .reads = TARGET(NORMAL_DEPTH), .run = check_tile,
-                                       .margin = reach};
+static const struct pass CHECK_TILE = {"check", .reads = TARGET(NORMAL), .run = check_tile, .margin = reach};
 
 /* Whatever happens, a frame ends with every target given back. */
 static bool run_frame(const struct pass *const *passes, struct error *err)
@@ -187,9 +186,10 @@ TEST(test_a_real_frame_takes_only_the_targets_that_it_needs)
     uint32_t color = 1u << OUTPUT_COLOR, depth = 1u << OUTPUT_DEPTH;
     assert_int_equal(bytes_per_pixel(color, false), 4 + 4);
     assert_int_equal(bytes_per_pixel(color, true), 4 * (4 + 4) + 4);
-    assert_int_equal(bytes_per_pixel(depth, true), 16 + 4 + 4);
+    assert_int_equal(bytes_per_pixel(depth, true), 4 + 4 + 4);
+    assert_int_equal(bytes_per_pixel(1u << OUTPUT_NORMAL, true), 4 + 4 + 16 + 4);
     assert_int_equal(bytes_per_pixel(color | depth, false),
-                     4 + 16 + 4 + 4); /* One depth buffer serves both. */
+                     4 + 4 + 4 + 4); /* One depth buffer serves both. */
 }
 
 static struct target *acquire(struct target_pool *pool, struct target_desc desc)

@@ -25,8 +25,12 @@ static void drop_alpha(uint8_t *restrict out, const uint8_t *restrict drawn, siz
 
 static void fill_alpha(uint8_t *restrict out, const uint8_t *restrict drawn, size_t count)
 {
-    for (size_t i = 0; i < 4 * count; i++)
-        out[i] = i % 4 == 3 ? UINT8_MAX : drawn[i];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t pixel;
+        memcpy(&pixel, drawn + 4 * i, sizeof pixel);
+        pixel |= GUINT32_TO_BE(UINT8_MAX);
+        memcpy(out + 4 * i, &pixel, sizeof pixel);
+    }
 }
 
 /* Lays premultiplied pixels over a straight background. */
@@ -53,9 +57,15 @@ enum png_layout color_image_layout(const struct draw_list *list)
 
 void color_image_clear_row(const struct draw_list *list, uint8_t *row)
 {
-    size_t pixel_bytes = color_image_layout(list) == PNG_RGB ? 3 : 4;
-    for (size_t x = 0; x < list->format.width; x++)
-        memcpy(row + x * pixel_bytes, list->background, pixel_bytes);
+    size_t width = list->format.width;
+    uint8_t background[4]; /* a copy, which the row cannot alias */
+    memcpy(background, list->background, sizeof background);
+    if (color_image_layout(list) == PNG_RGB)
+        for (size_t x = 0; x < width; x++)
+            memcpy(row + 3 * x, background, 3);
+    else
+        for (size_t x = 0; x < width; x++)
+            memcpy(row + 4 * x, background, 4);
 }
 
 void color_image_fill_row(const struct draw_list *list, const uint8_t *drawn, uint8_t *row)

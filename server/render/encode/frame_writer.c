@@ -3,9 +3,29 @@
 #include "render/encode/color_image.h"
 #include "render/encode/whole_image.h"
 
-static size_t raw_row_bytes(const struct frame_writer *writer)
+static void start_raw_output(struct frame_writer *writer, enum output output)
 {
-    return writer->list->format.width * sizeof(float);
+    const struct frame_format *format = &writer->list->format;
+    size_t row_bytes = format->width * output_raw_bytes(output);
+    writer->header.outputs[output] =
+        (struct list_range){blob_writer_align(&writer->answer), row_bytes * format->height};
+    writer->outputs[output].raw = raw_writer_create(&writer->answer, row_bytes, format->height);
+}
+
+/* Only one output of unknown size can go straight into the answer, and that is the colour. */
+static void start_encoded_output(struct frame_writer *writer, enum output output)
+{
+    const struct frame_format *format = &writer->list->format;
+    struct output_writer *image = &writer->outputs[output];
+    writer->header.outputs[output].offset = writer->answer.size;
+    if (output != OUTPUT_COLOR)
+        image->png =
+            png_writer_create(&image->aside, format->width, format->height, data_image_layout(output));
+    else if (color_encoding_is_lossy(format->encoding))
+        image->raw = raw_writer_create(&image->aside, (size_t)format->width * CHANNELS, format->height);
+    else
+        image->png = png_writer_create(&writer->answer, format->width, format->height,
+                                       color_image_layout(writer->list));
 }
 
 void frame_writer_init(struct frame_writer *writer, const struct draw_list *list)
@@ -13,71 +33,59 @@ void frame_writer_init(struct frame_writer *writer, const struct draw_list *list
     const struct frame_format *format = &list->format;
     *writer = (struct frame_writer){list, .header.blank = frame_format_has(format, OUTPUT_COLOR)};
     blob_writer_reserve(&writer->answer, sizeof writer->header);
-    for (enum output output = OUTPUT_DEPTH; output < OUTPUT_COUNT; output++) {
-        struct output_writer *image = &writer->outputs[output];
-        if (!frame_format_has(format, output))
-            continue;
-        if (output == OUTPUT_DEPTH && format->raw_depth) {
-            size_t size = raw_row_bytes(writer) * format->height;
-            writer->header.outputs[output] =
-                (struct list_range){blob_writer_reserve(&writer->answer, size), size};
-            writer->raw_row = g_new(float, format->width);
-        } else {
-            image->png =
-                png_writer_create(&image->aside, format->width, format->height, data_image_layout(output));
-        }
-    }
-    writer->header.outputs[OUTPUT_COLOR].offset = writer->answer.size;
-    if (frame_format_has(format, OUTPUT_COLOR) && format->encoding != COLOR_PNG)
-        writer->color_row = g_malloc_n(format->width, CHANNELS);
-    else if (frame_format_has(format, OUTPUT_COLOR))
-        writer->outputs[OUTPUT_COLOR].png =
-            png_writer_create(&writer->answer, format->width, format->height, color_image_layout(list));
+    for (enum output output = 0; output < OUTPUT_COUNT; output++)
+        if (frame_format_has(format, output) && frame_format_is_raw(format, output))
+            start_raw_output(writer, output);
+    for (enum output output = 0; output < OUTPUT_COUNT; output++)
+        if (frame_format_has(format, output) && !frame_format_is_raw(format, output))
+            start_encoded_output(writer, output);
 }
 
 void frame_writer_clear(struct frame_writer *writer)
 {
     for (enum output output = 0; output < OUTPUT_COUNT; output++) {
         png_writer_destroy(writer->outputs[output].png);
+        raw_writer_destroy(writer->outputs[output].raw);
         blob_writer_discard(&writer->outputs[output].aside);
     }
     blob_writer_discard(&writer->answer);
-    g_free(writer->raw_row);
-    g_free(writer->color_row);
+}
+
+static uint8_t *begin_row(struct output_writer *image)
+{
+    return image->png ? png_writer_next_row(image->png) : raw_writer_next_row(image->raw);
+}
+
+static void end_row(struct output_writer *image)
+{
+    if (image->png)
+        png_writer_add_row(image->png);
+    else
+        raw_writer_add_row(image->raw);
+    image->next_row++;
 }
 
 /* `drawn` is NULL for a row of background. */
 static void add_color_row(struct frame_writer *writer, const uint8_t *drawn)
 {
-    const struct frame_format *format = &writer->list->format;
     const struct pixel_rect *covered = &writer->list->covered;
     struct output_writer *image = &writer->outputs[OUTPUT_COLOR];
-    uint8_t *row = image->png ? png_writer_next_row(image->png) : writer->color_row;
-    uint32_t y = image->next_row++;
+    uint8_t *row = begin_row(image);
+    uint32_t y = image->next_row;
     /* Each of a PNG's two row buffers needs its background only at first, and again below the drawing. */
-    if (y < 2 || y - (covered->y + covered->height) < 2)
+    if (image->png ? y < 2 || y - (covered->y + covered->height) < 2
+                   : !drawn || covered->width < writer->list->format.width)
         color_image_clear_row(writer->list, row);
     if (drawn)
         color_image_fill_row(writer->list, drawn, row);
-    if (image->png)
-        png_writer_add_row(image->png);
-    else
-        blob_writer_append(format->encoding == COLOR_RAW ? &writer->answer : &image->aside, row,
-                           (size_t)format->width * CHANNELS);
+    end_row(image);
 }
 
 static void add_data_row(struct frame_writer *writer, enum output output, const struct samples *samples)
 {
     struct output_writer *image = &writer->outputs[output];
-    if (image->png) {
-        data_image_fill_row(writer->list, output, samples, png_writer_next_row(image->png), &writer->header);
-        png_writer_add_row(image->png);
-    } else if (samples) { /* The other rows of raw depth are zeros already. */
-        size_t offset = writer->header.outputs[output].offset + image->next_row * raw_row_bytes(writer);
-        data_image_fill_row(writer->list, output, samples, (uint8_t *)writer->raw_row, &writer->header);
-        blob_writer_overwrite(&writer->answer, offset, writer->raw_row, raw_row_bytes(writer));
-    }
-    image->next_row++;
+    data_image_fill_row(writer->list, output, image->next_row, samples, begin_row(image), &writer->header);
+    end_row(image);
 }
 
 static void skip_to_row(struct frame_writer *writer, enum output output, uint32_t y)
@@ -99,20 +107,28 @@ void frame_writer_add_color(struct frame_writer *writer, uint32_t top, uint32_t 
     writer->header.blank = writer->header.blank && color_image_is_blank(writer->list, drawn, rows * width);
 }
 
+static struct pick_hit first_hit(const struct draw_list *list, struct samples samples)
+{
+    const struct draw_identity *identities = draw_list_section(list, SECTION_IDENTITIES);
+    const float *normal = samples.normals[0];
+    return (struct pick_hit){
+        {normal[0], normal[1], normal[2]}, samples.depths[0], identities[samples.identities[0]].id};
+}
+
 void frame_writer_add_data(struct frame_writer *writer, uint32_t top, uint32_t rows, struct samples samples)
 {
     const struct frame_format *format = &writer->list->format;
     size_t width = writer->list->covered.width;
-    const float *first = samples.surfaces[0];
     if (frame_format_is_pick(format))
-        writer->header.picked = (struct pick_hit){{first[0], first[1], first[2]}, first[3], samples.ids[0]};
+        writer->header.picked = first_hit(writer->list, samples);
     for (enum output output = OUTPUT_DEPTH; output < OUTPUT_COUNT; output++) {
         if (!frame_format_has(format, output))
             continue;
         skip_to_row(writer, output, top);
-        for (size_t y = 0; y < rows; y++)
-            add_data_row(writer, output,
-                         &(struct samples){samples.surfaces + y * width, samples.ids + y * width});
+        for (size_t y = 0; y < rows; y++) {
+            struct samples row = samples_from(samples, y * width);
+            add_data_row(writer, output, &row);
+        }
     }
 }
 
@@ -140,9 +156,11 @@ bool frame_writer_end_outputs(struct frame_writer *writer, struct error *err)
     const struct frame_format *format = &writer->list->format;
     for (enum output output = 0; output < OUTPUT_COUNT; output++) {
         struct list_range *range = &writer->header.outputs[output];
-        if (!frame_format_has(format, output) || (output == OUTPUT_DEPTH && format->raw_depth))
+        if (!frame_format_has(format, output))
             continue;
         skip_to_row(writer, output, format->height);
+        if (frame_format_is_raw(format, output))
+            continue;
         bool is_aside = output != OUTPUT_COLOR || color_encoding_is_lossy(format->encoding);
         if (is_aside && !append_aside(writer, output, err))
             return false;

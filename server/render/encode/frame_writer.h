@@ -3,19 +3,18 @@
 #pragma once
 
 #include "render/encode/data_images.h"
+#include "render/encode/raw_writer.h"
 
 struct frame_writer {
     const struct draw_list *list;
     struct picture_header header;
     struct blob_writer answer;
     struct output_writer {
-        struct png_writer *png; /* NULL unless the output is asked for as a PNG */
-        struct blob_writer
-            aside; /* holds a data PNG until the colour has ended, or pixels for a lossy encoder */
+        struct png_writer *png; /* an output that is asked for has either this or the next */
+        struct raw_writer *raw;
+        struct blob_writer aside; /* a data PNG until the colour has ended, or pixels for a lossy encoder */
         uint32_t next_row;
     } outputs[OUTPUT_COUNT];
-    float *raw_row;
-    uint8_t *color_row; /* NULL unless the colour is asked for, and not as a PNG */
 };
 
 /* The writer borrows the list, and must not be moved. frame_writer_clear must follow. */

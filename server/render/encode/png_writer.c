@@ -20,8 +20,13 @@ struct png_writer {
     struct isal_zstream stream;
     _Alignas(max_align_t) uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
     uint8_t strip[STRIP_BYTES], chunk[CHUNK_BYTES];
-    uint8_t rows[]; /* two, which take turns */
+    _Alignas(max_align_t) uint8_t rows[]; /* two, which take turns */
 };
+
+size_t png_pixel_bytes(enum png_layout layout)
+{
+    return LAYOUTS[layout].pixel_bytes;
+}
 
 static void append_u32(struct blob_writer *out, uint32_t value)
 {

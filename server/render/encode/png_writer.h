@@ -7,6 +7,8 @@
 
 enum png_layout { PNG_RGB, PNG_RGBA, PNG_GREY16 };
 
+size_t png_pixel_bytes(enum png_layout layout);
+
 struct png_writer;
 
 /* Starts a PNG at the end of `out`, to which nothing else may be added until the last row has been. */

@@ -45,8 +45,9 @@ enum target_id {
     TARGET_RESOLVED, /* TARGET_COLOR with one sample for each pixel, if it had more */
 
     TARGET_DATA_WINDING,
-    TARGET_NORMAL_DEPTH, /* the normal in view space and the depth in scene units, or zeros */
-    TARGET_ID,
+    TARGET_VIEW_DEPTH, /* in scene units, or 0 */
+    TARGET_IDENTITY,   /* a row of SECTION_IDENTITIES */
+    TARGET_NORMAL,     /* in view space, or zeros */
     TARGET_DATA_DEPTH,
     TARGET_COUNT
 };

@@ -97,7 +97,7 @@ struct variant variant_for_state(const struct draw_list *list, enum shader_mode 
     bool normals = mesh->attributes[ATTRIBUTE_NORMAL] && !(faces && material->flat) && mode != SHADER_BOUNCE;
     bool shaded = mode >= SHADER_COLOR && mode <= SHADER_BOUNCE;
     bool lit = shaded && !material->unlit && (faces || normals);
-    bool oriented = lit || mode == SHADER_DATA || options & OPTION(SURFACES);
+    bool oriented = lit || options & (OPTION(SURFACES) | OPTION(NORMALS));
     bool shows_facets = faces && options & OPTION(SURFACES) && list->outlines_facets && !mesh->has_face_tags;
     bool masked = material->alpha_mode == ALPHA_MASK && mode != SHADER_WINDING;
     bool blended = state->blended && mode != SHADER_WINDING, colored = shaded || masked || blended;

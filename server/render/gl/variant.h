@@ -12,7 +12,7 @@
     X(SAMPLE)   /* linear light, and apart from it the colours that are not to be tone mapped */ \
     X(BACKDROP) /* the linear light that glass lets through */ \
     X(BOUNCE)   /* the light that back faces give off, with their depth */ \
-    X(DATA)     /* the normal and the depth, and the id */ \
+    X(DATA)     /* the depth along the view's axis, and the identity */ \
     X(SHADOW)   /* only the depth buffer, with an offset */ \
     X(DEPTH)    /* only the depth buffer */ \
     X(PEEL)     /* the depth of the farthest surface in front of the last layer */ \
@@ -22,6 +22,7 @@
 #define SHADER_OPTIONS(X) \
     X(MULTISAMPLED) X(SUPERSAMPLED) /* how the targets that it reads are antialiased */ \
     X(SURFACES)         /* it also writes TARGET_SURFACES */ \
+    X(NORMALS)          /* it also writes TARGET_NORMAL */ \
     X(SOLID_PART)       /* of blended surfaces, it keeps only what has an alpha of 1 */ \
     X(TRANSLUCENT_PART) /* it keeps the rest */ \
     X(GLASS_LAYERS)     /* it draws only the front faces of solid glass, and peels in the backdrop */ \

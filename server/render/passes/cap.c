@@ -29,14 +29,15 @@ const struct pass cap_data_winding_pass = {
 
 static bool draw_cap_data(struct pass_context *context, struct error *err)
 {
-    return draw_geometry(context, &(struct geometry_desc){SHADER_DATA, .section = SECTION_CAP}, err);
+    return draw_geometry(context,
+                         &(struct geometry_desc){SHADER_DATA, pass_data_options(context), SECTION_CAP}, err);
 }
 
-/* The id stays that of the surface behind the cap, which is the inside of its solid. */
+/* The identity stays that of the surface behind the cap, which is the inside of its solid. */
 const struct pass cap_data_pass = {
     .name = "cap data",
     .wanted = has_cap,
     .reads = TARGET(DATA_WINDING),
-    .writes = TARGET(NORMAL_DEPTH) | TARGET(DATA_DEPTH),
+    .writes = TARGET(VIEW_DEPTH) | TARGET(NORMAL) | TARGET(DATA_DEPTH),
     .run = draw_cap_data,
 };

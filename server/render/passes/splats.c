@@ -241,7 +241,7 @@ const struct pass splats_screen_pass = {
     .run = draw_on_screen,
 };
 
-bool splats_add_to_data(struct pass_context *context, float (*surfaces)[4], uint32_t *ids, struct error *err)
+bool splats_add_to_data(struct pass_context *context, struct samples samples, struct error *err)
 {
     const struct draw_list *list = context->list;
     if (!has_splats(context))
@@ -254,7 +254,7 @@ bool splats_add_to_data(struct pass_context *context, float (*surfaces)[4], uint
         !splats_allocate(&hits, count, sizeof *hits, err))
         return false;
     for (size_t i = 0; i < count; i++)
-        back[i] = surfaces[i][3] > 0 ? surfaces[i][3] : INFINITY;
+        back[i] = samples.depths[i] > 0 ? samples.depths[i] : INFINITY;
     struct splat_layer layer = {context->tile.kept, .back = back, .hits = hits};
     layer.rect.y += context->tile.top;
     if (!splat_layer_draw(&layer, &context->splats, err))
@@ -265,10 +265,12 @@ bool splats_add_to_data(struct pass_context *context, float (*surfaces)[4], uint
             continue;
         const struct footprint *splat = &context->splats.footprints[hits[i]];
         const struct draw_splats *set = &sets[splat->set];
-        const struct block *block = &gpu_cache_use(&context->renderer->cache, set->block_id)->block;
-        vec_to_floats(splat_normal(set, block, splat->index), surfaces[i]);
-        surfaces[i][3] = splat->depth;
-        ids[i] = set->instance.id;
+        samples.depths[i] = splat->depth;
+        samples.identities[i] = set->instance.id;
+        if (samples.normals) {
+            const struct block *block = &gpu_cache_use(&context->renderer->cache, set->block_id)->block;
+            vec_to_floats(splat_normal(set, block, splat->index), samples.normals[i]);
+        }
     }
     return true;
 }

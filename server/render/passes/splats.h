@@ -3,4 +3,4 @@
 #include "render/pass.h"
 
 /* Puts the splats into the surface data of the pixels that the tile keeps, where they are the nearer. */
-bool splats_add_to_data(struct pass_context *context, float (*surfaces)[4], uint32_t *ids, struct error *err);
+bool splats_add_to_data(struct pass_context *context, struct samples samples, struct error *err);

@@ -1,13 +1,13 @@
-/* Draws the normal, the depth and the id of the nearest surface in each pixel. */
+/* Draws the depth, the identity and perhaps the normal of the nearest surface in each pixel. */
 #include "render/draw.h"
 
 static bool draw_surface_data(struct pass_context *context, struct error *err)
 {
-    return draw_geometry(context, &(struct geometry_desc){SHADER_DATA}, err);
+    return draw_geometry(context, &(struct geometry_desc){SHADER_DATA, pass_data_options(context)}, err);
 }
 
 const struct pass surface_data_pass = {
     .name = "surface data",
-    .writes = TARGET(NORMAL_DEPTH) | TARGET(ID) | TARGET(DATA_DEPTH),
+    .writes = TARGET(VIEW_DEPTH) | TARGET(IDENTITY) | TARGET(NORMAL) | TARGET(DATA_DEPTH),
     .run = draw_surface_data,
 };
