@@ -44,6 +44,7 @@ struct model_format {
     X(3mf, "3MF", {"3mf"}, {"model/3mf"}, IMPORTER_FULL, .rank = 3) \
     X(off, "OFF", {"off"}, {"model/x-off"}, .mime = {50}) \
     X(fbx, "FBX", {"fbx"}, {"model/x-fbx"}, IMPORTER_FULL, .rank = 6, .mime = {50}) \
+    X(urdf, "URDF", {"urdf"}, {"model/x-urdf"}, IMPORTER_FULL, .rank = 9, .mime = {50, "application/xml"}) \
     X(dae, "COLLADA", {"dae"}, {"model/vnd.collada+xml"}, IMPORTER_FULL, .rank = 4, \
       .mime = {50, "application/xml"}) \
     X(vrml, "VRML", {"wrl", "wrz", "vrml"}, {"model/vrml"}, .rank = 1) \

@@ -36,7 +36,7 @@ const struct other_format OTHER_FORMATS[] = {
     {"binary X3D, which is not read: export it as X3D in XML", {"x3db"}},
     {"Alembic, which is not read" EXPORT_GLTF, {"abc"}},
     {"a Draco stream, which is not read", {"drc"}, "DRACO"},
-    {"a URDF robot, which is not read", {"urdf"}},
+    {"a xacro file, which is not read: expand it with `xacro NAME.xacro > NAME.urdf`", {"xacro"}},
     {"a VTK data set, which is not read", {"vtk", "vtp", "vtu"}},
     {"a voxel model, which is not read", {"vox"}},
     {"a game's model, which is not read", {"md2", "md3", "md5mesh", "ms3d", "b3d", "iqm", "pmx", "pmd"}},

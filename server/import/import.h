@@ -33,7 +33,7 @@ struct library_readers {
     const struct draco_decoder *draco;
     image_decoder *decode_tiff;
     const struct zip_reader *zip;
-    model_reader *read_dae, *read_amf;
+    model_reader *read_dae, *read_amf, *read_urdf;
     x3d_parser *parse_x3d;
 };
 

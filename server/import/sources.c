@@ -108,6 +108,12 @@ const struct source *sources_get(const struct sources *sources, const char *name
     return source_of(g_hash_table_lookup(sources->files, path));
 }
 
+bool sources_hold(const struct sources *sources, const struct source *source)
+{
+    const struct file *file = g_hash_table_lookup(sources->files, source->name);
+    return file && file->source.content.data == source->content.data;
+}
+
 /* A client may have sent a PNG under the name of the PSD that it replaces, so the content decides. */
 static bool needs_substitute(const struct file *file)
 {

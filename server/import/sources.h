@@ -31,6 +31,9 @@ void sources_add_absent(struct sources *sources, const char *name);
 /* Returns the file that was sent under that name, or NULL. */
 const struct source *sources_get(const struct sources *sources, const char *name);
 
+/* Whether the source is a whole file, whose content therefore lasts as long as `sources` does. */
+bool sources_hold(const struct sources *sources, const struct source *source);
+
 /* Returns the file that `referrer` means by `name`, which may be any bytes. It follows the order of
  * protocol/side_files/search.h, and adds a warning about a substitution. If there is no such file, it returns
  * NULL, and the first time it also records the name as missing and adds a warning. */

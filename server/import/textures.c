@@ -9,6 +9,7 @@ struct textures {
     GHashTable *loaded;  /* This maps the key of a description to its struct loaded_texture. */
     GHashTable *cutouts; /* This maps an image's index to its struct cutout, if it was guessed to be one. */
     uint64_t pixels;     /* This many pixels have been decoded so far. */
+    unsigned model;      /* This counts the calls of textures_next_model. */
     bool exceeded_limit;
 };
 
@@ -175,25 +176,37 @@ static struct loaded_texture load_uncached(struct textures *textures, const stru
     return loaded;
 }
 
-static char *key_of(const struct texture_desc *desc)
+void textures_next_model(struct textures *textures)
 {
+    textures->model++;
+}
+
+static bool is_embedded(const struct textures *textures, const struct source *source)
+{
+    return source && !sources_hold(textures->import->sources, source);
+}
+
+static char *key_of(const struct textures *textures, const struct texture_desc *desc)
+{
+    bool is_local = is_embedded(textures, desc->image) || is_embedded(textures, desc->overlay);
     struct bytes image = desc->image ? desc->image->content : (struct bytes){0};
     const uint8_t *overlay = desc->overlay ? desc->overlay->content.data : NULL;
-    return g_strdup_printf("%d %d %p %zu %p %d", desc->use, desc->is_palette, image.data, image.size, overlay,
-                           desc->overlay ? desc->overlay_channel : 0);
+    return g_strdup_printf("%d %d %p %zu %p %d %u", desc->use, desc->is_palette, image.data, image.size,
+                           overlay, desc->overlay ? desc->overlay_channel : 0,
+                           is_local ? textures->model : 0);
 }
 
 static void cache_texture(struct textures *textures, const struct texture_desc *desc,
                           struct loaded_texture loaded)
 {
-    g_hash_table_insert(textures->loaded, key_of(desc), g_memdup2(&loaded, sizeof loaded));
+    g_hash_table_insert(textures->loaded, key_of(textures, desc), g_memdup2(&loaded, sizeof loaded));
 }
 
 struct loaded_texture textures_load(struct textures *textures, struct texture_desc desc)
 {
     /* If no texture is shrunk, one copy serves both as a palette and as an ordinary texture. */
     desc.is_palette &= textures->import->options.max_texture_side > 0;
-    g_autofree char *key = key_of(&desc);
+    g_autofree char *key = key_of(textures, &desc);
     const struct loaded_texture *known = g_hash_table_lookup(textures->loaded, key);
     if (known)
         return *known;

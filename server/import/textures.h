@@ -45,6 +45,10 @@ void textures_destroy(struct textures *textures);
  * their content, which must therefore stay allocated until the last call. */
 struct loaded_texture textures_load(struct textures *textures, struct texture_desc desc);
 
+/* Call this between two models of one import. The images that the first held within itself are forgotten,
+ * since others may take their addresses. */
+void textures_next_model(struct textures *textures);
+
 /* Makes an opaque material cut holes, if its colour map was loaded as USE_COLOR_OR_CUTOUT, looks like a
  * cutout and has clear texels on the part's faces. */
 void textures_apply_cutout(const struct textures *textures, const struct mesh *mesh,

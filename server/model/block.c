@@ -20,6 +20,7 @@ struct block block_open(const uint8_t *data)
         .lights = (const void *)(data + header->tables[TABLE_LIGHTS].offset),
         .variants = (const void *)(data + header->tables[TABLE_VARIANTS].offset),
         .mappings = (const void *)(data + header->tables[TABLE_MAPPINGS].offset),
+        .articulations = (const void *)(data + header->tables[TABLE_ARTICULATIONS].offset),
         .names = (const void *)(data + header->tables[TABLE_NAMES].offset),
         .facts = header->facts,
     };
@@ -30,11 +31,12 @@ struct block block_open(const uint8_t *data)
 
 const char *block_name(const struct block *block, enum block_table table, uint32_t row)
 {
-    return block->names + (table == TABLE_NODES      ? block->nodes[row].name
-                           : table == TABLE_PARTS    ? block->parts[row].name
-                           : table == TABLE_VARIANTS ? block->variants[row]
-                           : table == TABLE_CLIPS    ? block->clips[row].name
-                                                     : block->cameras[row].name);
+    return block->names + (table == TABLE_NODES           ? block->nodes[row].name
+                           : table == TABLE_PARTS         ? block->parts[row].name
+                           : table == TABLE_VARIANTS      ? block->variants[row]
+                           : table == TABLE_ARTICULATIONS ? block->articulations[row].name
+                           : table == TABLE_CLIPS         ? block->clips[row].name
+                                                          : block->cameras[row].name);
 }
 
 uint32_t block_find(const struct block *block, enum block_table table, const char *key)

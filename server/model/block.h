@@ -16,6 +16,8 @@
 #define MAX_CUSTOM_ATTRIBUTES 8
 #define FACE_TAG_COUNT 8
 #define MAX_MORPH_TARGETS 1024u
+#define MAX_ARTICULATIONS 10000u
+#define MAX_MIMIC_DEPTH 100 /* A joint follows at most this many others, each through the one before. */
 #define MAX_IMAGE_SIDE 16384u
 #define MAX_COORDINATE 1e18 /* The square of a coordinate must fit in a float. */
 
@@ -111,6 +113,26 @@ struct block_joint {
     uint32_t node;
 };
 
+enum articulation_type {
+    ARTICULATION_REVOLUTE,
+    ARTICULATION_CONTINUOUS,
+    ARTICULATION_PRISMATIC,
+    ARTICULATION_FIXED,
+    ARTICULATION_PLANAR,
+    ARTICULATION_FLOATING,
+    ARTICULATION_TYPE_COUNT,
+};
+
+/* This is a joint of a robot. It moves its child link, whose own transform is the joint's origin. */
+struct block_articulation {
+    uint32_t name, type;
+    uint32_t node;             /* This is the child link, which has a parent. */
+    uint32_t leader;           /* This is the joint that it mimics, or NO_INDEX. */
+    struct vec axis;           /* This is a unit vector in the child link's space. */
+    double lower, upper;       /* These are NaN if the joint has no limits. */
+    double multiplier, offset; /* These take the leader's value to its own. */
+};
+
 enum track_path { PATH_TRANSLATION, PATH_ROTATION, PATH_SCALE, PATH_WEIGHTS, PATH_COUNT };
 enum interpolation { INTERPOLATE_LINEAR, INTERPOLATE_STEP, INTERPOLATE_CUBIC, INTERPOLATION_COUNT };
 
@@ -178,6 +200,7 @@ enum block_table {
     TABLE_LIGHTS,
     TABLE_VARIANTS, /* Each row is the name of a variant. */
     TABLE_MAPPINGS,
+    TABLE_ARTICULATIONS,
     TABLE_NAMES, /* A name is an offset into these NUL-terminated UTF-8 strings. Name 0 is empty. */
     TABLE_COUNT,
 };
@@ -196,6 +219,7 @@ static const size_t BLOCK_ROW_SIZES[TABLE_COUNT] = {
     [TABLE_LIGHTS] = sizeof(struct block_light),
     [TABLE_VARIANTS] = sizeof(uint32_t),
     [TABLE_MAPPINGS] = sizeof(struct block_mapping),
+    [TABLE_ARTICULATIONS] = sizeof(struct block_articulation),
     [TABLE_NAMES] = 1,
 };
 
@@ -233,6 +257,7 @@ struct block {
     const struct block_light *lights;
     const uint32_t *variants;
     const struct block_mapping *mappings;
+    const struct block_articulation *articulations;
     const char *names;
     uint32_t counts[TABLE_COUNT];
     struct model_facts facts;
@@ -241,7 +266,7 @@ struct block {
 /* This trusts the block's header, so a block from an importer must be validated first. */
 struct block block_open(const uint8_t *data);
 
-/* Returns the name of a node, part, clip, variant or camera. */
+/* Returns the name of a node, part, clip, variant, articulation or camera. */
 const char *block_name(const struct block *block, enum block_table table, uint32_t row);
 
 /* Returns the first row that is called `key`, or else the row whose number `key` spells, or else NO_INDEX. */

@@ -5,19 +5,34 @@
 #include "protocol/limits.h"
 
 struct builder {
-    struct blob_writer writer;
+    struct blob_writer *writer, own_writer;
     GArray *tables[TABLE_COUNT];
     struct model_facts facts;
 };
 
-struct builder *builder_create(void)
+static bool is_shared_with_nested(enum block_table table)
+{
+    return table == TABLE_MESHES || table == TABLE_MATERIALS || table == TABLE_IMAGES || table == TABLE_NAMES;
+}
+
+/* `outer` may be NULL. */
+struct builder *builder_create_nested(struct builder *outer)
 {
     struct builder *builder = g_new0(struct builder, 1);
     builder->facts.exporter_up_axis = builder->facts.material_count = builder->facts.texture_count = NO_INDEX;
     for (int table = 0; table < TABLE_COUNT; table++)
-        builder->tables[table] = g_array_new(false, false, (guint)BLOCK_ROW_SIZES[table]);
+        builder->tables[table] = outer && is_shared_with_nested(table)
+                                     ? g_array_ref(outer->tables[table])
+                                     : g_array_new(false, false, (guint)BLOCK_ROW_SIZES[table]);
+    builder->writer = outer ? outer->writer : &builder->own_writer;
+    return builder;
+}
+
+struct builder *builder_create(void)
+{
+    struct builder *builder = builder_create_nested(NULL);
     g_array_append_vals(builder->tables[TABLE_NAMES], "", 1);
-    blob_writer_reserve(&builder->writer, sizeof(struct block_header));
+    blob_writer_reserve(builder->writer, sizeof(struct block_header));
     return builder;
 }
 
@@ -27,7 +42,7 @@ void builder_destroy(struct builder *builder)
         return;
     for (int table = 0; table < TABLE_COUNT; table++)
         g_array_unref(builder->tables[table]);
-    blob_writer_discard(&builder->writer);
+    blob_writer_discard(&builder->own_writer);
     g_free(builder);
 }
 
@@ -40,18 +55,18 @@ uint32_t builder_add_rows(struct builder *builder, enum block_table table, const
 
 uint64_t builder_add_bulk(struct builder *builder, const void *data, size_t size)
 {
-    return data ? blob_writer_append_aligned(&builder->writer, data, size) : 0;
+    return data ? blob_writer_append_aligned(builder->writer, data, size) : 0;
 }
 
 uint64_t builder_reserve_bulk(struct builder *builder, size_t size)
 {
-    blob_writer_align(&builder->writer);
-    return blob_writer_reserve(&builder->writer, size);
+    blob_writer_align(builder->writer);
+    return blob_writer_reserve(builder->writer, size);
 }
 
 void builder_write_bulk(struct builder *builder, uint64_t offset, const void *data, size_t size)
 {
-    blob_writer_overwrite(&builder->writer, offset, data, size);
+    blob_writer_overwrite(builder->writer, offset, data, size);
 }
 
 uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
@@ -163,8 +178,8 @@ struct blob *builder_finish(struct builder *builder, struct error *err)
         const GArray *rows = builder->tables[table];
         header.tables[table].count = rows->len;
         header.tables[table].offset =
-            blob_writer_append_aligned(&builder->writer, rows->data, rows->len * BLOCK_ROW_SIZES[table]);
+            blob_writer_append_aligned(builder->writer, rows->data, rows->len * BLOCK_ROW_SIZES[table]);
     }
-    blob_writer_overwrite(&builder->writer, 0, &header, sizeof header);
-    return blob_writer_finish(&builder->writer, err);
+    blob_writer_overwrite(builder->writer, 0, &header, sizeof header);
+    return blob_writer_finish(builder->writer, err);
 }

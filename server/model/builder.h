@@ -7,6 +7,12 @@
 struct builder;
 
 struct builder *builder_create(void);
+
+/* Returns a builder for a model that is nested in the one of `outer`, which must outlive it. Its bulk data,
+ * meshes, materials, images and names go straight to `outer`. Its other rows and its facts are its own, for
+ * the caller to copy from, and it is never finished. */
+struct builder *builder_create_nested(struct builder *outer);
+
 void builder_destroy(struct builder *builder); /* This accepts NULL. */
 
 /* These copy what they are given and return the new row's index. Bulk data goes straight into shared

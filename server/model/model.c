@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/articulation.h"
 #include "model/deform.h"
 #include "model/inventory.h"
 #include "model/kdop.h"
@@ -115,14 +116,14 @@ static bool place_nodes(struct model *model, struct error *err)
 {
     const struct block *block = &model->block;
     struct affine *transforms = model->node_transforms = g_new(struct affine, block->counts[TABLE_NODES]);
+    for (uint32_t i = 0; i < block->counts[TABLE_NODES]; i++)
+        transforms[i] = block->nodes[i].transform;
+    articulations_move(block, NULL, transforms);
+    nodes_compose(block, transforms);
     for (uint32_t i = 0; i < block->counts[TABLE_NODES]; i++) {
-        const struct block_node *node = &block->nodes[i];
-        transforms[i] = node->parent == NO_INDEX
-                            ? node->transform
-                            : affine_multiply(&transforms[node->parent], &node->transform);
         if (!affine_is_finite(&transforms[i]))
             return error_set(err, ERROR_BAD_FILE, "the transform of the model's node %u overflows", i);
-        model->placed_parts += node->part_count;
+        model->placed_parts += block->nodes[i].part_count;
     }
     if (model->placed_parts > MAX_MODEL_ITEMS)
         return error_set(err, ERROR_LIMIT, "the model's nodes show %lu parts; the limit is %u",
@@ -165,6 +166,22 @@ static bool measure_whole(struct model *model, struct error *err)
     return true;
 }
 
+static GHashTable *index_joints(const struct block *block)
+{
+    uint32_t count = block->counts[TABLE_ARTICULATIONS];
+    GHashTable *joints = count > 0 ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    for (uint32_t i = 0; i < count; i++)
+        g_hash_table_insert(joints, (char *)block_name(block, TABLE_ARTICULATIONS, i),
+                            (void *)&block->articulations[i]);
+    return joints;
+}
+
+uint32_t model_find_joint(const struct model *model, const char *name)
+{
+    const struct block_articulation *joint = model->joints ? g_hash_table_lookup(model->joints, name) : NULL;
+    return joint ? (uint32_t)(joint - model->block.articulations) : NO_INDEX;
+}
+
 struct model *model_open_images(struct blob *blob, const char *format, struct error *err)
 {
     if (!block_validate(blob, err))
@@ -180,6 +197,7 @@ struct model *model_open_images(struct blob *blob, const char *format, struct er
         .missing = g_ptr_array_new_with_free_func(g_free),
         .archive_models = g_ptr_array_new_with_free_func(g_free),
     };
+    model->joints = index_joints(&model->block);
     return model;
 }
 
@@ -232,6 +250,7 @@ void model_unref(struct model *model)
     free_extents(model);
     blob_unref(model->blob);
     g_free(model->node_transforms);
+    g_clear_pointer(&model->joints, g_hash_table_unref);
     g_free(model->format);
     g_ptr_array_unref(model->warnings);
     g_ptr_array_unref(model->missing);

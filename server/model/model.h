@@ -25,6 +25,7 @@ struct model {
     struct block block;
     struct part_extent *extents;    /* There is one for each part. */
     struct affine *node_transforms; /* Each leads from a node to the model's space, in the file's axes. */
+    GHashTable *joints; /* This maps a name to its struct block_articulation, or is NULL if there is none. */
 
     /* The rest is for the import report. A part is counted once for each node that shows it. */
     struct box bounds;
@@ -43,6 +44,9 @@ struct model *model_open_imported(struct blob *blob, const char *format, struct 
 
 /* Validates the block of a texture or an environment, which has no geometry to measure. */
 struct model *model_open_images(struct blob *blob, const char *format, struct error *err);
+
+/* Returns the row of a robot's joint among the block's articulations, or NO_INDEX. */
+uint32_t model_find_joint(const struct model *model, const char *name);
 
 struct model *model_ref(struct model *model);
 void model_unref(struct model *model); /* This accepts NULL. */

@@ -21,6 +21,7 @@ static const char *const TABLE_NOUNS[TABLE_COUNT] = {
     [TABLE_LIGHTS] = "lights",
     [TABLE_VARIANTS] = "variants",
     [TABLE_MAPPINGS] = "variants' materials",
+    [TABLE_ARTICULATIONS] = "robot joints",
 };
 
 static bool blob_holds(const struct blob *blob, uint64_t offset, uint64_t count, size_t size)
@@ -56,7 +57,9 @@ static bool check_header(const struct blob *blob, struct error *err)
         return error_set(err, ERROR_BAD_FILE, "the imported model has no valid header");
     for (int table = 0; table < TABLE_COUNT; table++) {
         uint64_t count = header->tables[table].count;
-        uint64_t limit = table == TABLE_NAMES ? 256 * MIB : MAX_MODEL_ITEMS;
+        uint64_t limit = table == TABLE_NAMES           ? 256 * MIB
+                         : table == TABLE_ARTICULATIONS ? MAX_ARTICULATIONS
+                                                        : MAX_MODEL_ITEMS;
         if (count > limit)
             return error_set(err, ERROR_LIMIT, "the model has %lu %s; the limit is %lu", count,
                              TABLE_NOUNS[table], limit);
@@ -194,6 +197,16 @@ static bool light_is_valid(const struct block *block, const struct block_light *
            all_finite((const float *)&row->light, offsetof(struct light, type) / sizeof(float));
 }
 
+static bool articulation_is_valid(const struct block *block, const struct block_articulation *joint)
+{
+    uint32_t leader = joint->leader;
+    for (int depth = 0; depth < MAX_MIMIC_DEPTH && leader < block->counts[TABLE_ARTICULATIONS]; depth++)
+        leader = block->articulations[leader].leader;
+    return leader == NO_INDEX && is_name(block, joint->name) && joint->type < ARTICULATION_TYPE_COUNT &&
+           joint->node < block->counts[TABLE_NODES] && block->nodes[joint->node].parent != NO_INDEX &&
+           isfinite(vec_length(joint->axis) + joint->multiplier + joint->offset);
+}
+
 static bool row_is_valid(const struct blob *blob, const struct block *block, enum block_table table,
                          uint32_t row)
 {
@@ -222,6 +235,8 @@ static bool row_is_valid(const struct blob *blob, const struct block *block, enu
         return is_name(block, block->variants[row]);
     case TABLE_MAPPINGS:
         return block->mappings[row].material < block->counts[TABLE_MATERIALS];
+    case TABLE_ARTICULATIONS:
+        return articulation_is_valid(block, &block->articulations[row]);
     case TABLE_WEIGHTS: /* If bad weights break a pose, that pose is not drawn. */
     case TABLE_NAMES:
     case TABLE_COUNT:

@@ -1,5 +1,6 @@
 #include "scene_json/model_contents.h"
 
+#include "model/articulation.h"
 #include "scene_json/long_list.h"
 #include "scene_json/mesh.h"
 #include "scene_json/report.h"
@@ -15,6 +16,12 @@ const struct field CONTENTS_FIELDS[] = {
      ITEMS(.type = VALUE_OBJECT)},
     {"variants", VALUE_LIST, "The model's material variants.", ITEMS(.type = VALUE_OBJECT)},
     {"cameras", VALUE_LIST, "The model's cameras. Each also has its `node`, and its `fov` or `height`.",
+     ITEMS(.type = VALUE_OBJECT)},
+    {"joints", VALUE_LIST,
+     "A robot's joints, in the file's order. Each also has its `type`, its `parent` and `child` links, its "
+     "`axis`, its `limits` as `[lower, upper]` and its `mimic` as `{joint, multiplier, offset}`. The last "
+     "three "
+     "are null where they do not apply.",
      ITEMS(.type = VALUE_OBJECT)},
     {0},
 };
@@ -50,6 +57,32 @@ static void describe_camera(cJSON *entry, const struct block *block, uint32_t in
     json_add(entry, camera->fov > 0 ? "fov" : "height", json_float(camera->fov + camera->height));
 }
 
+static cJSON *mimic_to_json(const struct block *block, const struct block_articulation *joint)
+{
+    if (joint->leader == NO_INDEX)
+        return cJSON_CreateNull();
+    cJSON *mimic = cJSON_CreateObject();
+    cJSON_AddStringToObject(mimic, "joint", block_name(block, TABLE_ARTICULATIONS, joint->leader));
+    json_add(mimic, "multiplier", json_number(joint->multiplier));
+    json_add(mimic, "offset", json_number(joint->offset));
+    return mimic;
+}
+
+static void describe_joint(cJSON *entry, const struct block *block, uint32_t index)
+{
+    const struct block_articulation *joint = &block->articulations[index];
+    bool has_axis = articulation_takes_value(joint) || joint->type == ARTICULATION_PLANAR;
+    bool has_limits = isfinite(joint->lower) && isfinite(joint->upper);
+    cJSON_AddStringToObject(entry, "type", ARTICULATION_TYPES[joint->type]);
+    cJSON_AddStringToObject(entry, "parent",
+                            block_name(block, TABLE_NODES, block->nodes[joint->node].parent));
+    cJSON_AddStringToObject(entry, "child", block_name(block, TABLE_NODES, joint->node));
+    json_add(entry, "axis", has_axis ? json_numbers(joint->axis.at, 3) : cJSON_CreateNull());
+    json_add(entry, "limits",
+             has_limits ? json_numbers((double[]){joint->lower, joint->upper}, 2) : cJSON_CreateNull());
+    json_add(entry, "mimic", mimic_to_json(block, joint));
+}
+
 struct listing {
     const char *key;
     enum block_table table;
@@ -73,7 +106,7 @@ bool write_contents(cJSON *object, const struct block *block, struct error *err)
     const struct listing listings[] = {
         {"nodes", TABLE_NODES, describe_node, block}, {"parts", TABLE_PARTS, describe_part, block},
         {"clips", TABLE_CLIPS, describe_clip, block}, {"cameras", TABLE_CAMERAS, describe_camera, block},
-        {"variants", TABLE_VARIANTS, NULL, block},
+        {"variants", TABLE_VARIANTS, NULL, block},    {"joints", TABLE_ARTICULATIONS, describe_joint, block},
     };
     for (const struct listing *each = listings; each < listings + G_N_ELEMENTS(listings); each++)
         if (!long_list_add(object, each->key, block->counts[each->table], make_entry, each, err))

@@ -8,6 +8,7 @@
 #include "import/formats/dae/scene.h"
 #include "import/formats/gltf/draco.h"
 #include "import/formats/gltf/meshopt.h"
+#include "import/formats/urdf/robot.h"
 #include "import/formats/x3d/xml.h"
 
 #define MARK "\n@@ "
@@ -109,6 +110,7 @@ struct blob *bundle_import(const GPtrArray *files, enum import_kind kind, struct
         .zip = &ZIP_READER,
         .read_dae = dae_read,
         .read_amf = amf_read,
+        .read_urdf = urdf_read,
         .parse_x3d = x3d_parse_xml,
     };
     /* The daemon's limits, but for pixels, where it is right that a few bytes stand for many. */

@@ -13,7 +13,7 @@ BY_EXTENSION = {**dict.fromkeys([".wrl", ".x3d", ".x3dv", ".amf"], "vrml-amf"),
                 ".stl": "stl", ".ply": "ply", ".obj": "obj", ".off": "off", ".plg": "plg", ".plx": "plg",
                 ".cob": "cob-fbx", ".fbx": "cob-fbx", ".gltf": "gltf", ".glb": "gltf", ".dae": "dae",
                 ".step": "cad", ".stp": "cad", ".igs": "cad",
-                ".splat": "splats", ".spz": "splats"}
+                ".splat": "splats", ".spz": "splats", ".urdf": "urdf"}
 
 HARNESSES = {
     **dict.fromkeys(BY_EXTENSION.values(), "model"),

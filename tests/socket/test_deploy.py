@@ -25,7 +25,7 @@ MODELS = {
     **{path.suffix: path.read_bytes() for path in (
         ROOT / "examples/models/figure.glb", ROOT / "examples/models/cottage.obj", CASES / "gltf_bom/model.gltf",
         CASES / "ply_big_endian/scan.ply", CASES / "stl_zero_normals/part.stl", CASES / "3mf_unit_inch/plate.3mf",
-        CASES / "off_counts_on_header/shape.off")},
+        CASES / "off_counts_on_header/shape.off", ROOT / "examples/models/arm.urdf")},
     ".fbx": assimp_support.fbx(), ".dae": assimp_support.dae(), ".3ds": assimp_support.three_ds(),
     ".wrl": vrml(), ".x3d": x3d(), ".x3dv": x3dv(), ".amf": amf(),
     ".plg": PLG.format("0x8F00"), ".cob": COB,

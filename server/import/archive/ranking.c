@@ -23,6 +23,7 @@ enum criterion {
     BY_MANIFEST,
     IS_MODEL,
     IS_PRIMARY,
+    IS_ROBOT, /* The meshes that come with a robot are its parts. */
     HAS_ARCHIVES_NAME,
     IS_MAJOR,
     IS_WHOLE,
@@ -129,8 +130,8 @@ static const struct subject *join_subject(GHashTable *subjects, const char *key,
 
 static void add_candidate(GArray *candidates, GHashTable *subjects, struct member *member, const char *title)
 {
-    bool is_model = model_format_for_file_name(member->name);
-    bool is_candidate = is_model || is_archive_name(member->name) || member->is_named_by_manifest;
+    const struct model_format *format = model_format_for_file_name(member->name);
+    bool is_candidate = format || is_archive_name(member->name) || member->is_named_by_manifest;
     /* The size of a .gltf is in its buffer. */
     if (member->state == MEMBER_ARCHIVE || !(is_candidate || g_str_has_suffix(member->name, ".bin")))
         return;
@@ -146,8 +147,9 @@ static void add_candidate(GArray *candidates, GHashTable *subjects, struct membe
         subject,
         {
             [BY_MANIFEST] = member->is_named_by_manifest,
-            [IS_MODEL] = is_model,
+            [IS_MODEL] = format != NULL,
             [IS_PRIMARY] = -marks,
+            [IS_ROBOT] = format && g_str_equal(format->name, "urdf"),
             [HAS_ARCHIVES_NAME] = *title && g_str_equal(name, title),
             [IS_WHOLE] = has_word(member->name, WHOLE_WORDS),
             [FORMAT_RANK] = format_rank(member->name),

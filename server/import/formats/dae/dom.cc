@@ -60,6 +60,11 @@ const char *element_name(element *handle)
     return colon ? colon + 1 : name;
 }
 
+const char *element_prefixed_name(element *handle)
+{
+    return node_of(handle).name();
+}
+
 const char *element_attribute(element *handle, const char *name)
 {
     return node_of(handle).attribute(name).value();

@@ -27,6 +27,7 @@ struct element *dom_top(struct dom *dom);
 
 /* These return "" for what is absent. The text has no spaces around it. */
 const char *element_name(struct element *element);
+const char *element_prefixed_name(struct element *element); /* This is as the file has it. */
 const char *element_attribute(struct element *element, const char *name);
 const char *element_text(struct element *element);
 

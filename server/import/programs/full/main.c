@@ -6,6 +6,7 @@
 #include "import/formats/dae/scene.h"
 #include "import/formats/gltf/draco.h"
 #include "import/formats/gltf/meshopt.h"
+#include "import/formats/urdf/robot.h"
 #include "import/formats/x3d/xml.h"
 #include "import/serve.h"
 
@@ -21,6 +22,7 @@ int main(int argc, char **argv)
         .zip = &ZIP_READER,
         .read_dae = dae_read,
         .read_amf = amf_read,
+        .read_urdf = urdf_read,
         .parse_x3d = x3d_parse_xml,
     };
     importer_serve(argc, argv, &LIBRARIES);

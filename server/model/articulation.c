@@ -1,0 +1,43 @@
+#include "model/articulation.h"
+
+const char *const ARTICULATION_TYPES[ARTICULATION_TYPE_COUNT + 1] = {
+    [ARTICULATION_REVOLUTE] = "revolute",   [ARTICULATION_CONTINUOUS] = "continuous",
+    [ARTICULATION_PRISMATIC] = "prismatic", [ARTICULATION_FIXED] = "fixed",
+    [ARTICULATION_PLANAR] = "planar",       [ARTICULATION_FLOATING] = "floating",
+};
+
+static double value_of(const struct block *block, const double *values, uint32_t row)
+{
+    double multiplier = 1, offset = 0;
+    for (; row != NO_INDEX; row = block->articulations[row].leader) {
+        if (values && !isnan(values[row]))
+            return multiplier * values[row] + offset;
+        offset += multiplier * block->articulations[row].offset;
+        multiplier *= block->articulations[row].multiplier;
+    }
+    return offset;
+}
+
+void articulations_move(const struct block *block, const double *values, struct affine *locals)
+{
+    for (uint32_t row = 0; row < block->counts[TABLE_ARTICULATIONS]; row++) {
+        const struct block_articulation *joint = &block->articulations[row];
+        double value = articulation_takes_value(joint) ? value_of(block, values, row) : 0;
+        if (value == 0)
+            continue;
+        struct trs motion = TRS_IDENTITY;
+        if (joint->type == ARTICULATION_PRISMATIC)
+            motion.translation = vec_scale(joint->axis, value);
+        else
+            motion.rotation = quat_from_axis_angle(joint->axis, DEGREES(value));
+        struct affine moved = affine_from_trs(&motion);
+        locals[joint->node] = affine_multiply(&locals[joint->node], &moved);
+    }
+}
+
+void nodes_compose(const struct block *block, struct affine *transforms)
+{
+    for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++)
+        if (block->nodes[n].parent != NO_INDEX)
+            transforms[n] = affine_multiply(&transforms[block->nodes[n].parent], &transforms[n]);
+}
