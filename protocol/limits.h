@@ -18,5 +18,6 @@
 #define MAX_TOKEN_BYTES 1024
 #define MAX_FILE_NAME_BYTES 1023
 #define MAX_MODEL_FILES 2048
+#define MAX_REPLY_DESCRIPTORS 253 /* the most that Linux passes at once */
 #define MAX_FRAME_SIDE 8192
 #define MAX_MAGNITUDE 1e15 /* of a number with no range of its own */

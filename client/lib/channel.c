@@ -9,15 +9,23 @@
 #include <unistd.h>
 
 #include "failure.h"
+#include "mapping.h"
 #include "protocol/limits.h"
 
 #define READ_SIZE (64 * KIB)
 #define MAX_REPLY_LINE GIB /* far above a request's, since it may hold the largest frame in base64 */
 
+static void close_descriptor(void *fd)
+{
+    close(*(int *)fd);
+}
+
 void channel_open(struct channel *channel, int fd)
 {
     fcntl(fd, F_SETFL, O_NONBLOCK);
-    *channel = (struct channel){.fd = fd, .input = g_string_new(NULL)};
+    *channel = (struct channel){
+        .fd = fd, .input = g_string_new(NULL), .descriptors = g_array_new(false, false, sizeof(int))};
+    g_array_set_clear_func(channel->descriptors, close_descriptor);
 }
 
 void channel_reset_on_close(const struct channel *channel, bool resets)
@@ -30,6 +38,7 @@ void channel_close(struct channel *channel)
     if (channel->fd >= 0)
         close(channel->fd);
     g_string_free(channel->input, true);
+    g_array_unref(channel->descriptors);
 }
 
 static bool has_failed(const struct channel *channel)
@@ -74,11 +83,30 @@ bool channel_has_input(struct channel *channel, int milliseconds)
            TEMP_FAILURE_RETRY(poll(&watch, 1, milliseconds)) != 0;
 }
 
+/* As recv, but it keeps the descriptors that come with the bytes. */
+static ssize_t receive_once(struct channel *channel, void *into, size_t capacity)
+{
+    union {
+        char bytes[CMSG_SPACE(MAX_REPLY_DESCRIPTORS * sizeof(int))];
+        struct cmsghdr header;
+    } control;
+    struct msghdr message = {.msg_iov = &(struct iovec){into, capacity},
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    ssize_t size = TEMP_FAILURE_RETRY(recvmsg(channel->fd, &message, MSG_CMSG_CLOEXEC));
+    const struct cmsghdr *header = size > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+    if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS)
+        g_array_append_vals(channel->descriptors, control.bytes + CMSG_LEN(0),
+                            (guint)((header->cmsg_len - CMSG_LEN(0)) / sizeof(int)));
+    return size;
+}
+
 /* Waits for at least one byte and returns the count, or 0 on failure. */
 static size_t receive(struct channel *channel, char *into, size_t capacity)
 {
     for (;;) {
-        ssize_t size = TEMP_FAILURE_RETRY(recv(channel->fd, into, capacity, 0));
+        ssize_t size = receive_once(channel, into, capacity);
         if (size > 0)
             return (size_t)size;
         if (size == 0 || errno != EAGAIN)
@@ -134,6 +162,19 @@ void *channel_read_bytes(struct channel *channel, size_t size, struct diorama_er
         }
     }
     return g_steal_pointer(&bytes);
+}
+
+void *channel_map_files(struct channel *channel, size_t count, size_t *size, struct diorama_error *err)
+{
+    if (count > channel->descriptors->len) {
+        channel_abort(channel, "its shared memory did not arrive, because of a proxy or of ulimit -n", err);
+        return NULL;
+    }
+    void *bytes = mapping_create((const int *)(void *)channel->descriptors->data, count, size);
+    g_array_remove_range(channel->descriptors, 0, (guint)count);
+    if (!bytes)
+        channel_abort(channel, "its shared memory cannot be mapped", err);
+    return bytes;
 }
 
 /* sendfile has no MSG_NOSIGNAL, so block SIGPIPE in this thread and swallow the one that it may raise. */

@@ -13,6 +13,7 @@ struct channel {
     int timeout_ms; /* of each wait; 0 means none */
     GString *input;
     size_t consumed;              /* the part of `input` already handed out */
+    GArray *descriptors;          /* those that have come, and that no reply has taken yet */
     struct diorama_error failure; /* the first failure; its kind is empty until then */
 };
 
@@ -31,6 +32,9 @@ bool channel_has_input(struct channel *channel, int milliseconds);
 /* These return memory for g_free. A line comes with a NUL in place of its newline. */
 char *channel_read_line(struct channel *channel, size_t *size, struct diorama_error *err);
 void *channel_read_bytes(struct channel *channel, size_t size, struct diorama_error *err);
+
+/* Maps the next `count` files that have come, as mapping_create does. */
+void *channel_map_files(struct channel *channel, size_t count, size_t *size, struct diorama_error *err);
 
 /* Closes the connection when the reader has lost its place in the stream. Returns false. */
 bool channel_abort(struct channel *channel, const char *cause, struct diorama_error *err);

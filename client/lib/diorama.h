@@ -147,8 +147,10 @@ struct diorama_request {
 
 /* Every function that takes a reply overwrites it, so clear it after each call, even one that failed. */
 struct diorama_reply {
-    char *json;  /* The result. After a failure it is the error's `data`, or NULL. */
-    void *bytes; /* The raw bytes that follow the reply to a request with "binary": true. */
+    char *json; /* The result. After a failure it is the error's `data`, or NULL. */
+    /* The raw bytes of the reply to a request with "binary": true. With "shared_memory": true on a Unix
+     * socket, they may be the renderer's own memory, mapped and not copied. */
+    void *bytes;
     size_t size;
 };
 
@@ -164,8 +166,8 @@ DIORAMA_API void diorama_send(struct diorama *connection, const struct diorama_r
 DIORAMA_API bool diorama_receive(struct diorama *connection, struct diorama_reply *reply,
                                  struct diorama_error *err);
 
-/* Returns the raw bytes of the result's member `name`, such as "png", or NULL if it has none. `reply` still
- * owns them. */
+/* Returns the raw bytes of the result's member `name`, such as "png", or NULL if it has none. A nested
+ * member is named by its path, such as "views[2].depth". `reply` still owns the bytes. */
 DIORAMA_API const void *diorama_reply_blob(const struct diorama_reply *reply, const char *name, size_t *size);
 
 /* Frees what the reply holds, and zeroes it. */

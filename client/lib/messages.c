@@ -4,6 +4,7 @@
 #include "backoff.h"
 #include "connection.h"
 #include "failure.h"
+#include "mapping.h"
 #include "protocol/json.h"
 #include "protocol/limits.h"
 
@@ -74,11 +75,17 @@ static char *read_message(struct channel *channel, size_t *size, struct diorama_
     if (!text)
         return NULL;
     g_autoptr(cJSON) bytes = parse_member((struct line){text, *size}, "bytes", NULL);
-    if (bytes && !as_size(bytes, MAX_ATTACHMENT_BYTES, &reply->size)) {
+    g_autoptr(cJSON) descriptors =
+        bytes ? NULL : parse_member((struct line){text, *size}, "descriptors", NULL);
+    size_t count = 0;
+    if ((bytes && !as_size(bytes, MAX_ATTACHMENT_BYTES, &reply->size)) ||
+        (descriptors && !as_size(descriptors, MAX_REPLY_DESCRIPTORS, &count))) {
         channel_abort(channel, NOT_DIORAMA, err);
         return NULL;
     }
     if (bytes && !(reply->bytes = channel_read_bytes(channel, reply->size, err)))
+        return NULL;
+    if (count > 0 && !(reply->bytes = channel_map_files(channel, count, &reply->size, err)))
         return NULL;
     return g_steal_pointer(&text);
 }
@@ -194,12 +201,29 @@ bool diorama_call(struct diorama *connection, const struct diorama_request *requ
     }
 }
 
+/* Follows a path such as "views[2].depth" from the value of its first name. */
+static const cJSON *follow(const cJSON *value, const char *path)
+{
+    g_auto(GStrv) steps = g_strsplit_set(path, ".[", -1);
+    for (char **step = steps; value && *step; step++) {
+        char *end;
+        guint64 index = g_ascii_strtoull(*step, &end, 10);
+        if (end > *step && g_str_equal(end, "]"))
+            value = cJSON_GetArrayItem(value, (int)MIN(index, INT_MAX));
+        else if (**step)
+            value = json_get(value, *step);
+    }
+    return value;
+}
+
 const void *diorama_reply_blob(const struct diorama_reply *reply, const char *name, size_t *size)
 {
     *size = 0;
     if (!reply->json || !reply->bytes)
         return NULL;
-    g_autoptr(cJSON) blob = parse_member((struct line){reply->json, strlen(reply->json)}, name, NULL);
+    g_autofree char *first = g_strndup(name, strcspn(name, ".["));
+    g_autoptr(cJSON) member = parse_member((struct line){reply->json, strlen(reply->json)}, first, NULL);
+    const cJSON *blob = follow(member, name + strlen(first));
     size_t offset;
     if (!as_size(json_get(blob, "offset"), reply->size, &offset) ||
         !as_size(json_get(blob, "length"), reply->size - offset, size))
@@ -210,6 +234,7 @@ const void *diorama_reply_blob(const struct diorama_reply *reply, const char *na
 void diorama_reply_clear(struct diorama_reply *reply)
 {
     g_free(reply->json);
-    g_free(reply->bytes);
+    if (reply->bytes && !mapping_destroy(reply->bytes))
+        g_free(reply->bytes);
     *reply = (struct diorama_reply){0};
 }

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "methods/service.h"
 #include "net/admission.h"
+#include "net/descriptors.h"
 #include "net/websocket.h"
 
 #define TURN_MICROSECONDS 500         /* after this long, other connections get the loop */
@@ -74,6 +75,7 @@ static void close_connection(void *data)
         return;
     connection->closed = true;
     slot_release(&connection->admission.slot);
+    descriptors_forget(connection->reader.socket);
     uv_close(&connection->socket.handle, on_handle_closed);
     uv_close((uv_handle_t *)&connection->next_turn, on_handle_closed);
     uv_close((uv_handle_t *)&connection->deadline, on_handle_closed);
@@ -160,6 +162,8 @@ static void send_reply(struct connection *connection, struct reply *reply)
 {
     if (connection->websocket)
         websocket_wrap(reply);
+    else if (connection->output.bytes == 0)
+        descriptors_try_to_send(connection->reader.socket, reply);
     write_queue_add(&connection->output, reply);
 }
 
@@ -300,6 +304,7 @@ static void begin(struct connection *connection)
                                 .on_thread_done = on_thread_done,
                                 .context = connection,
                                 .ended = on_all_finished != NULL};
+    connection->reader.session->is_local = connection->socket.handle.type != UV_TCP && !connection->websocket;
     if (connection->socket.handle.type == UV_TCP && fd >= 0) {
         uv_tcp_nodelay(&connection->socket.tcp, true);
         setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_IN_KERNEL}, sizeof(int));

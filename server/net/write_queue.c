@@ -32,7 +32,7 @@ void write_queue_add(struct write_queue *queue, struct reply *reply)
         g_array_set_clear_func(queue->filling->replies, clear_reply);
     }
     GArray *replies = queue->filling->replies;
-    size_t size = reply_size(reply);
+    size_t size = reply_weight(reply);
     queue->bytes += size;
     queue->filling->bytes += size;
     struct reply *last = replies->len ? &g_array_index(replies, struct reply, replies->len - 1) : NULL;

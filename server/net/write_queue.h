@@ -8,7 +8,7 @@
 /* Start from {0}, then set the callback. */
 struct write_queue {
     struct pending_write *filling;
-    size_t bytes; /* added and not yet written */
+    size_t bytes; /* the weight of what is added and not yet written */
     void (*on_written)(uv_stream_t *stream, int status);
 };
 

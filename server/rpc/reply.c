@@ -1,6 +1,7 @@
 #include "rpc/reply.h"
 
 #include <nettle/base64.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "protocol/limits.h"
@@ -8,6 +9,7 @@
 #define LARGE_BLOB_BYTES (256 * KIB) /* a smaller one is not worth keeping its descriptor for */
 #define PLACEHOLDER '\1' /* cJSON escapes it in strings, so it marks only the places of large blobs */
 #define RESULT_KEY ",\"result\":"
+#define BYTES_KEY ",\"bytes\":"
 #define CLOSING "}\n"
 #define OPENING "{\"jsonrpc\":\"2.0\","
 
@@ -46,6 +48,28 @@ static void append_with_base64(GString *line, const char *text, const GArray *bl
     g_string_append(line, text);
 }
 
+/* Returns the offset of `bytes` among the reply's raw bytes. */
+static size_t attach(struct reply *reply, const struct slice *bytes)
+{
+    slices_add(reply->attachments, bytes);
+    reply->bytes += bytes->size;
+    return reply->bytes - bytes->size;
+}
+
+/* A blob's mapping reads as zeros to the end of its last page. */
+static size_t attach_whole_blob(struct reply *reply, const struct slice *bytes)
+{
+    size_t start = 0, page = (size_t)getpagesize();
+    for (guint i = 0; i < reply->attachments->len; i++) {
+        const struct slice *whole = &g_array_index(reply->attachments, struct slice, i);
+        if (whole->blob == bytes->blob)
+            return start + bytes->offset;
+        start += whole->size;
+    }
+    return attach(reply, &(struct slice){bytes->blob, 0, (bytes->blob->size + page - 1) / page * page}) +
+           bytes->offset;
+}
+
 cJSON *reply_embed(struct reply *reply, const struct slice *bytes, bool binary)
 {
     if (!binary || reply->is_text_only)
@@ -53,10 +77,9 @@ cJSON *reply_embed(struct reply *reply, const struct slice *bytes, bool binary)
                                               : defer_base64(reply, bytes);
     reply->attachments = reply->attachments ? reply->attachments : slices_create();
     cJSON *range = cJSON_CreateObject();
-    json_add(range, "offset", json_number((double)reply->bytes));
+    size_t offset = (reply->shares_memory ? attach_whole_blob : attach)(reply, bytes);
+    json_add(range, "offset", json_number((double)offset));
     json_add(range, "length", json_number((double)bytes->size));
-    slices_add(reply->attachments, bytes);
-    reply->bytes += bytes->size;
     return range;
 }
 
@@ -67,7 +90,7 @@ static void compose(struct reply *reply, const char *first_key, const char *firs
     GString *line = reply->line = g_string_sized_new(63 + reply->base64_bytes);
     g_string_append(g_string_append(g_string_append(line, OPENING), first_key), first_value);
     if (reply->attachments)
-        g_string_append_printf(line, ",\"bytes\":%zu", reply->bytes);
+        g_string_append_printf(line, BYTES_KEY "%zu", reply->bytes);
     char *printed = value->child ? cJSON_PrintUnformatted(value) : NULL;
     append_with_base64(g_string_append(line, key), printed ? printed : "{}", reply->base64);
     g_string_append(line, CLOSING);
@@ -88,6 +111,15 @@ static cJSON *error_object(const struct error *err, cJSON *data)
 void reply_result(struct reply *reply, const char *id, const cJSON *result)
 {
     compose(reply, "\"id\":", id ? id : "null", RESULT_KEY, result);
+}
+
+void reply_announce_descriptors(struct reply *reply)
+{
+    g_autofree char *bytes = g_strdup_printf(BYTES_KEY "%zu", reply->bytes),
+                    *descriptors = g_strdup_printf(",\"descriptors\":%u", reply->attachments->len);
+    g_string_replace(reply->line, bytes, descriptors, 1);
+    g_clear_pointer(&reply->attachments, g_array_unref);
+    reply->bytes = 0;
 }
 
 const char *reply_result_text(const struct reply *reply, size_t *size)

@@ -253,7 +253,7 @@ static void count_reply(struct request *request, uint64_t bytes)
 
 static void finish(struct request *request)
 {
-    count_reply(request, reply_size(request->context.reply));
+    count_reply(request, reply_weight(request->context.reply));
     update_barrier(request);
     if (!request->context.session->owner.has_gone)
         request_stats_add(method_name(request), request->context.reply->failure,

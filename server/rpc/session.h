@@ -33,6 +33,7 @@ struct session {
     char *peer;      /* for the log; NULL keeps the session's failures out of it */
     bool admitted;   /* it has shown the token, or needs none */
     bool is_one_off; /* it ends with its request */
+    bool is_local;   /* it is on a Unix socket, which can pass descriptors */
     struct hosted_scene *hosted;
     GHashTable *assets; /* maps a name to a struct slice */
     uint64_t asset_bytes;
