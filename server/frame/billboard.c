@@ -10,7 +10,7 @@ void *billboards_face(struct evaluation *view, const struct affine *camera_pose)
         const struct placed_node *placed = part->renderable->placed;
         if (!placed->faces_camera)
             continue;
-        struct affine turn = *camera_pose;
+        struct affine turn = world_to_level_affine(*camera_pose, placed->up);
         turn.origin = placed->pivot;
         part->world.origin = vec_sub(part->world.origin, placed->pivot);
         part->world = affine_multiply(&turn, &part->world);

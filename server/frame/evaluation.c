@@ -24,7 +24,7 @@ static unsigned find_children(const GPtrArray *nodes, unsigned low, const char *
 }
 
 struct placed_node place_node(const struct node *node, const struct resource *resource,
-                              const struct placed_node *parent)
+                              const struct placed_node *parent, enum up_axis up)
 {
     struct placed_node placed = parent && node_follows_parent(node) ? *parent : (struct placed_node){0};
     placed.node = node;
@@ -34,6 +34,7 @@ struct placed_node place_node(const struct node *node, const struct resource *re
     placed.label = node->label || !parent ? node->label : parent->label;
     if (node->on_screen)
         placed.anchor = node->anchor;
+    placed.up = placed.anchor ? UP_Y : up;
     if (node->billboard && !placed.faces_camera && !placed.anchor) {
         placed.faces_camera = true;
         placed.pivot = placed.world.origin;
@@ -51,8 +52,8 @@ static struct placed_node *place_children(const struct snapshot *snapshot, unsig
         const struct node *node = nodes->pdata[i];
         if (g_strcmp0(node->parent, name) != 0)
             break;
-        *next++ =
-            place_node(node, node->model ? snapshot_find(snapshot, ITEM_MODEL, node->model) : NULL, parent);
+        *next++ = place_node(node, node->model ? snapshot_find(snapshot, ITEM_MODEL, node->model) : NULL,
+                             parent, snapshot_up_axis(snapshot));
     }
     return next;
 }
@@ -129,7 +130,7 @@ static bool place_parts(struct evaluation *evaluation, const struct placed_node 
 {
     const struct model *model = placed->resource->model;
     const struct block *block = &model->block;
-    struct affine placement = resource_placement(placed->resource);
+    struct affine placement = resource_placement(placed->resource, placed->up);
     uint32_t variant =
         placed->node->variant ? block_find(block, TABLE_VARIANTS, placed->node->variant) : NO_INDEX;
     g_autofree uint16_t *labels = labels_of_inner_nodes(placed->node, block);

@@ -25,6 +25,7 @@ struct placed_node {
     struct affine world;
     const double *anchor; /* of a node on the screen, whose `world` is in pixels from there; or else NULL */
     struct vec pivot;     /* about which it turns, if it faces the camera */
+    enum up_axis up;      /* of the space that it is in */
     bool faces_camera;    /* it is a billboard, or beneath one */
     bool hidden;          /* by itself or by an ancestor */
     uint16_t label;       /* its own, or its nearest labelled ancestor's */
@@ -32,7 +33,7 @@ struct placed_node {
 
 /* `parent` is NULL at the top. */
 struct placed_node place_node(const struct node *node, const struct resource *resource,
-                              const struct placed_node *parent);
+                              const struct placed_node *parent, enum up_axis up);
 
 /* A part as one node shows it, in all of that node's instances. */
 struct renderable {

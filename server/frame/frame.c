@@ -118,7 +118,8 @@ static bool plan_evaluation(struct frame *frame, const struct evaluation *evalua
 {
     const struct frame_format *format = &options->format;
     struct camera camera;
-    if (!viewpoint_resolve(&camera, options->is_only_lens ? NULL : options->camera, evaluation,
+    const struct camera *own = settings->up_axis == UP_Z ? options->z_up_camera : options->camera;
+    if (!viewpoint_resolve(&camera, options->is_only_lens ? NULL : own, evaluation,
                            (double)format->width / format->height, options->auto_fit, err))
         return false;
     if (options->is_only_lens) {

@@ -19,7 +19,8 @@ struct frame_options {
     bool is_only_lens;           /* `camera` gives the scene's camera an aperture and a focus, and no more */
     const struct look *look;     /* may be NULL */
     struct auto_fit auto_fit;
-    bool fills_wireframes; /* they are drawn as solids */
+    const struct camera *z_up_camera; /* takes the place of `camera` in a Z-up world */
+    bool fills_wireframes;            /* they are drawn as solids */
 };
 
 struct frame_stats {

@@ -1,4 +1,4 @@
-/* Places the invisible floor that takes a scene's shadow. */
+/* Places the invisible floor that takes a scene's shadow. It is worked out in level space. */
 #include "frame/planner.h"
 
 #define GAP 1e-3 /* between the floor and what stands on it, as a share of that thing's size */
@@ -39,10 +39,11 @@ static bool find_bounds(const struct evaluation *evaluation, struct box *bounds,
 }
 
 /* The map is square, and looks up from the floor at everything below the height `size`. */
-static void aim_map(struct planner *planner, struct vec center, double side, double size)
+static void aim_map(struct planner *planner, const struct affine *to_view, struct vec center, double side,
+                    double size)
 {
     struct affine upwards = affine_facing(vec(0, 1, 0), vec(0, 0, 1)), from_world = affine_inverse(&upwards);
-    struct affine to_world = affine_inverse(&planner->frame->frustum.to_view);
+    struct affine to_world = affine_inverse(to_view);
     struct affine to_map = affine_multiply(&from_world, &to_world);
     center = affine_direction(&from_world, center);
     struct box area = {vec_sub(center, vec(side / 2, side / 2, size)),
@@ -55,15 +56,19 @@ static void add_floor(struct planner *planner, const struct box *in_world)
 {
     const struct ground_shadow *ground = &planner->settings->ground_shadow;
     const struct frustum *frustum = &planner->frame->frustum;
-    struct box bounds = {vec_sub(in_world->min, frustum->eye), vec_sub(in_world->max, frustum->eye)};
+    enum up_axis up = planner->settings->up_axis;
+    struct box bounds = world_to_level_box(
+        (struct box){vec_sub(in_world->min, frustum->eye), vec_sub(in_world->max, frustum->eye)}, up);
+    struct affine to_world = world_from_level_affine(AFFINE_IDENTITY, up);
+    struct affine level_to_view = affine_multiply(&frustum->to_view, &to_world);
     struct vec extent = box_size(&bounds), center = box_center(&bounds);
-    center.y = ground->has_height ? ground->height - frustum->eye.y : bounds.min.y;
+    center.y = ground->has_height ? ground->height - world_to_level(frustum->eye, up).y : bounds.min.y;
     double height = MAX(bounds.max.y - center.y, 0), size = MAX(MAX(extent.x, extent.z), height / 2);
     if (!(size > 0))
         return;
     center.y -= GAP * size;
     double side = size * GROUND_MAP_SIDE / (GROUND_MAP_SIDE - 2 * GROUND_BLUR_REACH);
-    aim_map(planner, center, side, size);
+    aim_map(planner, &level_to_view, center, side, size);
 
     struct draw_effects *effects = &planner->list.effects;
     bool has_sun =
@@ -83,7 +88,7 @@ static void add_floor(struct planner *planner, const struct box *in_world)
     float alpha = (float)(is_linear ? 1 - pow(1 - ground->strength, 2.2) : ground->strength);
     struct affine floor = {{vec(width, 0, 0), vec(0, 0, -depth), vec(0, 1, 0)},
                            vec_add(center, vec(-width / 2, 0, depth / 2))};
-    struct affine to_view = affine_multiply(&frustum->to_view, &floor);
+    struct affine to_view = affine_multiply(&level_to_view, &floor);
     planner_add_quad(planner, SECTION_GROUND, &to_view, (const float[4]){0, 0, 0, alpha});
 }
 

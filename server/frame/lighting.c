@@ -82,8 +82,10 @@ bool planner_add_lights(struct planner *planner, struct error *err)
     if (any)
         use_environment(planner, settings);
     struct quat undo = quat_from_axis_angle(vec(0, 1, 0), -settings->environment_rotation);
-    for (int i = 0; i < 3; i++)
-        vec_to_floats(quat_rotate(undo, planner->list.camera_pose.axis[i]), planner->list.to_environment[i]);
+    for (int i = 0; i < 3; i++) {
+        struct vec level = world_to_level(planner->list.camera_pose.axis[i], settings->up_axis);
+        vec_to_floats(quat_rotate(undo, level), planner->list.to_environment[i]);
+    }
     if (!add_node_lights(planner, true, &any, err) || !add_node_lights(planner, false, &any, err))
         return false;
     const GArray *others = planner->evaluation->model_lights; /* they take what room is left */

@@ -7,7 +7,8 @@
 static struct placed_node place_in_scene(const struct scene *scene, const struct node *node,
                                          const struct placed_node *parent)
 {
-    return place_node(node, node->model ? scene_find(scene, ITEM_MODEL, node->model) : NULL, parent);
+    return place_node(node, node->model ? scene_find(scene, ITEM_MODEL, node->model) : NULL, parent,
+                      scene_up_axis(scene));
 }
 
 static struct placed_node place_root(const struct scene *scene, const struct node *root)

@@ -13,7 +13,7 @@ static bool take_model_camera(struct camera *camera, const struct placed_node *p
                          camera->model_camera);
     const struct block_camera *own = &model->block.cameras[index];
     struct node_pose node_pose = node_pose_create(placed->node, model, moment);
-    struct affine placement = resource_placement(placed->resource);
+    struct affine placement = resource_placement(placed->resource, placed->up);
     struct affine inner = affine_multiply(&placement, &node_pose.pose.transforms[own->node]);
     node_pose_clear(&node_pose);
     *space = affine_multiply(space, &inner);

@@ -75,8 +75,8 @@ static bool check_mount(const struct call *call, const struct camera *camera, st
 static bool set_camera(struct call *call, struct error *err)
 {
     struct camera *camera = edit_camera(call);
-    return camera_update(camera, call->params, err) && (!camera->node || check_mount(call, camera, err)) &&
-           finish(call, camera, err);
+    return camera_update(camera, call->params, scene_up_axis(call->scene), err) &&
+           (!camera->node || check_mount(call, camera, err)) && finish(call, camera, err);
 }
 
 static bool get_camera(struct call *call, struct error *err)

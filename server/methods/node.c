@@ -114,8 +114,9 @@ static bool turn_towards(struct node *node, const struct look_at_params *params,
     struct vec front = affine_direction(&stretch, params->front.value);
     if (!(vec_length(way) > 0 && vec_length(front) > 0))
         return error_set(err, ERROR_INVALID_PARAMS, "the target is where the node is, or front is zero");
-    struct affine facing = affine_facing(way, affine_direction(&from_world, params->up.value));
-    struct affine own = affine_facing(front, vec(0, 1, 0)), undo_own = affine_inverse(&own);
+    struct vec up = world_up(scene_up_axis(scene));
+    struct affine facing = affine_facing(way, affine_direction(&from_world, VALUE_OR(params->up, up)));
+    struct affine own = affine_facing(front, up), undo_own = affine_inverse(&own);
     struct affine turn = affine_multiply(&facing, &undo_own);
     node->transform.rotation = trs_from_affine(&turn).rotation;
     return true;
@@ -148,7 +149,7 @@ static bool write_inner(cJSON *inner, const struct placed_node *placed, struct m
     if (!memory_admit((uint64_t)count * BYTES_PER_MATRIX, err))
         return false;
     g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
-    struct affine placement = resource_placement(placed->resource),
+    struct affine placement = resource_placement(placed->resource, placed->up),
                   space = affine_multiply(&placed->world, &placement);
     struct node_pose node_pose = node_pose_create(placed->node, model, moment);
     for (uint32_t i = 0; i < count; i++) {
@@ -224,11 +225,11 @@ static const struct field MOVE_FIELDS[] = {
 static const struct field LOOK_AT_FIELDS[] = {
     {PARAM(look_at_params, name), "The name of the node to turn.", .required = true},
     {PARAM(look_at_params, target), "The point to face, in world space.", .required = true},
-    {PARAM(look_at_params, up), "The direction in world space that the node's top leans towards.",
-     .fallback = "[0, 1, 0]"},
+    {PARAM(look_at_params, up), "The direction in world space that the node's top leans towards. Without it, "
+                                "the scene's up axis is used."},
     {PARAM(look_at_params, front),
      "The direction in the node's own space that is to face the target. Lights and cameras look along -Z, "
-     "and glTF models face +Z.",
+     "and glTF models face +Z, or -Y in a Z-up scene.",
      .fallback = "[0, 0, -1]"},
     {0},
 };

@@ -19,9 +19,18 @@ struct import_params {
     struct blob_param document;
 };
 
+/* A saved camera is already as its world has it. */
 static bool set_scene(struct call *call, struct error *err)
 {
-    return settings_update(call->scene, call->params, err);
+    enum up_axis before = scene_up_axis(call->scene);
+    if (!settings_update(call->scene, call->params, err))
+        return false;
+    if (scene_up_axis(call->scene) != before && !call->replaying) {
+        struct camera *camera = camera_copy(scene_find(call->scene, ITEM_CAMERA, SOLE_ITEM));
+        camera_follow_world(camera, before, scene_up_axis(call->scene));
+        scene_put(call->scene, camera);
+    }
+    return true;
 }
 
 static bool clear_scene(struct call *call, G_GNUC_UNUSED struct error *err)
@@ -114,7 +123,8 @@ static const struct field IMPORT_FIELDS[] = {
 const struct method SCENE_METHODS[] = {
     {
         "scene.set",
-        "Changes the scene's look: its background, its environment, its effects and how its light becomes "
+        "Changes the scene's look: its up axis, its background, its environment, its effects and how its "
+        "light becomes "
         "pixels.",
         PARAMS(settings_params, SETTINGS_FIELDS),
         .example = "{\"background\": \"#336699\"}",

@@ -151,20 +151,32 @@ void camera_angles(const struct camera *camera, double *azimuth, double *elevati
     *elevation = elevation_above(back, up);
 }
 
-void camera_face(struct camera *camera, double yaw, double pitch, double roll)
+void camera_follow_world(struct camera *camera, enum up_axis from, enum up_axis to)
+{
+    if (camera->node || vec_length(vec_sub(camera->up, world_up(from))) > 0)
+        return;
+    camera->up = world_up(to);
+    struct vec back = world_to_level(vec_sub(camera->eye, camera->target), from);
+    if (camera->automatic)
+        camera->eye = vec_add(camera->target, world_from_level(back, to));
+}
+
+void camera_face(struct camera *camera, enum up_axis up, double yaw, double pitch, double roll)
 {
     struct quat turn =
         quat_multiply(quat_from_axis_angle(vec(0, 1, 0), yaw), quat_from_axis_angle(vec(1, 0, 0), pitch));
-    camera->target = vec_add_scaled(camera->eye, quat_rotate(turn, vec(0, 0, -1)), camera_distance(camera));
-    /* With +Y kept as up wherever it will do, later turns and orbits stay level. */
+    struct vec forward = world_from_level(quat_rotate(turn, vec(0, 0, -1)), up);
+    camera->target = vec_add_scaled(camera->eye, forward, camera_distance(camera));
+    /* With the world's up kept wherever it will do, later turns and orbits stay level. */
     bool level = roll == 0 && fabs(pitch) < MAX_ELEVATION;
     turn = quat_multiply(turn, quat_from_axis_angle(vec(0, 0, 1), roll));
-    camera->up = level ? vec(0, 1, 0) : quat_rotate(turn, vec(0, 1, 0));
+    camera->up = world_from_level(level ? vec(0, 1, 0) : quat_rotate(turn, vec(0, 1, 0)), up);
 }
 
-struct vec camera_facing(const struct camera *camera)
+struct vec camera_facing(const struct camera *camera, enum up_axis up)
 {
-    struct affine pose = camera_pose(camera);
+    struct affine pose = affine_facing(world_to_level(vec_sub(camera->target, camera->eye), up),
+                                       world_to_level(camera->up, up));
     struct affine level = affine_facing(vec_scale(pose.axis[2], -1), vec(0, 1, 0));
     double yaw = DEGREES(atan2(-level.axis[0].z, level.axis[0].x));
     double roll = DEGREES(atan2(vec_dot(pose.axis[0], level.axis[1]), vec_dot(pose.axis[0], level.axis[0])));

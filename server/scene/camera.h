@@ -4,6 +4,7 @@
 #include "base/geometry.h"
 #include "protocol/error.h"
 #include "scene/item.h"
+#include "scene/world.h"
 
 #define DEFAULT_AZIMUTH 35
 #define DEFAULT_ELEVATION 25
@@ -63,8 +64,12 @@ void camera_aim(struct camera *camera, double azimuth, double elevation);   /* a
 
 void camera_angles(const struct camera *camera, double *azimuth, double *elevation);
 
-/* These keep the target's distance. Yaw turns left from -Z, pitch up, and roll counter-clockwise. */
-void camera_face(struct camera *camera, double yaw, double pitch, double roll); /* absolute */
-struct vec camera_facing(const struct camera *camera);                          /* those three */
-void camera_turn(struct camera *camera, double yaw, double pitch);              /* relative, about `up` */
+/* For a world whose up axis changes. A level camera stays level, and an automatic one keeps its angles. */
+void camera_follow_world(struct camera *camera, enum up_axis from, enum up_axis to);
+
+/* These keep the target's distance. Yaw turns left from level -Z, pitch up, and roll counter-clockwise. */
+void camera_face(struct camera *camera, enum up_axis up, double yaw, double pitch,
+                 double roll);                                          /* absolute */
+struct vec camera_facing(const struct camera *camera, enum up_axis up); /* those three */
+void camera_turn(struct camera *camera, double yaw, double pitch);      /* relative, about `up` */
 void camera_shift(struct camera *camera, struct vec offset);

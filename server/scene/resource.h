@@ -11,6 +11,8 @@ struct adjustment {
     struct up_choice up;
     struct trs transform;
     bool swap_yz, invert_v, invert_winding, lights;
+    bool is_in_world_axes; /* it has no up axis of its own, so no world turns it */
+    double depth_ratio;    /* of a shape whose size follows the world's axes, its Y over its Z; or else 0 */
 };
 
 struct resource {
@@ -34,5 +36,5 @@ struct uniform_form {
 /* Returns a resource with nothing in it yet. It owns whatever is put there. */
 struct resource *resource_create(enum item_kind kind, const char *name);
 
-/* From the file's axes to the scene's. */
-struct affine resource_placement(const struct resource *resource);
+/* From the file's axes to those of a world that has that up axis. */
+struct affine resource_placement(const struct resource *resource, enum up_axis up);

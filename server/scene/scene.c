@@ -118,6 +118,16 @@ const struct node *scene_next_child(const struct scene *scene, const char *paren
     return child && g_strcmp0(child->parent, parent) == 0 ? child : NULL;
 }
 
+static enum up_axis up_axis_of(const void *settings)
+{
+    return settings ? ((const struct settings *)settings)->up_axis : UP_Y;
+}
+
+enum up_axis scene_up_axis(const struct scene *scene)
+{
+    return up_axis_of(scene_find(scene, ITEM_SETTINGS, SOLE_ITEM));
+}
+
 struct ancestry *scene_ancestry(const struct scene *scene)
 {
     return scene->ancestry;
@@ -134,7 +144,8 @@ static void swap(struct scene *scene, struct item *before, struct item *after)
     enum item_kind kind = (before ? before : after)->kind;
     scene->size += (after ? after->size : 0) - (before ? before->size : 0);
     g_clear_pointer(&scene->lists[kind], g_ptr_array_unref);
-    if (kind == ITEM_NODE || kind == ITEM_MODEL)
+    if (kind == ITEM_NODE || kind == ITEM_MODEL ||
+        (kind == ITEM_SETTINGS && up_axis_of(before) != up_axis_of(after)))
         g_clear_pointer(&scene->memo, memo_unref);
     if (kind == ITEM_NODE) {
         ancestry_swap(scene->ancestry, (const struct node *)before, (const struct node *)after);
@@ -209,6 +220,11 @@ struct snapshot scene_snapshot(struct scene *scene)
     for (int kind = 0; kind < ITEM_KIND_COUNT; kind++)
         snapshot.items[kind] = g_ptr_array_ref(scene_list(scene, kind));
     return snapshot;
+}
+
+enum up_axis snapshot_up_axis(const struct snapshot *snapshot)
+{
+    return up_axis_of(snapshot->items[ITEM_SETTINGS]->pdata[0]);
 }
 
 void snapshot_clear(struct snapshot *snapshot)

@@ -4,6 +4,7 @@
 #include "protocol/error.h"
 #include "scene/ancestry.h"
 #include "scene/memo.h"
+#include "scene/world.h"
 
 #define MAX_SCENE_NODES 1000000u
 #define MAX_SCENE_RESOURCES 10000u /* of each kind */
@@ -27,6 +28,7 @@ GPtrArray *scene_list(struct scene *scene, enum item_kind kind);
 /* The child of `parent` that follows `previous`, or the first if that is NULL. */
 const struct node *scene_next_child(const struct scene *scene, const char *parent,
                                     const struct node *previous);
+enum up_axis scene_up_axis(const struct scene *scene);
 struct ancestry *scene_ancestry(const struct scene *scene);
 uint64_t scene_next_serial(struct scene *scene);
 
@@ -54,6 +56,7 @@ struct snapshot {
 };
 
 struct snapshot scene_snapshot(struct scene *scene);
+enum up_axis snapshot_up_axis(const struct snapshot *snapshot);
 void snapshot_clear(struct snapshot *snapshot); /* accepts {0} */
 
 /* Not for nodes, which are not in order of name. */

@@ -5,6 +5,7 @@
 #include "model/tone.h"
 #include "protocol/error.h"
 #include "scene/item.h"
+#include "scene/world.h"
 
 #define MAX_OUTLINE_WIDTH 16
 
@@ -40,6 +41,7 @@ struct section_plane {
 
 struct settings {
     struct item item;
+    enum up_axis up_axis; /* UP_Y or UP_Z */
     struct background background;
     char *environment; /* may be NULL */
     double environment_intensity, environment_rotation;

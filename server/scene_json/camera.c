@@ -23,9 +23,10 @@ static const struct field FRUSTUM_FIELDS[] = {
 const struct field CAMERA_FIELDS[] = {
     {PARAM(camera_params, eye), "The position of the camera. Until it is placed, the camera is `automatic`."},
     {PARAM(camera_params, target), "The point that the camera looks at.", .initial = "[0, 0, 0]"},
-    {PARAM(camera_params, up), "The direction that points up in the picture.", .initial = "[0, 1, 0]"},
-    {PARAM(camera_params, yaw), "The angle to the left of -Z in which the camera looks, in degrees. `yaw`, "
-                                "`pitch` and `roll` replace `target` and `up`."},
+    {PARAM(camera_params, up),
+     "The direction that points up in the picture. At first it is the scene's up axis."},
+    {PARAM(camera_params, yaw), "The angle to the left of -Z, or of +Y in a Z-up scene, in which the camera "
+                                "looks, in degrees. `yaw`, `pitch` and `roll` replace `target` and `up`."},
     {PARAM(camera_params, pitch), "The angle above the horizon in which the camera looks, in degrees."},
     {PARAM(camera_params, roll),
      "The angle by which the camera rolls counter-clockwise as seen from behind, in degrees."},
@@ -101,7 +102,18 @@ static void update_mount(struct camera *camera, const struct camera_params *para
         place_at(camera, &AFFINE_IDENTITY, camera_distance(camera));
 }
 
-static bool update_place(struct camera *camera, const struct camera_params *params, struct error *err)
+/* A camera on a node starts with +Y up, as it looks along -Z. Aimed elsewhere, it takes the world's up. */
+static void update_up(struct camera *camera, const struct camera_params *params, enum up_axis up)
+{
+    struct vec level = world_up(camera->model_camera ? UP_Y : up);
+    bool is_aimed_anew = params->node.given && (params->eye.given || params->target.given);
+    bool looks_along = !(vec_length(vec_cross(vec_sub(camera->target, camera->eye), level)) > 0);
+    if (params->up.present || (is_aimed_anew && up == UP_Z))
+        camera->up = VALUE_OR(params->up, camera->node && looks_along ? vec(0, 1, 0) : level);
+}
+
+static bool update_place(struct camera *camera, const struct camera_params *params, enum up_axis up,
+                         struct error *err)
 {
     bool angled = params->yaw.given || params->pitch.given || params->roll.given;
     bool aimed = params->target.given || params->up.given;
@@ -114,16 +126,16 @@ static bool update_place(struct camera *camera, const struct camera_params *para
         return error_set(err, ERROR_INVALID_PARAMS,
                          "give one of: eye, target and up; eye, yaw, pitch and roll; matrix; or extrinsics");
     update_mount(camera, params);
-    struct vec before = camera->eye, angles = camera->automatic ? vec(0, 0, 0) : camera_facing(camera);
+    struct vec before = camera->eye, angles = camera->automatic ? vec(0, 0, 0) : camera_facing(camera, up);
     if (params->eye.present)
-        camera->eye = VALUE_OR(params->eye, DEFAULT_CAMERA.eye);
+        camera->eye = VALUE_OR(params->eye, world_from_level(DEFAULT_CAMERA.eye, up));
     ASSIGN(camera->target, params->target);
-    ASSIGN(camera->up, params->up);
+    update_up(camera, params, up);
     if (params->eye.present || params->target.present || angled) /* a null eye alone gives the fit back */
         camera->automatic = params->eye.present && !params->eye.given && !params->target.given && !angled;
     if (angled) {
         camera->target = vec_add(camera->target, vec_sub(camera->eye, before));
-        camera_face(camera, VALUE_OR(params->yaw, angles.x), VALUE_OR(params->pitch, angles.y),
+        camera_face(camera, up, VALUE_OR(params->yaw, angles.x), VALUE_OR(params->pitch, angles.y),
                     VALUE_OR(params->roll, angles.z));
     }
     if (posed) {
@@ -176,11 +188,13 @@ bool camera_params_are_only_lens(const struct camera_params *params)
     return (params->aperture.given || params->focus.given) && !params_first_given(CAMERA_FIELDS, &rest);
 }
 
-bool camera_update(struct camera *camera, const struct camera_params *params, struct error *err)
+bool camera_update(struct camera *camera, const struct camera_params *params, enum up_axis up,
+                   struct error *err)
 {
     if (params->frustum.given && params->intrinsics.given)
         return refuse_both("frustum", "intrinsics", err);
-    return update_lens(camera, params, err) && update_place(camera, params, err) && camera_check(camera, err);
+    return update_lens(camera, params, err) && update_place(camera, params, up, err) &&
+           camera_check(camera, err);
 }
 
 static cJSON *number_or_null(double value)

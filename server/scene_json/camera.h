@@ -28,7 +28,8 @@ extern const struct field CAMERA_FIELDS[];
 extern const char *const PROJECTIONS[];
 
 bool camera_params_are_only_lens(const struct camera_params *params); /* `aperture`, `focus` or both */
-bool camera_update(struct camera *camera, const struct camera_params *params, struct error *err);
+bool camera_update(struct camera *camera, const struct camera_params *params, enum up_axis up,
+                   struct error *err);
 void write_camera(cJSON *object, const struct camera *camera); /* as camera.set takes it */
 
 /* Describes the resolved camera of a frame of that size, so that it can be given back as a frame's `camera`.

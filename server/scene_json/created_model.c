@@ -245,6 +245,21 @@ static bool build_text(struct model_build *build, struct process *importer, stru
     return model;
 }
 
+/* Arrays and axes are in the world's coordinates. Other shapes stand up, with their size along the world's
+ * axes, which a box that is flat can have only if it is not turned. */
+static void follow_world(struct adjustment *adjustment, const struct create_params *params)
+{
+    if (adjustment->up.source == UP_FROM_REQUEST || params->text.text.given)
+        return;
+    enum shape shape = params->shape.shape.value;
+    struct vec size = params->shape.size.value;
+    bool is_thick = size.y > 0 && size.z > 0;
+    if (!params->shape.shape.given || shape == SHAPE_AXES || (shape == SHAPE_BOX && !is_thick))
+        adjustment->is_in_world_axes = true;
+    else if (is_thick && (shape == SHAPE_BOX || shape == SHAPE_PLANE || shape == SHAPE_GRID))
+        adjustment->depth_ratio = size.y / size.z;
+}
+
 bool created_model_build(struct resource *resource, const struct create_params *params,
                          struct process *importer, struct error *err)
 {
@@ -254,6 +269,7 @@ bool created_model_build(struct resource *resource, const struct create_params *
     bool built = (params->text.text.given ? build_text(&build, importer, err) : build_model(&build, err)) &&
                  adjustment_from(&resource->adjustment, &params->adjustment,
                                  (struct up_choice){UP_Y, UP_FROM_DEFAULT}, err);
+    follow_world(&resource->adjustment, params);
     override_unref(build.override);
     mesh_clear(&build.mesh);
     builder_destroy(build.builder);

@@ -11,7 +11,7 @@ const char *const MODES[] = {"points",    "lines",          "line_loop",    "lin
 
 const struct field SHAPE_FIELDS[] = {
     {PARAM(shape_params, shape),
-     "A built-in shape, centred on the origin. Flat shapes lie in XZ and face up. `axes` are three lines: X "
+     "A built-in shape, centred on the origin. Flat shapes lie level and face up. `axes` are three lines: X "
      "in red, Y in green and Z in blue.",
      .choices =
          CHOICES("box", "sphere", "cylinder", "cone", "capsule", "plane", "polygon", "ring", "axes", "grid")},
@@ -154,6 +154,8 @@ static bool make_shape(struct mesh *mesh, const struct shape_params *params, str
         return error_set(err, ERROR_INVALID_PARAMS, "segments must be at least 3");
     if (dimensions.size.x < 0 || dimensions.size.y < 0 || dimensions.size.z < 0)
         return error_set(err, ERROR_INVALID_PARAMS, "size must not be negative");
+    if ((shape == SHAPE_PLANE || shape == SHAPE_GRID) && dimensions.size.z == 0) /* as a Z-up world has it */
+        dimensions.size.z = dimensions.size.y;
     *mesh = shape_mesh(shape, &dimensions);
     return true;
 }

@@ -123,6 +123,16 @@ uint64_t frame_params_size(const struct frame_params *params)
     return pixel_bytes * (uint64_t)(params->picture.width.value * params->picture.height.value);
 }
 
+/* The caller owns `*made`, also after a failure. */
+static bool make_camera(const struct camera **made, const struct camera_params *params, enum up_axis up,
+                        struct error *err)
+{
+    struct camera *camera = camera_copy(&DEFAULT_CAMERA);
+    *made = camera;
+    camera_follow_world(camera, UP_Y, up);
+    return camera_update(camera, params, up, err) || error_prefix(err, "camera");
+}
+
 bool frame_options_from(struct frame_options *options, const struct frame_params *params, struct error *err)
 {
     *options = (struct frame_options){
@@ -141,15 +151,16 @@ bool frame_options_from(struct frame_options *options, const struct frame_params
         format->outputs |= 1u << params->passes.items[i].value;
     if (!params->camera.given)
         return true;
-    struct camera *camera = camera_copy(&DEFAULT_CAMERA);
-    options->camera = camera;
     options->is_only_lens = camera_params_are_only_lens(params->camera.value);
-    return camera_update(camera, params->camera.value, err) || error_prefix(err, "camera");
+    /* A stream outlasts a change of the up axis, so the camera is made for both. */
+    return make_camera(&options->camera, params->camera.value, UP_Y, err) &&
+           make_camera(&options->z_up_camera, params->camera.value, UP_Z, err);
 }
 
 void frame_options_clear(struct frame_options *options)
 {
     item_unref((void *)options->camera);
+    item_unref((void *)options->z_up_camera);
     item_unref((void *)options->look);
     g_free(options->moment.play.clip);
     *options = (struct frame_options){0};
@@ -165,6 +176,8 @@ char *frame_view_key(const struct frame_options *options, const struct frame_par
     if (options->camera)
         write_camera(cJSON_AddObjectToObject(key, options->is_only_lens ? "lens" : "camera"),
                      options->camera);
+    if (options->z_up_camera)
+        write_camera(cJSON_AddObjectToObject(key, "z_up_camera"), options->z_up_camera);
     return cJSON_PrintUnformatted(key);
 }
 

@@ -13,8 +13,9 @@ const struct field PLACE_FIELDS[] = {
     {PARAM(place_params, size), "The length to which the longest side of the node's bounds is scaled.",
      LENGTH},
     {PARAM(place_params, width), "The extent along X to which the node is scaled.", LENGTH},
-    {PARAM(place_params, height), "The extent along Y to which the node is scaled.", LENGTH},
-    {PARAM(place_params, depth), "The extent along Z to which the node is scaled.", LENGTH},
+    {PARAM(place_params, height), "The extent along the up axis to which the node is scaled.", LENGTH},
+    {PARAM(place_params, depth),
+     "The extent along Z, or along Y in a Z-up scene, to which the node is scaled.", LENGTH},
     {EITHER(place_params, center, FIELDS({PARAM(center_forms, origin)}, {PARAM(center_forms, point)})),
      "The point at which to put the middle of the node's bounds, or true for the origin."},
     {EITHER(place_params, floor, FIELDS({PARAM(floor_forms, zero)}, {PARAM(floor_forms, height)})),
@@ -24,8 +25,10 @@ const struct field PLACE_FIELDS[] = {
     {PARAM(place_params, below), "The name of a node to go `gap` below, centred on it."},
     {PARAM(place_params, left_of), "The name of a node to stand beside, `gap` away towards -X."},
     {PARAM(place_params, right_of), "The name of a node to stand beside, `gap` away towards +X."},
-    {PARAM(place_params, behind), "The name of a node to stand beside, `gap` away towards -Z."},
-    {PARAM(place_params, in_front_of), "The name of a node to stand beside, `gap` away towards +Z."},
+    {PARAM(place_params, behind),
+     "The name of a node to stand beside, `gap` away towards -Z, or +Y in a Z-up scene."},
+    {PARAM(place_params, in_front_of),
+     "The name of a node to stand beside, `gap` away towards +Z, or -Y in a Z-up scene."},
     {PARAM(place_params, gap), "The distance between the node's bounds and its neighbour's.",
      .fallback = "0"},
     TIME_FIELD(place_params),
@@ -46,6 +49,7 @@ struct layout {
     struct moment moment;
     struct placed_node placed;
     struct vec half, center; /* of the bounds that the node is to have */
+    int vertical, depth;     /* the axes */
     const char *fixed_by[3]; /* the parameter that has the last word on each axis, or NULL */
 };
 
@@ -65,10 +69,12 @@ static bool measure(const struct layout *layout, const struct subtrees *subtree,
 }
 
 /* The largest factor that keeps within every length that is given. */
-static bool find_scale(const struct place_params *params, struct vec size, double *factor, struct error *err)
+static bool find_scale(const struct layout *layout, const struct place_params *params, struct vec size,
+                       double *factor, struct error *err)
 {
     const struct number_param *wanted[] = {&params->width, &params->height, &params->depth, &params->size};
-    double longest = fmax(size.x, fmax(size.y, size.z)), actual[] = {size.x, size.y, size.z, longest};
+    double longest = fmax(size.x, fmax(size.y, size.z)),
+           actual[] = {size.x, size.at[layout->vertical], size.at[layout->depth], longest};
     bool is_asked = false;
     *factor = INFINITY;
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
@@ -130,7 +136,7 @@ static bool make_contact(struct layout *layout, const struct contact *contact, s
     if (!measure_neighbour(layout, contact->neighbour, &bounds, err))
         return error_prefix(err, "%s", contact->parameter);
     struct vec center = box_center(&bounds);
-    center.y = bounds.min.y + layout->half.y;
+    center.at[layout->vertical] = bounds.min.at[layout->vertical] + layout->half.at[layout->vertical];
     suggest_center(layout, center);
     int axis = contact->axis;
     double face = (contact->side > 0 ? bounds.max : bounds.min).at[axis];
@@ -141,14 +147,15 @@ static bool make_contact(struct layout *layout, const struct contact *contact, s
 static bool find_center(struct layout *layout, const struct place_params *params, struct error *err)
 {
     double gap = params->gap.value;
+    int vertical = layout->vertical, front = layout->depth == Z ? 1 : -1;
     const struct contact contacts[] = {
-        {"on", params->on.value, Y, 1, 0},
-        {"above", params->above.value, Y, 1, gap},
-        {"below", params->below.value, Y, -1, gap},
+        {"on", params->on.value, vertical, 1, 0},
+        {"above", params->above.value, vertical, 1, gap},
+        {"below", params->below.value, vertical, -1, gap},
         {"left_of", params->left_of.value, X, -1, gap},
         {"right_of", params->right_of.value, X, 1, gap},
-        {"behind", params->behind.value, Z, -1, gap},
-        {"in_front_of", params->in_front_of.value, Z, 1, gap},
+        {"behind", params->behind.value, layout->depth, -front, gap},
+        {"in_front_of", params->in_front_of.value, layout->depth, front, gap},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(contacts); i++)
         if (contacts[i].neighbour && !make_contact(layout, &contacts[i], err))
@@ -158,7 +165,7 @@ static bool find_center(struct layout *layout, const struct place_params *params
         suggest_center(layout, center->point.value);
     const struct floor_forms *floor = params->floor.value;
     return !floor || !(floor->height.given || floor->zero.value) ||
-           fix_axis(layout, Y, "floor", floor->height.value + layout->half.y, err);
+           fix_axis(layout, vertical, "floor", floor->height.value + layout->half.at[vertical], err);
 }
 
 bool placement_apply(struct node *node, const struct place_params *params, const struct scene *scene,
@@ -168,9 +175,11 @@ bool placement_apply(struct node *node, const struct place_params *params, const
     struct affine from_world;
     double factor;
     if (!graph_world_to_parent(scene, node, &from_world, err) ||
-        !measure(&layout, &(struct subtrees){&layout.node, 1, .is_rigid = true}, &layout.placed, bounds,
-                 err) ||
-        !find_scale(params, box_size(bounds), &factor, err))
+        !measure(&layout, &(struct subtrees){&layout.node, 1, .is_rigid = true}, &layout.placed, bounds, err))
+        return false;
+    layout.vertical = layout.placed.up == UP_Z ? Z : Y;
+    layout.depth = layout.placed.up == UP_Z ? Y : Z;
+    if (!find_scale(&layout, params, box_size(bounds), &factor, err))
         return false;
     /* Scaling about the node's own origin takes the middle of its bounds here. */
     struct vec origin = layout.placed.world.origin;

@@ -4,6 +4,7 @@
 #include "scene_json/report.h"
 
 static const char *const TONE_MAPPINGS[] = {"neutral", "aces", "none", NULL};
+static const char *const WORLD_UP_AXES[] = {[UP_Y] = "y", [UP_Z] = "z", NULL};
 
 const struct field SHADING_FIELDS[] = {
     {PARAM(shading_params, tone_mapping),
@@ -26,6 +27,10 @@ const struct field SHADING_FIELDS[] = {
 };
 
 const struct field SETTINGS_FIELDS[] = {
+    {PARAM(settings_params, up_axis),
+     "The axis that points up in the world. Models and shapes stand on it, and cameras, the ground and the "
+     "environment follow it. Coordinates that were given for nodes, cameras and meshes stay as they are.",
+     .initial = "\"y\"", .choices = WORLD_UP_AXES},
     {EITHER(settings_params, background, BACKGROUND_FORMS),
      "What is behind the scene: a colour, a vertical gradient or an image. `environment` shows the "
      "environment's panorama.",
@@ -35,7 +40,7 @@ const struct field SETTINGS_FIELDS[] = {
     {PARAM(settings_params, environment_intensity), "A factor on the environment's light.", .initial = "1",
      .most = 1e6},
     {PARAM(settings_params, environment_rotation),
-     "The angle by which the environment is turned about +Y, in degrees.", .initial = "0"},
+     "The angle by which the environment is turned about the up axis, in degrees.", .initial = "0"},
     GROUP(settings_params, shading, SHADING_FIELDS),
     {0},
 };
@@ -56,6 +61,7 @@ static void update_shading(struct settings *settings, const struct shading_param
 
 bool settings_assign(struct settings *settings, const struct settings_params *params, struct error *err)
 {
+    ASSIGN(settings->up_axis, params->up_axis);
     ASSIGN_TEXT(settings->environment, params->environment);
     ASSIGN(settings->environment_intensity, params->environment_intensity);
     ASSIGN(settings->environment_rotation, params->environment_rotation);
@@ -76,6 +82,7 @@ bool settings_update(struct scene *scene, const struct settings_params *params, 
 
 void write_settings(cJSON *object, const struct settings *settings)
 {
+    cJSON_AddStringToObject(object, "up_axis", WORLD_UP_AXES[settings->up_axis]);
     json_add(object, "background", background_to_json(&settings->background));
     json_add(object, "environment", text_or_null(settings->environment));
     json_add(object, "environment_intensity", json_number(settings->environment_intensity));

@@ -16,6 +16,7 @@ struct shading_params {
 };
 
 struct settings_params {
+    struct choice_param up_axis;
     struct background_param background;
     struct name_param environment;
     struct number_param environment_intensity, environment_rotation;
