@@ -1,5 +1,7 @@
 #include "frame/node_pose.h"
 
+#include "model/articulation.h"
+
 struct override_pair overrides_for(GTree *overrides, const struct block *block, enum block_table table,
                                    uint32_t row)
 {
@@ -62,12 +64,24 @@ static bool apply_override(const struct inner_override *override, struct trs *lo
     return override;
 }
 
+static void apply_joints(GTree *joints, const struct model *model, struct affine *locals)
+{
+    uint32_t count = model->block.counts[TABLE_ARTICULATIONS];
+    g_autofree double *values = g_new(double, count);
+    for (uint32_t row = 0; row < count; row++) {
+        const char *name = block_name(&model->block, TABLE_ARTICULATIONS, row);
+        const double *value = joints ? g_tree_lookup(joints, name) : NULL;
+        values[row] = value ? *value : NAN;
+    }
+    articulations_move(&model->block, values, locals);
+}
+
 struct node_pose node_pose_create(const struct node *node, const struct model *model, struct moment moment)
 {
     const struct block *block = &model->block;
     struct node_pose node_pose = {{model->node_transforms, block->weights}};
     struct playbacks playbacks = node_playbacks(node, model, &moment);
-    if (playbacks.count == 0 && !node->inner)
+    if (playbacks.count == 0 && !node->inner && !node->joints)
         return node_pose;
 
     uint32_t count = block->counts[TABLE_NODES];
@@ -78,14 +92,13 @@ struct node_pose node_pose_create(const struct node *node, const struct model *m
     g_autoptr(GArray) layers = play(playbacks, block, &moment, &node_pose.animating);
     pose_blend(block, (const struct pose_layer *)layers->data, layers->len, locals, weights, moved);
     for (uint32_t n = 0; n < count; n++) {
-        const struct block_node *inner = &block->nodes[n];
         struct override_pair overrides = overrides_for(node->inner, block, TABLE_NODES, n);
         bool overridden = apply_override(overrides.each[0], &locals[n]);
         overridden |= apply_override(overrides.each[1], &locals[n]);
-        struct affine local = moved[n] || overridden ? affine_from_trs(&locals[n]) : inner->transform;
-        transforms[n] =
-            inner->parent == NO_INDEX ? local : affine_multiply(&transforms[inner->parent], &local);
+        transforms[n] = moved[n] || overridden ? affine_from_trs(&locals[n]) : block->nodes[n].transform;
     }
+    apply_joints(node->joints, model, transforms);
+    nodes_compose(block, transforms);
     node_pose.pose = (struct pose){transforms, weights};
     return node_pose;
 }

@@ -1,4 +1,4 @@
-/* The pose of one node's model, with its clips played and its inner nodes overridden. */
+/* The pose of one node's model, with its clips played, its inner nodes overridden and its joints moved. */
 #pragma once
 
 #include "frame/evaluation.h"

@@ -11,6 +11,7 @@ static void clear_node(void *item)
     override_unref(node->override);
     g_clear_pointer(&node->inner, g_tree_unref);
     g_clear_pointer(&node->parts, g_tree_unref);
+    g_clear_pointer(&node->joints, g_tree_unref);
     g_clear_pointer(&node->playbacks, g_array_unref);
     g_clear_pointer(&node->instances, g_array_unref);
     g_free(node->light);
@@ -30,6 +31,7 @@ struct node *node_copy(const struct node *node)
     copy->variant = g_strdup(node->variant);
     copy->inner = node->inner ? g_tree_ref(node->inner) : NULL;
     copy->parts = node->parts ? g_tree_ref(node->parts) : NULL;
+    copy->joints = node->joints ? g_tree_ref(node->joints) : NULL;
     copy->playbacks = node->playbacks ? g_array_ref(node->playbacks) : NULL;
     copy->instances = node->instances ? g_array_ref(node->instances) : NULL;
     copy->light = g_memdup2(node->light, sizeof *node->light);
@@ -86,7 +88,7 @@ static size_t count_of(GTree *tree)
 
 size_t node_extra_count(const struct node *node)
 {
-    size_t count = count_of(node->inner) + count_of(node->override->uniforms) +
+    size_t count = count_of(node->inner) + count_of(node->joints) + count_of(node->override->uniforms) +
                    (node->playbacks ? node->playbacks->len : 0);
     for (GTreeNode *part = tree_first(node->parts); part; part = g_tree_node_next(part))
         count += 1 + count_of(((const struct part_override *)g_tree_node_value(part))->override->uniforms);

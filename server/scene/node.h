@@ -50,6 +50,7 @@ struct node {
     double anchor[2]; /* as shares of the picture's width and height, from its top left */
     const struct material_override *override;
     GTree *inner, *parts; /* overrides, by the keys that block_find takes */
+    GTree *joints;        /* the double for each joint of a robot that has been set, by name */
     GArray *playbacks;
     GArray *instances;
     struct light *light;
@@ -66,7 +67,7 @@ static inline bool node_follows_parent(const struct node *node)
 /* `above` is the parent's, or NULL at the top. A billboard is placed as a camera on +Z would see it. */
 struct affine node_world(const struct node *node, const struct affine *above);
 
-size_t node_extra_count(const struct node *node); /* its overrides, uniforms and clips */
+size_t node_extra_count(const struct node *node); /* its overrides, joints, uniforms and clips */
 
 GArray *playbacks_create(void);
 

@@ -32,6 +32,11 @@ const struct field NODE_FIELDS[] = {
      .fields = MATERIAL_FIELDS},
     {PARAM(node_params, variant), "The name or number of one of the model's material variants."},
     GROUP(node_params, overrides, OVERRIDE_FIELDS),
+    {.help =
+         "The positions of a robot's joints by name, in radians or metres. A joint that is absent keeps its "
+         "value, and a null returns it to 0. Limits are not applied.",
+     .length = MAX_ARTICULATIONS,
+     COLLECTION(VALUE_MAP, node_params, joints, .required = false)},
     {OBJECT(node_params, instances, INSTANCE_FIELDS),
      "Arrays that show the model many times, once for each row."},
     {OBJECT(node_params, light, LIGHT_FIELDS),
@@ -127,6 +132,7 @@ bool node_update(struct node *node, const struct node_params *params, const stru
            transform_update(&node->transform, &params->transform, err) &&
            (!params->material.given || override_check(node->override, &params->material, call, err)) &&
            overrides_update(node, &params->overrides, call, err) &&
+           joints_update(node, &params->joints, call, err) &&
            light_update(&node->light, &params->light, err) && update_playbacks(node, params, call, err);
 }
 
@@ -157,6 +163,8 @@ cJSON *node_to_json(const struct node *node)
         json_add(object, "screen", json_numbers(node->anchor, 2));
     json_add(object, "material", override_to_json(node->override));
     write_overrides(object, node);
+    if (tree_first(node->joints))
+        json_add(object, "joints", joints_to_json(node->joints));
     if (node->light)
         json_add(object, "light", light_to_json(node->light));
     if (node->playbacks)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene_json/instances.h"
+#include "scene_json/joints.h"
 #include "scene_json/light.h"
 #include "scene_json/model_overrides.h"
 #include "scene_json/playbacks.h"
@@ -17,6 +18,7 @@ struct node_params {
     struct sparse_param material;
     struct key_param variant;
     struct override_params overrides;
+    struct joints_param joints;
     struct POINTER_TO(struct instance_params) instances;
     struct light_param light;
     struct LIST_OF(struct playback_param) animations;
