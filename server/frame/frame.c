@@ -126,6 +126,7 @@ static bool plan_evaluation(struct frame *frame, const struct evaluation *evalua
         camera.aperture = options->camera->aperture;
         camera.focus = options->camera->focus;
     }
+    frame->camera = camera;
     struct affine pose = camera_pose(&camera);
     struct evaluation view = *evaluation;
     g_autofree void *turned = billboards_face(&view, &pose);

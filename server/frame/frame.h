@@ -40,6 +40,7 @@ struct frame {
     struct blob *draw_list;
     GPtrArray *models; /* the struct model of each block that the list refers to */
     GArray *id_table;  /* for ids from 1 */
+    struct camera camera; /* as viewpoint_resolve gives it */
     struct frustum frustum;
     struct frame_stats stats;
     bool animating;

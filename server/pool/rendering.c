@@ -33,6 +33,7 @@ static bool unpack(const struct frame *frame, struct picture *picture, struct er
     const struct draw_list *list = (const struct draw_list *)frame->draw_list->data;
     const struct pick_hit *picked = &picture->header.picked;
     picture->format = list->format;
+    picture->camera = frame->camera;
     picture->stats = frame->stats;
     picture->id_table = g_array_ref(frame->id_table);
     picture->picked_point = frame_unproject(frame, list->format.pick_x, list->format.pick_y, picked->depth);

@@ -10,6 +10,7 @@ struct picture {
     struct blob *answer; /* the header's ranges refer to this */
     struct picture_header header;
     struct frame_format format;
+    struct camera camera; /* as the frame has it; all zeros in a sheet */
     struct frame_stats stats;
     GArray *id_table;
     struct vec picked_point, picked_normal;

@@ -67,6 +67,12 @@ static const struct field STATS_FIELDS[] = {
 const struct field PICTURE_RESULT_FIELDS[] = {
     {"png", VALUE_BLOB, "The picture, as a PNG file."},
     {"image", VALUE_BLOB, "The picture, in place of `png`, if another `format` was asked for."},
+    {"camera", VALUE_OBJECT,
+     "The camera that the picture was drawn with, in the world: its `extrinsics`, and its `intrinsics` at "
+     "the "
+     "picture's size, or its `frustum` if it is orthographic. As a frame's `camera`, it draws the same view. "
+     "A "
+     "sheet has none."},
     {"stats", VALUE_OBJECT, "What was drawn, and how long it took.", .fields = STATS_FIELDS},
     {0},
 };
@@ -260,5 +266,8 @@ void write_picture(cJSON *object, const struct picture *picture, struct reply *r
         for (guint i = 0; i < picture->id_table->len; i++)
             json_append(ids, cJSON_CreateString(g_array_index(picture->id_table, struct id_entry, i).node));
     }
+    if (camera_distance(&picture->camera) > 0)
+        json_add(object, "camera",
+                 frame_camera_to_json(&picture->camera, picture->format.width, picture->format.height));
     json_add(object, "stats", stats_to_json(picture));
 }
