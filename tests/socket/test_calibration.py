@@ -128,7 +128,7 @@ def test_a_frame_says_which_camera_it_shows(client, camera):
         sides = shown["frustum"]
         expected = [160 * (x - sides["left"]) / (sides["right"] - sides["left"]) - 0.5,
                     120 * (y + sides["top"]) / (sides["top"] - sides["bottom"]) - 0.5]
-    assert centroid(frame["png"]) == pytest.approx(expected, abs=0.1)
+    assert centroid(frame["png"]) == pytest.approx(expected, abs=0.2)  # perspective shifts a ball's outline
     again = client.call("frame.render", camera=shown, **request)
     assert (again["png"], again["depth"]) == (frame["png"], frame["depth"])
 
