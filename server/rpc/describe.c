@@ -4,16 +4,23 @@ static const struct field KEY_FORMS[] = {
     {.type = VALUE_INTEGER, .most = UINT32_MAX}, {.type = VALUE_NAME}, {0}};
 static const struct field SCALE_FORMS[] = {{.type = VALUE_NUMBER}, {.type = VALUE_VEC}, {0}};
 
-static cJSON *describe_value(const struct field *field);
+/* The objects that a value lies in, from the innermost out. */
+struct nesting {
+    const struct field *fields;
+    const struct nesting *outer;
+};
 
-static void add_properties(cJSON *schema, cJSON *properties, const struct field *fields)
+static cJSON *describe_value(const struct field *field, const struct nesting *outer);
+
+static void add_properties(cJSON *schema, cJSON *properties, const struct field *fields,
+                           const struct nesting *outer)
 {
     for (const struct field *field = fields; field && field->type; field++) {
         if (field->type == VALUE_GROUP) {
-            add_properties(schema, properties, field->fields);
+            add_properties(schema, properties, field->fields, outer);
             continue;
         }
-        json_add(properties, field->name, describe_value(field));
+        json_add(properties, field->name, describe_value(field, outer));
         if (field->required && !json_get(schema, "required"))
             cJSON_AddArrayToObject(schema, "required");
         if (field->required)
@@ -43,12 +50,13 @@ static char *title_of(const struct field *field)
     }
 }
 
-static void add_alternatives(cJSON *schema, const struct field *forms, bool terse)
+static void add_alternatives(cJSON *schema, const struct field *forms, bool terse,
+                             const struct nesting *outer)
 {
     cJSON *options = cJSON_AddArrayToObject(schema, "oneOf");
     g_autoptr(GString) title = g_string_new(NULL);
     for (const struct field *option = forms; option->type; option++) {
-        const cJSON *described = json_append(options, describe_value(option));
+        const cJSON *described = json_append(options, describe_value(option, outer));
         const char *own = json_get_string(described, "title");
         g_string_append_printf(title, "%s%s", title->len ? " or " : "",
                                own ? own : json_get_string(described, "type"));
@@ -58,25 +66,36 @@ static void add_alternatives(cJSON *schema, const struct field *forms, bool ters
     cJSON_AddStringToObject(schema, "title", title->str);
 }
 
-static void add_parts(cJSON *schema, const struct field *field)
+/* The help and the reference skip `x-members`, which is there for generators of code. */
+static void add_members(cJSON *schema, const struct field *field, const struct nesting *outer)
+{
+    for (const struct nesting *each = outer; each; each = each->outer)
+        if (each->fields == field->fields) /* a style can name a style */
+            return;
+    cJSON *owner = field->terse ? cJSON_AddObjectToObject(schema, "x-members") : schema;
+    add_properties(owner, cJSON_AddObjectToObject(owner, "properties"), field->fields,
+                   &(struct nesting){field->fields, outer});
+}
+
+static void add_parts(cJSON *schema, const struct field *field, const struct nesting *outer)
 {
     if (field->type == VALUE_CHOICE)
         json_add(schema, "enum",
                  cJSON_CreateStringArray(field->choices, (int)g_strv_length((char **)field->choices)));
-    else if ((field->type == VALUE_OBJECT || field->type == VALUE_SPARSE) && field->fields && !field->terse)
-        add_properties(schema, cJSON_AddObjectToObject(schema, "properties"), field->fields);
+    else if ((field->type == VALUE_OBJECT || field->type == VALUE_SPARSE) && field->fields)
+        add_members(schema, field, outer);
     else if (field->type == VALUE_LIST || field->type == VALUE_MAP)
         json_add(schema, field->type == VALUE_LIST ? "items" : "additionalProperties",
-                 describe_value(field->fields));
+                 describe_value(field->fields, outer));
     else if (field->type == VALUE_VEC || field->type == VALUE_ARRAY)
-        json_add(schema, "items", describe_value(&(struct field){.type = VALUE_NUMBER}));
+        json_add(schema, "items", describe_value(&(struct field){.type = VALUE_NUMBER}, outer));
     else if (field->type == VALUE_EITHER)
-        add_alternatives(schema, field->fields, field->terse);
+        add_alternatives(schema, field->fields, field->terse, outer);
     else if (field->type == VALUE_KEY || field->type == VALUE_SCALE)
-        add_alternatives(schema, field->type == VALUE_KEY ? KEY_FORMS : SCALE_FORMS, true);
+        add_alternatives(schema, field->type == VALUE_KEY ? KEY_FORMS : SCALE_FORMS, true, outer);
 }
 
-static cJSON *describe_value(const struct field *field)
+static cJSON *describe_value(const struct field *field, const struct nesting *outer)
 {
     static const char *const JSON_TYPES[VALUE_GROUP] = {
         [VALUE_BOOLEAN] = "boolean", [VALUE_INTEGER] = "integer", [VALUE_NUMBER] = "number",
@@ -100,7 +119,7 @@ static cJSON *describe_value(const struct field *field)
         if (field->most < MAX_MAGNITUDE)
             json_add(schema, "maximum", json_number(field->most));
     }
-    add_parts(schema, field);
+    add_parts(schema, field, outer);
     return schema;
 }
 
@@ -115,7 +134,7 @@ static void add_params(cJSON *params, const struct field *fields)
         cJSON_AddStringToObject(described, "name", field->name);
         cJSON_AddStringToObject(described, "description", field->help);
         cJSON_AddBoolToObject(described, "required", field->required);
-        cJSON_DeleteItemFromObject(json_add(described, "schema", describe_value(field)), "description");
+        cJSON_DeleteItemFromObject(json_add(described, "schema", describe_value(field, NULL)), "description");
     }
 }
 
@@ -145,7 +164,7 @@ static cJSON *describe_method(const struct method *method)
     cJSON *result = cJSON_AddObjectToObject(described, "result");
     cJSON_AddStringToObject(result, "name", "result");
     json_add(result, "schema",
-             describe_value(&(struct field){.type = VALUE_OBJECT, .fields = method->result}));
+             describe_value(&(struct field){.type = VALUE_OBJECT, .fields = method->result}, NULL));
     json_append(cJSON_AddArrayToObject(described, "examples"), describe_example(method));
     return described;
 }

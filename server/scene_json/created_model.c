@@ -2,6 +2,7 @@
 
 #include "model/normals.h"
 #include "scene_json/material.h"
+#include "scene_json/point_cloud.h"
 
 #define MAX_CREATED_ITEMS 100000
 
@@ -72,6 +73,7 @@ struct model_build {
     struct mesh mesh;
     enum draw_mode mode;
     bool closed;
+    uint32_t dropped_points;
 };
 
 /* Parts are sorted before they are added, since those of one node must be neighbours. */
@@ -193,6 +195,35 @@ static bool is_triangle_list(const struct model_build *build)
     return all;
 }
 
+static bool is_point_cloud(const struct model_build *build)
+{
+    bool all = build->params->parts.count > 0 || build->mode == MODE_POINTS;
+    for (size_t i = 0; i < build->params->parts.count; i++)
+        all &= VALUE_OR(build->params->parts.items[i].value->mode, build->mode) == MODE_POINTS;
+    return all;
+}
+
+static bool add_geometry(struct model_build *build, struct error *err)
+{
+    struct mesh_reading reading = {&build->mesh, build->builder, build->mode, is_point_cloud(build)};
+    if (!mesh_from_params(&reading, &build->params->shape, &build->params->arrays, err) ||
+        !add_tree(build, err))
+        return false;
+    if (reading.has_invalid)
+        build->dropped_points = point_cloud_drop_invalid(&build->mesh, build->builder);
+    return mesh_element_count(&build->mesh) > 0 ||
+           error_set(err, ERROR_INVALID_PARAMS, "every point has a value that is not a finite number");
+}
+
+static void warn_of_dropped_points(struct model *model, uint32_t count)
+{
+    g_ptr_array_add(model->warnings,
+                    g_strdup_printf(count == 1
+                                        ? "%u point is left out, since it has a NaN or an infinite value"
+                                        : "%u points are left out, since they have NaN or infinite values",
+                                    count));
+}
+
 static bool build_model(struct model_build *build, struct error *err)
 {
     const struct create_params *params = build->params;
@@ -203,8 +234,7 @@ static bool build_model(struct model_build *build, struct error *err)
     bool is_shape = params->shape.shape.given;
     build->closed = is_shape && shape_is_closed(shape);
     build->mode = VALUE_OR(params->mode, is_shape ? shape_mode(shape) : MODE_TRIANGLES);
-    if (!mesh_from_params(&build->mesh, &params->shape, &params->arrays, build->builder, err) ||
-        !add_tree(build, err))
+    if (!add_geometry(build, err))
         return false;
     if (!build->mesh.attributes[ATTRIBUTE_NORMAL] && is_triangle_list(build))
         mesh_generate_normals(&build->mesh, NULL);
@@ -214,6 +244,8 @@ static bool build_model(struct model_build *build, struct error *err)
     struct blob *block = builder_finish(build->builder, err);
     build->resource->model = block ? model_open(block, is_shape ? "shape" : "arrays", err) : NULL;
     blob_unref(block);
+    if (build->resource->model && build->dropped_points > 0)
+        warn_of_dropped_points(build->resource->model, build->dropped_points);
     return build->resource->model;
 }
 

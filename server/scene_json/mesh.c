@@ -1,6 +1,7 @@
 #include "scene_json/mesh.h"
 
 #include "base/memory.h"
+#include "rpc/params/hex_color.h"
 #include "rpc/params/numbers.h"
 
 #define MAX_SEGMENTS 1024
@@ -35,10 +36,16 @@ const struct field SHAPE_FIELDS[] = {
 };
 
 const struct field ARRAY_FIELDS[] = {
-    {PARAM(array_params, positions), "The position of each vertex, as 3 numbers."},
+    {PARAM(array_params, positions),
+     "The position of each vertex, as 3 numbers. In a model of `points`, a point with a NaN or an infinity "
+     "in any array is left out, with a warning."},
     {PARAM(array_params, indices),
      "The vertices of the primitives, counted from 0. Without indices, the vertices are taken in order."},
-    {PARAM(array_params, colors), "The linear colour of each vertex, as 3 or 4 numbers."},
+    {PARAM(array_params, colors),
+     "The colour of each vertex, as 3 or 4 numbers. It is linear unless `srgb` is true."},
+    {PARAM(array_params, srgb),
+     "Whether `colors` are sRGB, as the pixels of a photograph are. Alpha is always linear.",
+     .initial = "false"},
     {PARAM(array_params, normals), "The normal of each vertex, as 3 numbers. Without normals, `triangles` "
                                    "are smooth except at creases, strips and fans "
                                    "are flat, and points and lines are unlit."},
@@ -51,9 +58,9 @@ const struct field ARRAY_FIELDS[] = {
 
 /* For the arrays that set the size of the mesh. */
 static bool open_counted(struct number_rows *rows, const char *name, const struct numbers_param *param,
-                         unsigned width, struct error *err)
+                         struct row_shape shape, struct error *err)
 {
-    if (!number_rows_open(rows, name, param, (struct row_shape){width, width}, err))
+    if (!number_rows_open(rows, name, param, shape, err))
         return false;
     if (rows->count == 0)
         return error_set(err, ERROR_INVALID_PARAMS, "%s is empty", name);
@@ -62,30 +69,35 @@ static bool open_counted(struct number_rows *rows, const char *name, const struc
                      MAX_MODEL_TRIANGLES);
 }
 
-static bool read_positions(struct mesh *mesh, const struct numbers_param *param, struct error *err)
+static bool read_positions(struct mesh_reading *reading, const struct numbers_param *param, struct error *err)
 {
     struct number_rows rows;
-    if (!open_counted(&rows, "positions", param, 3, err) || !memory_admit(rows.count * BYTES_PER_VERTEX, err))
+    if (!open_counted(&rows, "positions", param, (struct row_shape){3, 3}, err) ||
+        !memory_admit(rows.count * BYTES_PER_VERTEX, err))
         return false;
+    rows.allows_invalid = reading->allows_invalid;
     g_autofree struct vec *points = g_new(struct vec, rows.count);
     for (size_t i = 0; i < rows.count; i++)
         if (!number_rows_read(&rows, points[i].at, err))
             return false;
-    mesh->vertex_count = (uint32_t)rows.count;
-    mesh_set_positions(mesh, points);
+    reading->has_invalid |= rows.has_invalid;
+    reading->mesh->vertex_count = (uint32_t)rows.count;
+    mesh_set_positions(reading->mesh, points);
     return true;
 }
 
-static bool read_attribute(struct mesh *mesh, enum attribute attribute, const char *name,
+static bool read_attribute(struct mesh_reading *reading, enum attribute attribute, const char *name,
                            const struct numbers_param *param, struct error *err)
 {
     if (!param->given)
         return true;
+    struct mesh *mesh = reading->mesh;
     unsigned width = ATTRIBUTE_WIDTHS[attribute];
     struct row_shape shape = {attribute >= ATTRIBUTE_CUSTOM ? 1 : MIN(width, 3), width, mesh->vertex_count};
     struct number_rows rows;
     if (!number_rows_open(&rows, name, param, shape, err))
         return false;
+    rows.allows_invalid = reading->allows_invalid;
     float *out = mesh_add_attribute(mesh, attribute);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         double row[4] = {[3] = rows.unit};
@@ -94,23 +106,39 @@ static bool read_attribute(struct mesh *mesh, enum attribute attribute, const ch
         for (unsigned j = 0; j < width; j++)
             *out++ = (float)(row[j] / rows.unit);
     }
+    reading->has_invalid |= rows.has_invalid;
     return true;
 }
 
-static bool read_indices(struct mesh *mesh, const struct numbers_param *param, struct error *err)
+/* Rows of indices are primitives, so that rows of four are not drawn as triangles. */
+static bool open_indices(struct number_rows *rows, const struct numbers_param *param, enum draw_mode mode,
+                         struct error *err)
+{
+    unsigned corners = mode == MODE_TRIANGLES ? 3 : mode == MODE_LINES ? 2 : 1;
+    if (!open_counted(rows, "indices", param, (struct row_shape){1, MAX_COMPONENTS}, err))
+        return false;
+    if (rows->width != 1 && rows->width != corners)
+        return error_set(err, ERROR_INVALID_PARAMS, "indices has rows of %u, but mode %s needs rows of %u",
+                         rows->width, MODES[mode], corners);
+    return memory_admit(2 * rows->count * rows->width * sizeof(uint32_t), err);
+}
+
+static bool read_indices(struct mesh_reading *reading, const struct numbers_param *param, struct error *err)
 {
     if (!param->given)
         return true;
+    struct mesh *mesh = reading->mesh;
     struct number_rows rows;
-    if (!open_counted(&rows, "indices", param, 1, err) ||
-        !memory_admit(2 * rows.count * sizeof(uint32_t), err))
+    if (!open_indices(&rows, param, reading->mode, err))
         return false;
-    mesh->index_count = (uint32_t)rows.count;
-    mesh->indices = g_new(uint32_t, rows.count);
-    for (uint32_t i = 0; i < mesh->index_count; i++) {
-        double index;
-        if (!number_rows_read(&rows, &index, err))
+    mesh->index_count = (uint32_t)rows.count * rows.width;
+    mesh->indices = g_new(uint32_t, mesh->index_count);
+    double row[3];
+    for (uint32_t i = 0, corner = 0; i < mesh->index_count;
+         i++, corner = corner + 1 < rows.width ? corner + 1 : 0) {
+        if (corner == 0 && !number_rows_read(&rows, row, err))
             return false;
+        double index = row[corner];
         if (index < 0 || index >= mesh->vertex_count || index != floor(index))
             return error_set(err, ERROR_INVALID_PARAMS, "indices[%u] is %g, but the vertices are 0 to %u", i,
                              index, mesh->vertex_count - 1);
@@ -119,19 +147,28 @@ static bool read_indices(struct mesh *mesh, const struct numbers_param *param, s
     return true;
 }
 
-static bool read_arrays(struct mesh *mesh, const struct array_params *params, struct builder *builder,
-                        struct error *err)
+static bool linearize_colors(struct mesh *mesh, struct error *err)
 {
-    bool done = read_positions(mesh, &params->positions, err) && read_indices(mesh, &params->indices, err) &&
-                read_attribute(mesh, ATTRIBUTE_COLOR, "colors", &params->colors, err) &&
-                read_attribute(mesh, ATTRIBUTE_NORMAL, "normals", &params->normals, err) &&
-                read_attribute(mesh, ATTRIBUTE_UV0, "uvs", &params->uvs, err);
+    float *colors = mesh->attributes[ATTRIBUTE_COLOR];
+    for (size_t i = 0; colors && i < mesh->vertex_count; i++)
+        if (!color_from_srgb(&colors[4 * i], err))
+            return false;
+    return true;
+}
+
+static bool read_arrays(struct mesh_reading *reading, const struct array_params *params, struct error *err)
+{
+    bool done = read_positions(reading, &params->positions, err) &&
+                read_indices(reading, &params->indices, err) &&
+                read_attribute(reading, ATTRIBUTE_COLOR, "colors", &params->colors, err) &&
+                read_attribute(reading, ATTRIBUTE_NORMAL, "normals", &params->normals, err) &&
+                read_attribute(reading, ATTRIBUTE_UV0, "uvs", &params->uvs, err);
     for (unsigned i = 0; done && i < params->attributes.count; i++) {
         const char *name = params->attributes.keys[i];
-        mesh->custom_names[i] = builder_add_name(builder, name);
-        done = read_attribute(mesh, ATTRIBUTE_CUSTOM + i, name, &params->attributes.items[i], err);
+        reading->mesh->custom_names[i] = builder_add_name(reading->builder, name);
+        done = read_attribute(reading, ATTRIBUTE_CUSTOM + i, name, &params->attributes.items[i], err);
     }
-    return done;
+    return done && (!params->srgb.value || linearize_colors(reading->mesh, err));
 }
 
 static bool make_shape(struct mesh *mesh, const struct shape_params *params, struct error *err)
@@ -160,14 +197,14 @@ static bool make_shape(struct mesh *mesh, const struct shape_params *params, str
     return true;
 }
 
-bool mesh_from_params(struct mesh *mesh, const struct shape_params *shape, const struct array_params *arrays,
-                      struct builder *builder, struct error *err)
+bool mesh_from_params(struct mesh_reading *reading, const struct shape_params *shape,
+                      const struct array_params *arrays, struct error *err)
 {
     const char *of_shape = params_first_given(SHAPE_FIELDS, shape),
                *of_arrays = params_first_given(ARRAY_FIELDS, arrays);
     if (shape->shape.given)
-        return of_arrays ? refuse_both("shape", of_arrays, err) : make_shape(mesh, shape, err);
+        return of_arrays ? refuse_both("shape", of_arrays, err) : make_shape(reading->mesh, shape, err);
     if (!arrays->positions.given)
         return error_set(err, ERROR_INVALID_PARAMS, "text, shape or positions is required");
-    return of_shape ? refuse_both("positions", of_shape, err) : read_arrays(mesh, arrays, builder, err);
+    return of_shape ? refuse_both("positions", of_shape, err) : read_arrays(reading, arrays, err);
 }

@@ -14,12 +14,21 @@ struct shape_params {
 
 struct array_params {
     struct numbers_param positions, indices, colors, normals, uvs;
+    struct flag_param srgb;
     struct LIST_OF(struct numbers_param) attributes;
 };
 
 extern const struct field SHAPE_FIELDS[], ARRAY_FIELDS[];
 extern const char *const MODES[];
 
-/* The builder takes the names of custom attributes. mesh_clear must follow, also after a failure. */
-bool mesh_from_params(struct mesh *mesh, const struct shape_params *shape, const struct array_params *arrays,
-                      struct builder *builder, struct error *err);
+/* One mesh on its way from parameters. mesh_clear must follow, also after a failure. */
+struct mesh_reading {
+    struct mesh *mesh;
+    struct builder *builder; /* takes the names of custom attributes */
+    enum draw_mode mode;
+    bool allows_invalid; /* whether vertices may have values that are not finite */
+    bool has_invalid;    /* the reading sets it if some do */
+};
+
+bool mesh_from_params(struct mesh_reading *reading, const struct shape_params *shape,
+                      const struct array_params *arrays, struct error *err);

@@ -30,3 +30,15 @@ cJSON *color_to_json(const float color[4])
         same &= again[i] == color[i];
     return same ? cJSON_CreateString(hex) : json_floats(color, 4);
 }
+
+bool color_from_srgb(float color[4], struct error *err)
+{
+    for (int i = 0; i < 3; i++) {
+        if (isfinite(color[i]) && color[i] > 1.001f) /* with room for the client's rounding */
+            return error_set(err, ERROR_INVALID_PARAMS,
+                             "colors holds %g, but sRGB goes from 0 to 1; give 0 to 255 as the type u8",
+                             color[i]);
+        color[i] = srgb_to_linear(color[i]);
+    }
+    return true;
+}

@@ -6,7 +6,8 @@ static const struct {
 } TYPES[] = {
     [NUMBER_F32] = {4, 1},          [NUMBER_F64] = {8, 1}, [NUMBER_U8] = {1, UINT8_MAX},
     [NUMBER_U16] = {2, UINT16_MAX}, [NUMBER_U32] = {4, 1}, [NUMBER_I8] = {1, INT8_MAX},
-    [NUMBER_I16] = {2, INT16_MAX},  [NUMBER_I32] = {4, 1},
+    [NUMBER_I16] = {2, INT16_MAX},  [NUMBER_I32] = {4, 1}, [NUMBER_I64] = {8, 1},
+    [NUMBER_U64] = {8, 1},
 };
 
 static bool split_into_rows(struct number_rows *rows, size_t numbers, struct row_shape shape,
@@ -22,12 +23,21 @@ static bool split_into_rows(struct number_rows *rows, size_t numbers, struct row
                      rows->name, numbers, rows->width);
 }
 
+static bool refuse_width(const char *name, unsigned width, struct row_shape shape, struct error *err)
+{
+    if (shape.least_width == shape.most_width)
+        return error_set(err, ERROR_INVALID_PARAMS, "%s cannot have %u components: each row needs %u", name,
+                         width, shape.least_width);
+    return error_set(err, ERROR_INVALID_PARAMS, "%s cannot have %u components: each row needs %u to %u", name,
+                     width, shape.least_width, shape.most_width);
+}
+
 static bool open_accessor(struct number_rows *rows, const struct accessor_params *accessor,
                           struct row_shape shape, struct error *err)
 {
     unsigned components = (unsigned)accessor->components.value;
     if (components && (components < shape.least_width || components > shape.most_width))
-        return error_set(err, ERROR_INVALID_PARAMS, "%s cannot have %u components", rows->name, components);
+        return refuse_width(rows->name, components, shape, err);
     if (components)
         rows->width = shape.most_width = components;
     rows->type = accessor->type.value;
@@ -80,6 +90,8 @@ static double load(enum number_type type, const uint8_t *bytes)
         int8_t i8;
         int16_t i16;
         int32_t i32;
+        int64_t i64;
+        uint64_t u64;
     } number;
 #define LOAD(member) (memcpy(&number, bytes, sizeof number.member), number.member)
     switch (type) {
@@ -97,6 +109,10 @@ static double load(enum number_type type, const uint8_t *bytes)
         return LOAD(i8);
     case NUMBER_I16:
         return LOAD(i16);
+    case NUMBER_I64:
+        return (double)LOAD(i64);
+    case NUMBER_U64:
+        return (double)LOAD(u64);
     default:
         return LOAD(i32);
     }
@@ -107,10 +123,15 @@ bool number_rows_read(struct number_rows *rows, double *row, struct error *err)
 {
     for (size_t i = 0; i < rows->width; i++) {
         row[i] = load(rows->type, rows->next + i * TYPES[rows->type].size);
-        if (!(fabs(row[i]) <= MAX_MAGNITUDE))
-            return error_set(err, ERROR_INVALID_PARAMS, "%s holds %g, which is not a finite number within %g",
-                             rows->name, row[i], MAX_MAGNITUDE);
+        if (fabs(row[i]) <= MAX_MAGNITUDE)
+            continue;
+        if (isfinite(row[i]) || !rows->allows_invalid)
+            return error_set(err, ERROR_INVALID_PARAMS,
+                             "%s holds %g, which is not a finite number within %g, in row %zu", rows->name,
+                             row[i], MAX_MAGNITUDE, rows->rows_read);
+        rows->has_invalid = true;
     }
+    rows->rows_read++;
     rows->next += rows->stride;
     return true;
 }

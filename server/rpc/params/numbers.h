@@ -7,10 +7,12 @@ struct number_rows {
     const char *name; /* of the parameter, for errors */
     size_t count;
     unsigned width;
-    double unit; /* what stands for 1 in a colour or a UV, such as 255 for bytes */
+    double unit;         /* what stands for 1 in a colour or a UV, such as 255 for bytes */
+    bool allows_invalid; /* the caller may set it to read NaN and infinities too */
+    bool has_invalid;    /* one of them has been read */
 
     const uint8_t *next;
-    size_t stride;
+    size_t stride, rows_read;
     enum number_type type;
 };
 
@@ -24,5 +26,5 @@ struct row_shape {
 bool number_rows_open(struct number_rows *rows, const char *name, const struct numbers_param *param,
                       struct row_shape shape, struct error *err);
 
-/* Reads the next row. It fails if a number is not finite. */
+/* Reads the next row. It fails if a number is too large, or is not finite and that is not allowed. */
 bool number_rows_read(struct number_rows *rows, double *row, struct error *err);

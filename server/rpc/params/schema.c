@@ -2,11 +2,12 @@
 
 const struct field ACCESSOR_FIELDS[] = {
     {PARAM(accessor_params, data), .required = true},
-    {PARAM(accessor_params, type), .choices = CHOICES("f32", "f64", "u8", "u16", "u32", "i8", "i16", "i32")},
+    {PARAM(accessor_params, type),
+     .choices = CHOICES("f32", "f64", "u8", "u16", "u32", "i8", "i16", "i32", "i64", "u64")},
     {PARAM(accessor_params, offset), .most = MAX_ATTACHMENT_BYTES},
     {PARAM(accessor_params, stride), .most = 65536},
     {PARAM(accessor_params, count), .most = MAX_ATTACHMENT_BYTES},
-    {PARAM(accessor_params, components), .least = 1, .most = 16},
+    {PARAM(accessor_params, components), .least = 1, .most = MAX_COMPONENTS},
     {0},
 };
 

@@ -85,6 +85,7 @@ struct field {
 #define ITEMS(...) .fields = &(const struct field){__VA_ARGS__}
 /* clang-format on */
 
+#define MAX_COMPONENTS 16 /* in a row of an accessor */
 extern const struct field ACCESSOR_FIELDS[];
 
 /* Finds the field of that name, looking into groups, and adds its place to *offset. Both may return NULL. */

@@ -80,6 +80,8 @@ enum number_type {
     NUMBER_I8,
     NUMBER_I16,
     NUMBER_I32,
+    NUMBER_I64,
+    NUMBER_U64,
 };
 
 /* How to read rows of numbers from a blob, as glTF's accessors do. */
