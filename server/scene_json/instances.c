@@ -1,6 +1,7 @@
 #include "scene_json/instances.h"
 
 #include "base/memory.h"
+#include "rpc/params/hex_color.h"
 #include "rpc/params/numbers.h"
 #include "scene/scene.h"
 
@@ -15,10 +16,12 @@ const struct field INSTANCE_FIELDS[] = {
     {PARAM(instance_params, rotations), "A quaternion for each instance. It goes with `translations`."},
     {PARAM(instance_params, scales),
      "A scale of 1 or 3 numbers for each instance. It goes with `translations`."},
-    {PARAM(instance_params, colors),
-     "A linear colour of 3 or 4 numbers for each instance, which multiplies the material's colour."},
+    {PARAM(instance_params, colors), "A colour of 3 or 4 numbers for each instance, which multiplies the "
+                                     "material's colour. It is linear unless `srgb` is true."},
     {PARAM(instance_params, labels),
      "A label from 1 to 65535 for each instance, or 0 for one that has the node's own `label`."},
+    {PARAM(instance_params, srgb), "Whether `colors` are sRGB, as the pixels of a photograph are.",
+     .fallback = "false"},
     {0},
 };
 
@@ -88,9 +91,12 @@ GArray *instances_from(const struct instance_params *params, struct error *err)
         return NULL;
     g_autoptr(GArray) instances =
         g_array_set_size(g_array_new(false, false, sizeof(struct instance)), (guint)count);
-    for (size_t i = 0; i < count; i++)
-        if (!read_instance(arrays, &g_array_index(instances, struct instance, i), err))
+    for (size_t i = 0; i < count; i++) {
+        struct instance *instance = &g_array_index(instances, struct instance, i);
+        if (!read_instance(arrays, instance, err) ||
+            (params->srgb.value && params->colors.given && !color_from_srgb(instance->color, err)))
             return NULL;
+    }
     return g_steal_pointer(&instances);
 }
 

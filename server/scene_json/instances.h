@@ -6,6 +6,7 @@
 
 struct instance_params {
     struct numbers_param matrices, translations, rotations, scales, colors, labels;
+    struct flag_param srgb;
 };
 
 extern const struct field INSTANCE_FIELDS[];
