@@ -3,27 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/bom.h"
+#include "protocol/saved_json.h"
 
 bool is_style_file_name(const char *name)
 {
     const char *extension = strrchr(name, '.');
     return extension && g_ascii_strcasecmp(extension, STYLE_EXTENSION) == 0;
-}
-
-/* A person wrote the file, and will look for a line rather than a byte. */
-static void explain_syntax(const char *text, size_t size, struct error *err)
-{
-    const char *stop = text;
-    g_autoptr(cJSON) start = cJSON_ParseWithLengthOpts(text, size, &stop, false);
-    unsigned line = 1;
-    for (const char *at = text; at < stop; at++)
-        line += *at == '\n';
-    bool is_escape = stop < text + size && *stop == '\\';
-    if (!start)
-        error_format(err, ERROR_PARSE, "invalid JSON at line %u; %s", line,
-                     is_escape ? "write each backslash of a path twice, or use /"
-                               : "JSON needs double quotes, and has no comments or trailing commas");
 }
 
 cJSON *style_parse(const char *text, size_t size, struct error *err)
@@ -32,13 +17,7 @@ cJSON *style_parse(const char *text, size_t size, struct error *err)
         error_format(err, ERROR_LIMIT, "a style is limited to %d MiB", (int)(MAX_STYLE_BYTES / MIB));
         return NULL;
     }
-    g_autofree char *converted = has_utf16_bom(text, size)
-                                     ? g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL)
-                                     : NULL;
-    text = converted ? converted : text;
-    cJSON *style = json_parse(text, size, MAX_JSON_MEMORY, err);
-    if (!style && err->kind == ERROR_PARSE)
-        explain_syntax(text, size, err);
+    cJSON *style = saved_json_parse(text, size, err);
     if (style && !cJSON_IsObject(style)) {
         error_format(err, ERROR_INVALID_PARAMS, "a style must be a JSON object, such as {\"outline\": true}");
         g_clear_pointer(&style, cJSON_Delete);

@@ -10,6 +10,7 @@
 struct script_context {
     const char *input_folder, *output_folder; /* where relative paths start; NULL is the current folder */
     unsigned depth;                           /* 0 outside any script */
+    bool skips_output; /* the script is run for its scene, so the commands that write files are left out */
 };
 
 struct session {

@@ -32,6 +32,13 @@ bool batch_connect(struct batch *batch, const struct arguments *arguments, GErro
     return requester_connect(&batch->requester, &batch->connection, error);
 }
 
+bool batch_blames_content(const char *kind)
+{
+    return g_str_equal(kind, ERROR_KINDS[ERROR_UNSUPPORTED].name) ||
+           g_str_equal(kind, ERROR_KINDS[ERROR_BAD_FILE].name) ||
+           g_str_equal(kind, ERROR_KINDS[ERROR_LIMIT].name);
+}
+
 void batch_clear(struct batch *batch)
 {
     diorama_close(batch->connection.daemon);

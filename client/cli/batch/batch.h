@@ -1,4 +1,5 @@
-/* What `thumb` and `inspect` share: the files to work on, and the connection that they start with. */
+/* What `thumb`, `inspect` and `dataset` share: the files to work on, and the connection that they start with.
+ */
 #pragma once
 
 #include "plan.h"
@@ -30,5 +31,8 @@ bool batch_begin(struct batch *batch, struct session *session, const struct argu
 
 /* Keeps this shard's part of the plan, which the command has set, and makes the first connection. */
 bool batch_connect(struct batch *batch, const struct arguments *arguments, GError **error);
+
+/* Whether an error of this kind is a file's own. The others are faults of the daemon or of the output. */
+bool batch_blames_content(const char *kind);
 
 void batch_clear(struct batch *batch);

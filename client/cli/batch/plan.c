@@ -176,29 +176,39 @@ char **plan_inputs(const struct session *session, const struct arguments *argume
 
 /* Only the path decides the shard, so that machines agree even if their lists differ in order, or the library
  * grows. */
-static guint64 shard_of(const char *path, guint64 count)
+bool shard_has_path(struct shard shard, const char *path)
 {
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, path, -1);
     hash[16] = '\0';
-    return g_ascii_strtoull(hash, NULL, 16) % count;
+    return g_ascii_strtoull(hash, NULL, 16) % shard.count == shard.index;
+}
+
+bool shard_read(struct shard *shard, const struct arguments *arguments, GError **error)
+{
+    *shard = (struct shard){.count = 1};
+    if (!option_given(arguments, OPTION_SHARD))
+        return true;
+    g_auto(GStrv) numbers = g_strsplit(option_value(arguments, OPTION_SHARD), "/", 2);
+    if (g_strv_length(numbers) != 2 ||
+        !g_ascii_string_to_unsigned(numbers[1], 10, 1, MAX_SHARDS, &shard->count, NULL) ||
+        !g_ascii_string_to_unsigned(numbers[0], 10, 0, shard->count - 1, &shard->index, NULL))
+        return fail_option(arguments, OPTION_SHARD,
+                           "I/N, with I from 0 to N - 1 and N up to " G_STRINGIFY(MAX_SHARDS), error);
+    return true;
 }
 
 bool plan_keep_shard(GArray *plan, const struct arguments *arguments, GError **error)
 {
-    if (!option_given(arguments, OPTION_SHARD))
+    struct shard shard;
+    if (!shard_read(&shard, arguments, error))
+        return false;
+    if (shard.count == 1)
         return true;
-    g_auto(GStrv) numbers = g_strsplit(option_value(arguments, OPTION_SHARD), "/", 2);
-    guint64 index, count;
-    if (g_strv_length(numbers) != 2 ||
-        !g_ascii_string_to_unsigned(numbers[1], 10, 1, MAX_SHARDS, &count, NULL) ||
-        !g_ascii_string_to_unsigned(numbers[0], 10, 0, count - 1, &index, NULL))
-        return fail_option(arguments, OPTION_SHARD,
-                           "I/N, with I from 0 to N - 1 and N up to " G_STRINGIFY(MAX_SHARDS), error);
     unsigned kept = 0;
     struct planned_file *files = (struct planned_file *)plan->data;
     for (unsigned i = 0; i < plan->len; i++) {
         struct planned_file planned = files[i];
-        if (shard_of(planned.output ? planned.output : planned.file, count) == index) {
+        if (shard_has_path(shard, planned.output ? planned.output : planned.file)) {
             files[i] = files[kept];
             files[kept++] = planned;
         }

@@ -20,6 +20,14 @@ char **plan_inputs(const struct session *session, const struct arguments *argume
 GArray *plan_files(const struct session *session, const struct arguments *arguments, char *const *inputs,
                    GError **error);
 
+struct shard {
+    guint64 index, count;
+};
+
+/* Reads --shard. Without it, there is one shard. */
+bool shard_read(struct shard *shard, const struct arguments *arguments, GError **error);
+bool shard_has_path(struct shard shard, const char *path);
+
 /* Drops the files that --shard leaves to others. */
 bool plan_keep_shard(GArray *plan, const struct arguments *arguments, GError **error);
 

@@ -20,6 +20,7 @@ struct requester {
 struct batch_connection {
     struct diorama *daemon; /* NULL once it is lost */
     unsigned assets_sent;
+    bool has_scene; /* the caller's to set once it fills the private scene; false again on a new connection */
 };
 
 /* Makes the first connection, which starts a private daemon, or reports a missing one only once. */

@@ -1,12 +1,8 @@
-/* Each thread has its own connection, and takes the next file whenever it is free. */
 #include "runner.h"
 
-#include <math.h>
-#include <stdatomic.h>
-
-#include "backoff.h"
 #include "client/cli/print.h"
 #include "client/cli/progress.h"
+#include "workers.h"
 
 /* A file is LEFT_OUT if a walk found it, and it holds no model that is read. */
 enum result { PENDING, DONE, SKIPPED, LEFT_OUT, FAILED, RESULT_COUNT };
@@ -22,7 +18,6 @@ struct run {
     struct batch *batch;
     const struct batch_task *task;
     GTimer *timer;
-    atomic_uint started;
 
     GMutex lock; /* guards the rest */
     struct outcome *outcomes;
@@ -54,18 +49,10 @@ static const struct planned_file *planned_at(const struct run *run, unsigned ind
     return &g_array_index(run->batch->plan, struct planned_file, index);
 }
 
-/* The other kinds are faults of the daemon or of the output, whatever the file. */
-static bool blames_content(const char *kind)
-{
-    return g_str_equal(kind, ERROR_KINDS[ERROR_UNSUPPORTED].name) ||
-           g_str_equal(kind, ERROR_KINDS[ERROR_BAD_FILE].name) ||
-           g_str_equal(kind, ERROR_KINDS[ERROR_LIMIT].name);
-}
-
 static struct outcome failure(const struct planned_file *planned, enum status status, const char *kind,
                               const char *message)
 {
-    if (planned->is_optional && blames_content(kind))
+    if (planned->is_optional && batch_blames_content(kind))
         return (struct outcome){LEFT_OUT, STATUS_DONE, g_strdup(kind), g_strdup(message)};
     return (struct outcome){FAILED, status, g_strdup(kind), g_strdup(message)};
 }
@@ -160,28 +147,11 @@ static void record(struct run *run, unsigned index, struct outcome outcome)
     g_mutex_unlock(&run->lock);
 }
 
-static void work(struct run *run, struct batch_connection *connection)
+static void work(void *context, struct batch_worker *worker)
 {
-    for (unsigned index; (index = atomic_fetch_add(&run->started, 1)) < run->batch->plan->len;)
-        record(run, index, run_task(run, connection, planned_at(run, index)));
-    g_clear_pointer(&connection->daemon, diorama_close);
-}
-
-/* A thread takes no file until it has a connection, so a daemon with room for fewer leaves none waiting. */
-static void *work_in_thread(void *data)
-{
-    struct run *run = data;
-    const struct diorama_patience none = {0}, forever = {.seconds = INFINITY};
-    struct diorama_error err;
-    for (struct backoff backoff = {0}; run->started < run->batch->plan->len;) {
-        struct batch_connection connection = {
-            session_try_connect(run->batch->requester.session, &none, &err)};
-        if (connection.daemon)
-            work(run, &connection);
-        else
-            backoff_pause(&backoff, &forever, &err);
-    }
-    return NULL;
+    struct run *run = context;
+    for (unsigned index; batch_take_job(worker, &index);)
+        record(run, index, run_task(run, worker->connection, planned_at(run, index)));
 }
 
 static bool print_summary(const struct run *run, GError **error)
@@ -204,15 +174,7 @@ static bool run_threads(struct run *run, GError **error)
 {
     run->outcomes = g_new0(struct outcome, run->batch->plan->len);
     show_progress(run);
-
-    GThread *threads[MAX_JOBS];
-    unsigned count = 0;
-    while (count + 1 < MIN(run->batch->jobs, run->batch->plan->len) &&
-           (threads[count] = g_thread_try_new("batch", work_in_thread, run, NULL)))
-        count++;
-    work(run, &run->batch->connection);
-    while (count > 0)
-        g_thread_join(threads[--count]);
+    batch_work(run->batch, run->batch->plan->len, work, run);
 
     bool done = print_summary(run, error);
     for (unsigned i = 0; i < run->batch->plan->len; i++) {

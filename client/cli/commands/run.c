@@ -61,6 +61,12 @@ static bool check_same_session(const struct arguments *arguments, GError **error
     return true;
 }
 
+static bool is_skipped(const struct session *session, const struct arguments *arguments)
+{
+    return session->script.skips_output && option_given(arguments, OPTION_OUTPUT) &&
+           command_find(arguments->words[0]) != &RUN_COMMAND;
+}
+
 static bool run_line(struct session *session, char **line, GError **error)
 {
     g_auto(GStrv) words = as_command_line(line, error);
@@ -68,7 +74,7 @@ static bool run_line(struct session *session, char **line, GError **error)
         return false;
     struct arguments arguments;
     bool done = arguments_parse(&arguments, words, error) && check_same_session(&arguments, error) &&
-                command_run(session, &arguments, error);
+                (is_skipped(session, &arguments) || command_run(session, &arguments, error));
     arguments_clear(&arguments);
     return done;
 }
@@ -101,8 +107,9 @@ static bool run_script(struct session *session, const struct arguments *argument
     g_autofree char *input_folder = g_path_get_dirname(path);
     g_autofree char *output_folder = session_output_path(session, arguments);
 
-    session->script = (struct script_context){
-        input_folder, output_folder ? output_folder : outer.output_folder, outer.depth + 1};
+    session->script =
+        (struct script_context){input_folder, output_folder ? output_folder : outer.output_folder,
+                                outer.depth + 1, outer.skips_output};
     struct script script;
     bool done = script_open(&script, path, error) && session_connection(session, error) &&
                 run_lines(session, &script, g_str_equal(path, STANDARD_STREAM) ? "stdin" : path, error);
