@@ -1,6 +1,7 @@
 /* All that a renderer needs to know of a frame, in one flat blob. Everything is in view space. */
 #pragma once
 
+#include <glib.h>
 #include <stddef.h>
 
 #include "model/block.h"
@@ -42,6 +43,28 @@ static inline size_t pixel_rect_area(struct pixel_rect rect)
 {
     return (size_t)rect.width * rect.height;
 }
+
+static inline struct pixel_rect pixel_rect_union(struct pixel_rect a, struct pixel_rect b)
+{
+    if (pixel_rect_area(a) == 0 || pixel_rect_area(b) == 0)
+        return pixel_rect_area(a) ? a : b;
+    uint32_t x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+    return (struct pixel_rect){x, y, MAX(a.x + a.width, b.x + b.width) - x,
+                               MAX(a.y + a.height, b.y + b.height) - y};
+}
+
+static inline struct pixel_rect pixel_rect_overlap(struct pixel_rect a, struct pixel_rect b)
+{
+    uint32_t x = MAX(a.x, b.x), right = MIN(a.x + a.width, b.x + b.width);
+    uint32_t y = MAX(a.y, b.y), bottom = MIN(a.y + a.height, b.y + b.height);
+    return x < right && y < bottom ? (struct pixel_rect){x, y, right - x, bottom - y}
+                                   : (struct pixel_rect){0};
+}
+
+/* Some rows of one of the list's sections. */
+struct row_range {
+    uint32_t first, count;
+};
 
 /* A range of the list's SECTION_BYTES. */
 struct list_range {
@@ -92,6 +115,18 @@ struct draw_instance {
 /* What the id and label images show for a surface. */
 struct draw_identity {
     uint32_t id, label;
+    uint32_t object; /* a row of SECTION_OBJECTS, if the frame lists them */
+};
+
+/* All the surfaces that have one label. */
+struct draw_object {
+    uint32_t label, layer; /* the second is a row of SECTION_SILHOUETTE_LAYERS */
+};
+
+/* Objects that do not overlap, and so can be drawn together to find their silhouettes. */
+struct silhouette_layer {
+    struct row_range draws, rects; /* the rectangles hold every pixel of the draws */
+    uint32_t splat_object;         /* if it is not 0, the layer has only this object, which has splats */
 };
 
 /* One instance of a set of Gaussian splats. */
@@ -120,16 +155,20 @@ struct draw_uniform {
 };
 
 enum section {
-    SECTION_DRAWS, /* this and the next five hold struct draw */
+    SECTION_DRAWS, /* this and the next six hold struct draw */
     SECTION_SHADOW_DRAWS,
     SECTION_SOLID_DRAWS, /* the closed solids that a section cuts */
+    SECTION_SILHOUETTE_DRAWS,
     SECTION_CAP,
     SECTION_GROUND,
     SECTION_SCREEN_DRAWS, /* in pixels instead of view space */
     SECTION_STATES,
     SECTION_INSTANCES,
     SECTION_IDENTITIES, /* the first is all zeros, and stands for nothing */
-    SECTION_SPLATS,     /* this and the next hold struct draw_splats */
+    SECTION_OBJECTS,    /* by label; the first stands for all that has none */
+    SECTION_SILHOUETTE_LAYERS,
+    SECTION_SILHOUETTE_RECTS,
+    SECTION_SPLATS, /* this and the next hold struct draw_splats */
     SECTION_SCREEN_SPLATS,
     SECTION_LIGHTS,
     SECTION_UNIFORMS,
@@ -151,7 +190,8 @@ struct frame_format {
     uint32_t width, height, antialias;
     uint32_t outputs; /* a bit for each enum output; none for a pick */
     uint32_t pick_x, pick_y;
-    uint32_t raw_depth, view_normals;
+    uint16_t raw_depth, view_normals;
+    uint32_t objects;           /* whether each label's pixels are counted */
     uint32_t encoding, quality; /* an enum color_encoding, and 1 to 100 for a lossy one */
     uint64_t samples;           /* above 1, that many frames are accumulated */
     double depth_scale;         /* units for each step of a 16-bit depth; 0 to have it chosen */
@@ -171,7 +211,7 @@ static inline bool frame_format_is_raw(const struct frame_format *format, enum o
 /* Whether the result tells surfaces apart. */
 static inline bool frame_format_identifies(const struct frame_format *format)
 {
-    return frame_format_has(format, OUTPUT_ID) || frame_format_has(format, OUTPUT_LABEL);
+    return frame_format_has(format, OUTPUT_ID) || frame_format_has(format, OUTPUT_LABEL) || format->objects;
 }
 
 static inline bool frame_format_is_pick(const struct frame_format *format)
@@ -308,9 +348,15 @@ struct depth_overflow {
     float worst; /* the depth that lies farthest beyond it */
 };
 
+struct object_count {
+    uint32_t label, visible, alone; /* the last two are numbers of pixels */
+    struct pixel_rect box;          /* of the visible ones */
+};
+
 /* The start of a renderer's answer. */
 struct picture_header {
     struct list_range outputs[OUTPUT_COUNT]; /* where each lies in the answer */
+    struct list_range objects;               /* a struct object_count for each row of SECTION_OBJECTS */
     struct pick_hit picked;
     struct depth_overflow too_near, too_far;
     uint32_t blank; /* every pixel is background */

@@ -69,6 +69,8 @@ static void enqueue(struct planner *planner, enum section section, struct state_
     bool blended = g_array_index(planner->sections[SECTION_STATES], struct draw_state, state).blended;
     if (blended && section == SECTION_DRAWS)
         (key->override.shader ? frustum_add_unbounded : frustum_add)(&planner->blended, box);
+    if (planner->list.format.objects && section == SECTION_DRAWS)
+        planner_note_piece(planner, state, instance, box);
     struct sort_entry entry = {blended ? UINT32_MAX : state,
                                (float)(blended ? box->center.z : -box->center.z), state,
                                planner->queued_instances->len};

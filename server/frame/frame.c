@@ -64,6 +64,8 @@ static bool fill_list(struct planner *planner, struct error *err)
     planner_add_draws(planner);
     if (planner->splat_count > 0 && planner->sections[SECTION_DRAWS]->len == 0 && !is_blurred(planner))
         planner->list.format.samples = 1; /* Splats take no light, so every sample would be the same. */
+    if (!planner_add_silhouettes(planner, err))
+        return false;
     planner_add_caps(planner);
     if (planner_has_color(planner)) {
         if (!planner_add_ground(planner, err))
@@ -87,6 +89,9 @@ static struct blob *make_list(struct planner *planner, struct error *err)
         [SECTION_STATES] = sizeof(struct draw_state),
         [SECTION_INSTANCES] = sizeof(struct draw_instance),
         [SECTION_IDENTITIES] = sizeof(struct draw_identity),
+        [SECTION_OBJECTS] = sizeof(struct draw_object),
+        [SECTION_SILHOUETTE_LAYERS] = sizeof(struct silhouette_layer),
+        [SECTION_SILHOUETTE_RECTS] = sizeof(struct pixel_rect),
         [SECTION_SPLATS] = sizeof(struct draw_splats),
         [SECTION_SCREEN_SPLATS] = sizeof(struct draw_splats),
         [SECTION_LIGHTS] = sizeof(struct draw_light),
@@ -99,6 +104,7 @@ static struct blob *make_list(struct planner *planner, struct error *err)
     g_autoptr(GArray) queued = planner->queued = planner_queue_create();
     g_autoptr(GArray) instances = planner->queued_instances =
         g_array_new(false, false, sizeof(struct draw_instance));
+    g_autoptr(GArray) pieces = planner->pieces = planner_pieces_create();
     g_autoptr(GArray) part_boxes = planner->part_boxes = g_array_new(false, false, sizeof(struct view_box));
     g_autoptr(GArray) visible_boxes = planner->visible_boxes =
         g_array_new(false, false, sizeof(struct view_box));

@@ -237,3 +237,12 @@ struct pixel_rect frustum_covered_pixels(const struct frustum *frustum, uint32_t
         return (struct pixel_rect){0};
     return (struct pixel_rect){left, top, right - left, bottom - top};
 }
+
+struct pixel_rect frustum_box_pixels(const struct frustum *frustum, const struct view_box *box,
+                                     uint32_t width, uint32_t height, double margin)
+{
+    struct frustum alone = *frustum;
+    alone.covered = (struct view_window){INFINITY, -INFINITY, INFINITY, -INFINITY};
+    frustum_add(&alone, box);
+    return frustum_covered_pixels(&alone, width, height, margin);
+}

@@ -61,3 +61,7 @@ double frustum_foreground(const struct frustum *frustum);
 void frustum_projection(const struct frustum *frustum, float matrix[16]);
 struct pixel_rect frustum_covered_pixels(const struct frustum *frustum, uint32_t width, uint32_t height,
                                          double margin);
+
+/* The pixels that one box may cover, whatever has been added. */
+struct pixel_rect frustum_box_pixels(const struct frustum *frustum, const struct view_box *box,
+                                     uint32_t width, uint32_t height, double margin);

@@ -30,6 +30,7 @@ struct planner {
     uint64_t splat_count;
     struct frustum blended;            /* the frame's, with only the blended parts added */
     GArray *queued, *queued_instances; /* the parts for the next section of draws */
+    GArray *pieces;                    /* see silhouettes.c */
     /* Of struct view_box. They are filled only if something casts a shadow. */
     GArray *part_boxes; /* one for each of the evaluation's parts */
     GArray *visible_boxes;
@@ -71,14 +72,15 @@ static inline bool placed_is_splats(const struct placed_part *placed)
 }
 
 /* The steps of a plan, in their order. */
-bool planner_add_lights(struct planner *planner, struct error *err); /* lighting.c */
-void planner_place_section(struct planner *planner);                 /* section.c */
-void planner_add_draws(struct planner *planner);                     /* culling.c */
-void planner_add_caps(struct planner *planner);                      /* section.c */
-bool planner_add_ground(struct planner *planner, struct error *err); /* ground.c */
-void planner_add_shadows(struct planner *planner);                   /* shadows.c */
-void planner_add_screen_parts(struct planner *planner);              /* screen.c */
-void planner_add_effects(struct planner *planner);                   /* effects.c */
+bool planner_add_lights(struct planner *planner, struct error *err);      /* lighting.c */
+void planner_place_section(struct planner *planner);                      /* section.c */
+void planner_add_draws(struct planner *planner);                          /* culling.c */
+bool planner_add_silhouettes(struct planner *planner, struct error *err); /* silhouettes.c */
+void planner_add_caps(struct planner *planner);                           /* section.c */
+bool planner_add_ground(struct planner *planner, struct error *err);      /* ground.c */
+void planner_add_shadows(struct planner *planner);                        /* shadows.c */
+void planner_add_screen_parts(struct planner *planner);                   /* screen.c */
+void planner_add_effects(struct planner *planner);                        /* effects.c */
 
 /* draws.c. Parts are queued, and then sorted into one section of draws. */
 #define MAX_STATES 200000
@@ -96,6 +98,11 @@ void planner_add_quad(struct planner *planner, enum section section, const struc
 void planner_add_splats(struct planner *planner, const struct placed_part *placed,
                         const struct affine *to_view, enum section section);
 void planner_cull_splats(struct planner *planner, const struct placed_part *placed);
+
+/* silhouettes.c. If the frame lists its objects, each instance of SECTION_DRAWS must be noted. */
+GArray *planner_pieces_create(void);
+void planner_note_piece(struct planner *planner, uint32_t state, const struct draw_instance *instance,
+                        const struct view_box *box);
 
 /* section.c. Gives -1 if the box is all cut away, 1 if it is all kept, and 0 otherwise. */
 int planner_side_of_cut(const struct planner *planner, const struct view_box *box);

@@ -15,14 +15,19 @@ static bool send_frame(struct process *renderer, const void *data)
     return process_send(renderer, &(struct message){.type = MESSAGE_DRAW}, frame->draw_list);
 }
 
+static bool lies_within(struct list_range range, const struct blob *answer)
+{
+    return range.offset <= answer->size && range.size <= answer->size - range.offset;
+}
+
 static bool read_header(struct picture *picture, struct error *err)
 {
     const struct blob *answer = picture->answer;
     bool whole = answer->size >= sizeof picture->header;
     memcpy(&picture->header, answer->data, whole ? sizeof picture->header : 0);
-    for (const struct list_range *range = picture->header.outputs;
-         range < picture->header.outputs + OUTPUT_COUNT; range++)
-        whole &= range->offset <= answer->size && range->size <= answer->size - range->offset;
+    whole &= lies_within(picture->header.objects, answer);
+    for (enum output output = 0; output < OUTPUT_COUNT; output++)
+        whole &= lies_within(picture->header.outputs[output], answer);
     return whole || error_set(err, ERROR_INTERNAL, "the renderer's answer holds no picture");
 }
 

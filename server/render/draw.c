@@ -210,8 +210,9 @@ static bool make_draws(struct drawing *drawing, struct error *err)
 {
     const struct geometry_desc *desc = drawing->desc;
     const struct draw_list *list = drawing->list;
-    const struct draw *draws = draw_list_section(list, desc->section),
-                      *end = draws + list->sections[desc->section].count;
+    const struct draw *draws = (const struct draw *)draw_list_section(list, desc->section) + desc->only.first;
+    const struct draw *end =
+        draws + (desc->only.count ? desc->only.count : list->sections[desc->section].count);
     const struct draw_state *states = draw_list_section(list, SECTION_STATES);
     for (const struct draw *draw = draws; draw < end; draw++) {
         const struct draw_state *state = &states[draw->state];

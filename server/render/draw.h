@@ -19,6 +19,7 @@ struct geometry_desc {
     enum depth_test depth_test;
     bool (*includes)(const struct draw_state *state); /* NULL means every draw */
     uint64_t *samples; /* if not NULL, the draws are waited for, and this is set to how many samples passed */
+    struct row_range only; /* the part of the section to draw; {0} means all of it */
 };
 
 /* Makes the list's draws, in their order. */

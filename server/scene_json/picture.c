@@ -3,6 +3,7 @@
 #include "picture/lossy.h"
 #include "rpc/params/encode.h"
 #include "scene_json/look.h"
+#include "scene_json/objects.h"
 
 enum { DEPTH_PNG, DEPTH_F32 };
 enum { NORMALS_WORLD, NORMALS_VIEW };
@@ -49,6 +50,9 @@ const struct field FRAME_FIELDS[] = {
      .least = 1e-15, .most = MAX_MAGNITUDE},
     {PARAM(frame_params, normal_space), "Whether the normal image is in world space or in the camera's.",
      .fallback = "\"world\"", .choices = CHOICES("world", "view")},
+    {PARAM(frame_params, objects),
+     "Whether the result lists each label in view, with its pixels, its box and its hidden share.",
+     .fallback = "false"},
     {0},
 };
 
@@ -102,6 +106,9 @@ const struct field FRAME_RESULT_FIELDS[] = {
     {"label", VALUE_BLOB,
      "The label at each pixel, or 0 where there is nothing or no label. It is a 16-bit grey PNG. Raw, it is "
      "little-endian 16-bit integers."},
+    {"objects", VALUE_LIST,
+     "One entry for each label that is in view, even if it is wholly hidden, from the least label up.",
+     ITEMS(.type = VALUE_OBJECT, .fields = OBJECT_RESULT_FIELDS)},
     {"position", VALUE_BLOB,
      "The point in the world at each pixel, or NaN where there is nothing. It is always three little-endian "
      "floats for each pixel, with the top row first."},
@@ -150,6 +157,7 @@ bool frame_options_from(struct frame_options *options, const struct frame_params
     struct frame_format *format = &options->format;
     format->raw_depth = params->depth_format.value == DEPTH_F32 || format->encoding == COLOR_RAW;
     format->view_normals = params->normal_space.value == NORMALS_VIEW;
+    format->objects = params->objects.value;
     format->depth_scale = params->depth_scale.value;
     if (params->passes.count > 0)
         format->outputs = 0;
@@ -269,5 +277,7 @@ void write_picture(cJSON *object, const struct picture *picture, struct reply *r
     if (camera_distance(&picture->camera) > 0)
         json_add(object, "camera",
                  frame_camera_to_json(&picture->camera, picture->format.width, picture->format.height));
+    if (picture->format.objects)
+        json_add(object, "objects", objects_to_json(picture));
     json_add(object, "stats", stats_to_json(picture));
 }

@@ -22,6 +22,7 @@ struct frame_params {
     struct LIST_OF(struct choice_param) passes;
     struct choice_param depth_format, normal_space;
     struct number_param depth_scale;
+    struct flag_param objects;
 };
 
 extern const struct field PICTURE_FIELDS[], FRAME_FIELDS[], PICTURE_RESULT_FIELDS[], FRAME_RESULT_FIELDS[];

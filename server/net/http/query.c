@@ -168,7 +168,7 @@ bool query_takes(const struct query *query, const char *key)
 
 bool query_add(struct query *query, const char *key, const char *value, struct error *err)
 {
-    static const char *const ONLY_FOR_RPC[] = {"binary", "passes", "files", NULL};
+    static const char *const ONLY_FOR_RPC[] = {"binary", "passes", "objects", "files", NULL};
     if (g_strv_contains(ONLY_FOR_RPC, key))
         return error_set(err, ERROR_INVALID_PARAMS, "%s is only for /rpc", key);
     const struct short_form *form = find_short_form(query, key);

@@ -1,6 +1,7 @@
 #include "render/encode/frame_writer.h"
 
 #include "render/encode/color_image.h"
+#include "render/encode/object_counts.h"
 #include "render/encode/whole_image.h"
 
 static void start_raw_output(struct frame_writer *writer, enum output output)
@@ -33,6 +34,7 @@ void frame_writer_init(struct frame_writer *writer, const struct draw_list *list
     const struct frame_format *format = &list->format;
     *writer = (struct frame_writer){list, .header.blank = frame_format_has(format, OUTPUT_COLOR)};
     blob_writer_reserve(&writer->answer, sizeof writer->header);
+    writer->objects = format->objects ? object_counts_create(list) : NULL;
     for (enum output output = 0; output < OUTPUT_COUNT; output++)
         if (frame_format_has(format, output) && frame_format_is_raw(format, output))
             start_raw_output(writer, output);
@@ -49,6 +51,7 @@ void frame_writer_clear(struct frame_writer *writer)
         blob_writer_discard(&writer->outputs[output].aside);
     }
     blob_writer_discard(&writer->answer);
+    g_free(writer->objects);
 }
 
 static uint8_t *begin_row(struct output_writer *image)
@@ -121,6 +124,8 @@ void frame_writer_add_data(struct frame_writer *writer, uint32_t top, uint32_t r
     size_t width = writer->list->covered.width;
     if (frame_format_is_pick(format))
         writer->header.picked = first_hit(writer->list, samples);
+    for (uint32_t y = 0; writer->objects && y < rows; y++)
+        object_counts_add_row(writer->objects, writer->list, top + y, samples.identities + y * width);
     for (enum output output = OUTPUT_DEPTH; output < OUTPUT_COUNT; output++) {
         if (!frame_format_has(format, output))
             continue;
@@ -166,6 +171,9 @@ bool frame_writer_end_outputs(struct frame_writer *writer, struct error *err)
             return false;
         range->size = writer->answer.size - range->offset;
     }
+    size_t size = writer->list->sections[SECTION_OBJECTS].count * sizeof *writer->objects;
+    writer->header.objects =
+        (struct list_range){blob_writer_append(&writer->answer, writer->objects, size), size};
     return true;
 }
 

@@ -15,6 +15,7 @@ struct frame_writer {
         struct blob_writer aside; /* a data PNG until the colour has ended, or pixels for a lossy encoder */
         uint32_t next_row;
     } outputs[OUTPUT_COUNT];
+    struct object_count *objects; /* NULL unless they are asked for */
 };
 
 /* The writer borrows the list, and must not be moved. frame_writer_clear must follow. */

@@ -1,11 +1,12 @@
-/* Reads the surface data back, and adds it to the answer as images or as a pick. */
+/* Reads the surface data back, and adds it to the answer as images, as counts of objects' pixels or as a
+ * pick. */
 #include "render/gl/framebuffer.h"
 #include "render/passes/splats.h"
 
 static bool wants_data(const struct pass_context *context)
 {
     const struct frame_format *format = &context->list->format;
-    return frame_format_is_pick(format) || format->outputs & ~(1u << OUTPUT_COLOR);
+    return frame_format_is_pick(format) || format->objects || format->outputs & ~(1u << OUTPUT_COLOR);
 }
 
 /* Splats need depths to lie behind, and an image that marks empty pixels tells them by both of the first two.
