@@ -1,5 +1,6 @@
 #include "output.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,8 @@
 
 #include "interrupt.h"
 
-#define TEMPORARY_NAME ".diorama-XXXXXX"
+#define TEMPORARY_PREFIX ".diorama-"
+#define TEMPORARY_NAME TEMPORARY_PREFIX "XXXXXX"
 
 bool output_is_standard(const char *path)
 {
@@ -148,4 +150,29 @@ bool output_save_blob(const struct diorama_reply *reply, const char *name, const
     if (!data)
         return fail(error, STATUS_FAILED, "cannot write %s: the reply has no %s", path, name);
     return output_save(data, size, path, error);
+}
+
+static bool is_leftover(const char *name, const char *path, gint64 before)
+{
+    struct stat status;
+    return g_str_has_prefix(name, TEMPORARY_PREFIX) && strlen(name) == strlen(TEMPORARY_NAME) &&
+           lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000 < before;
+}
+
+void output_remove_leftovers(const char *folder, gint64 before)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+        bool may_be_folder = entry->d_type == DT_DIR ||
+                             (entry->d_type == DT_UNKNOWN && !g_file_test(path, G_FILE_TEST_IS_SYMLINK));
+        if (is_leftover(entry->d_name, path, before))
+            unlink(path);
+        else if (may_be_folder && entry->d_name[0] != '.')
+            output_remove_leftovers(path, before);
+    }
+    closedir(listing);
 }

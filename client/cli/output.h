@@ -22,6 +22,10 @@ bool output_flush_scratch(FILE *scratch, const char *path, GError **error);
 /* Saves all that the scratch file holds, as output_save does. */
 bool output_save_scratch(FILE *scratch, const char *path, GError **error);
 
+/* Removes the temporary files that a killed program left beneath `folder`. Those that were written since
+ * `before`, in the units of g_get_real_time, may be a running program's, and stay. */
+void output_remove_leftovers(const char *folder, gint64 before);
+
 bool output_is_standard(const char *path);
 
 /* True for standard output, a device or a pipe. Those are written in place, and their names are not printed.

@@ -95,6 +95,16 @@ bool session_take_limits(struct session *session, const struct arguments *argume
     return true;
 }
 
+bool session_take_allow_shaders(struct session *session, const struct arguments *arguments, GError **error)
+{
+    if (!option_given(arguments, OPTION_ALLOW_SHADERS))
+        return true;
+    session->daemon_options.allow_shaders = true;
+    return !session->address ||
+           fail_usage(error, "--allow-shaders is for a private daemon; give it to the dioramad at %s instead",
+                      session->address);
+}
+
 struct diorama *session_try_connect(struct session *session, const struct diorama_patience *retry,
                                     struct diorama_error *err)
 {

@@ -50,6 +50,9 @@ char **session_side_file_folders(const struct session *session, const struct arg
 /* Hands any --limit to the private daemon, which has not started yet. `arguments` must outlast that. */
 bool session_take_limits(struct session *session, const struct arguments *arguments, GError **error);
 
+/* Does the same for --allow-shaders. */
+bool session_take_allow_shaders(struct session *session, const struct arguments *arguments, GError **error);
+
 /* Returns a new connection, in a private scene, for the caller to close. After the first success, any thread
  * may call it. */
 struct diorama *session_connect(struct session *session, GError **error);

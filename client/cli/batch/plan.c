@@ -22,6 +22,13 @@ static void clear_planned(void *item)
     g_free(planned->error);
 }
 
+GArray *plan_create(void)
+{
+    GArray *plan = g_array_new(false, false, sizeof(struct planned_file));
+    g_array_set_clear_func(plan, clear_planned);
+    return plan;
+}
+
 static bool is_folder(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_DIR);
@@ -119,7 +126,7 @@ static char *path_relative_to(const char *path, const char *folder)
     return real_folder ? strip_folder(real_path ? real_path : whole_path, real_folder) : NULL;
 }
 
-static bool plan_input(GArray *plan, const char *input, const char *base, GError **error)
+bool plan_input(GArray *plan, const char *input, const char *base, GError **error)
 {
     bool is_walked = is_folder(input);
     g_autofree char *relative_path = base        ? path_relative_to(input, base)
@@ -143,8 +150,7 @@ GArray *plan_files(const struct session *session, const struct arguments *argume
         fail_usage(error, "--relative-to is '%s', which is not a folder", base);
         return NULL;
     }
-    g_autoptr(GArray) plan = g_array_new(false, false, sizeof(struct planned_file));
-    g_array_set_clear_func(plan, clear_planned);
+    g_autoptr(GArray) plan = plan_create();
     for (; *inputs; inputs++) {
         if (!plan_input(plan, *inputs, base, error))
             return NULL;

@@ -12,6 +12,12 @@ struct planned_file {
     bool is_optional;    /* a walk found it, and it is no failure if it holds no model that is read */
 };
 
+GArray *plan_create(void);
+
+/* Appends one file, or the models beneath one folder. `base` is what their relative paths start from, or
+ * NULL. */
+bool plan_input(GArray *plan, const char *input, const char *base, GError **error);
+
 /* Returns the paths of the operands, with each list replaced by the names in it, for g_strfreev. */
 char **plan_inputs(const struct session *session, const struct arguments *arguments, GError **error);
 

@@ -96,13 +96,8 @@ static bool run_script(struct session *session, const struct arguments *argument
     struct script_context outer = session->script;
     if (outer.depth == MAX_SCRIPT_DEPTH)
         return fail(error, STATUS_FAILED, "scripts run each other more than %d deep", MAX_SCRIPT_DEPTH);
-    if (option_given(arguments, OPTION_ALLOW_SHADERS)) {
-        if (session->address)
-            return fail_usage(
-                error, "--allow-shaders is for a private daemon; give it to the dioramad at %s instead",
-                session->address);
-        session->daemon_options.allow_shaders = true;
-    }
+    if (!session_take_allow_shaders(session, arguments, error))
+        return false;
     g_autofree char *path = session_input_path(session, arguments->words[1]);
     g_autofree char *input_folder = g_path_get_dirname(path);
     g_autofree char *output_folder = session_output_path(session, arguments);
