@@ -3,28 +3,45 @@
 #include "frame/fit.h"
 #include "frame/node_pose.h"
 
-static bool take_model_camera(struct camera *camera, const struct placed_node *placed, struct moment moment,
-                              struct affine *space, struct error *err)
+bool viewpoint_find_mount(const struct camera *camera, const struct resource *resource, uint32_t *row,
+                          struct error *err)
 {
-    const struct model *model = placed->resource ? placed->resource->model : NULL;
-    uint32_t index = model ? block_find(&model->block, TABLE_CAMERAS, camera->model_camera) : NO_INDEX;
-    if (index == NO_INDEX)
-        return error_set(err, ERROR_NOT_FOUND, "the model of node '%s' has no camera '%s'", camera->node,
-                         camera->model_camera);
-    const struct block_camera *own = &model->block.cameras[index];
-    struct node_pose node_pose = node_pose_create(placed->node, model, moment);
-    struct affine placement = resource_placement(placed->resource, placed->up);
-    struct affine inner = affine_multiply(&placement, &node_pose.pose.transforms[own->node]);
-    node_pose_clear(&node_pose);
-    *space = affine_multiply(space, &inner);
+    const char *key = camera->inner ? camera->inner : camera->model_camera;
+    *row = resource ? block_find(&resource->model->block, camera->inner ? TABLE_NODES : TABLE_CAMERAS, key)
+                    : NO_INDEX;
+    return (resource && *row != NO_INDEX) ||
+           error_set(err, ERROR_NOT_FOUND, "the model of node '%s' has no %s '%s'; model.get lists them",
+                     camera->node, camera->inner ? "link or node" : "camera", key);
+}
 
-    double scale = vec_length(affine_direction(&placed->world, placement.axis[0]));
+static void take_lens(struct camera *camera, const struct block_camera *own, double scale)
+{
     camera->lens = LENS_PLAIN;
     camera->projection = own->fov > 0 ? PROJECTION_PERSPECTIVE : PROJECTION_ORTHOGRAPHIC;
     camera->fov = own->fov > 0 ? own->fov : camera->fov;
     camera->height = scale * own->height;
     camera->near = scale * own->near;
     camera->far = scale * own->far;
+}
+
+/* Takes `space` from the camera's node to the place inside its model. */
+static bool enter_model(struct camera *camera, const struct placed_node *placed, struct moment moment,
+                        struct affine *space, struct error *err)
+{
+    uint32_t row;
+    if (!viewpoint_find_mount(camera, placed->resource, &row, err))
+        return false;
+    const struct model *model = placed->resource->model;
+    struct affine placement = resource_placement(placed->resource, placed->up);
+    if (!camera->inner) {
+        const struct block_camera *own = &model->block.cameras[row];
+        take_lens(camera, own, vec_length(affine_direction(&placed->world, placement.axis[0])));
+        row = own->node;
+    }
+    struct node_pose node_pose = node_pose_create(placed->node, model, moment);
+    struct affine inner = affine_multiply(&placement, &node_pose.pose.transforms[row]);
+    node_pose_clear(&node_pose);
+    *space = affine_multiply(space, &inner);
     return true;
 }
 
@@ -73,7 +90,8 @@ bool viewpoint_resolve(struct camera *resolved, const struct camera *camera,
         return error_set(err, ERROR_NOT_FOUND,
                          "the camera is attached to '%s', which is not a node of the scene", resolved->node);
     struct affine space = placed->world;
-    if (resolved->model_camera && !take_model_camera(resolved, placed, evaluation->moment, &space, err))
+    if ((resolved->inner || resolved->model_camera) &&
+        !enter_model(resolved, placed, evaluation->moment, &space, err))
         return false;
     resolved->eye = affine_point(&space, resolved->eye);
     resolved->target = affine_point(&space, resolved->target);

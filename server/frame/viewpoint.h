@@ -21,6 +21,10 @@ struct auto_fit {
 bool viewpoint_fit(struct camera *camera, const struct evaluation *evaluation, double aspect,
                    struct auto_fit fit, struct error *err);
 
+/* Finds the row of the camera's `inner` or `model_camera` in its node's model, which may be NULL. */
+bool viewpoint_find_mount(const struct camera *camera, const struct resource *resource, uint32_t *row,
+                          struct error *err);
+
 /* The camera as a frame uses it: in the world, fitted if it is automatic, and with the lens of a model's own
  * camera if it names one. It borrows from `camera`, which may be NULL for the scene's. */
 bool viewpoint_resolve(struct camera *resolved, const struct camera *camera,

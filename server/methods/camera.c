@@ -63,13 +63,11 @@ static bool finish(struct call *call, const struct camera *camera, struct error 
 static bool check_mount(const struct call *call, const struct camera *camera, struct error *err)
 {
     const struct node *node = scene_require(call->scene, ITEM_NODE, camera->node, err);
-    if (!node || !camera->model_camera || call->replaying)
+    if (!node || !(camera->inner || camera->model_camera) || call->replaying)
         return node;
     const struct resource *resource = node->model ? scene_find(call->scene, ITEM_MODEL, node->model) : NULL;
-    return (resource &&
-            block_find(&resource->model->block, TABLE_CAMERAS, camera->model_camera) != NO_INDEX) ||
-           error_set(err, ERROR_NOT_FOUND, "the model of node '%s' has no camera '%s'; model.get lists them",
-                     camera->node, camera->model_camera);
+    uint32_t row;
+    return viewpoint_find_mount(camera, resource, &row, err);
 }
 
 static bool set_camera(struct call *call, struct error *err)
@@ -134,6 +132,7 @@ static bool fit_camera(struct call *call, struct error *err)
     struct camera *camera = edit_camera(call);
     g_clear_pointer(&camera->node, g_free);
     g_clear_pointer(&camera->model_camera, g_free);
+    g_clear_pointer(&camera->inner, g_free);
     double azimuth, elevation;
     camera_angles(camera, &azimuth, &elevation);
     if (params->azimuth.given || params->elevation.given)

@@ -18,6 +18,7 @@ static void clear_camera(void *item)
     struct camera *camera = item;
     g_free(camera->node);
     g_free(camera->model_camera);
+    g_free(camera->inner);
 }
 
 struct camera *camera_copy(const struct camera *camera)
@@ -25,6 +26,7 @@ struct camera *camera_copy(const struct camera *camera)
     struct camera *copy = item_create(camera, sizeof *camera, ITEM_CAMERA, SOLE_ITEM, clear_camera);
     copy->node = g_strdup(camera->node);
     copy->model_camera = g_strdup(camera->model_camera);
+    copy->inner = g_strdup(camera->inner);
     return copy;
 }
 
@@ -52,6 +54,10 @@ bool camera_check(const struct camera *camera, struct error *err)
         return error_set(err, ERROR_INVALID_PARAMS, "intrinsics describe a perspective camera");
     if (camera->model_camera && !camera->node)
         return error_set(err, ERROR_INVALID_PARAMS, "model_camera needs the node that shows the model");
+    if (camera->inner && !camera->node)
+        return error_set(err, ERROR_INVALID_PARAMS, "inner needs the node that shows the model");
+    if (camera->inner && camera->model_camera)
+        return error_set(err, ERROR_INVALID_PARAMS, "give inner or model_camera, but not both");
     return true;
 }
 

@@ -28,9 +28,9 @@ struct intrinsics {
 struct camera {
     struct item item;
     struct vec eye, target, up;
-    char *node, *model_camera; /* the space that those are in; both NULL for the world */
-    bool automatic;            /* only the direction counts: each frame fits the scene anew */
-    double margin;             /* the share of the frame that a fit leaves clear at each side */
+    char *node, *model_camera, *inner; /* the space that those are in; all NULL for the world */
+    bool automatic;                    /* only the direction counts: each frame fits the scene anew */
+    double margin;                     /* the share of the frame that a fit leaves clear at each side */
     enum projection projection;
     enum lens lens;
     double fov;                 /* vertical, in degrees */

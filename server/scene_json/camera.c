@@ -47,6 +47,9 @@ const struct field CAMERA_FIELDS[] = {
      .least = TINY, .most = MAX_MAGNITUDE},
     {PARAM(camera_params, node), "The name of a node that carries the camera. The camera is then placed in "
                                  "that node's space, and starts at its origin, looking along -Z."},
+    {PARAM(camera_params, inner), "The name or number of a node inside the model of `node`, such as a "
+                                  "robot's link, that carries the camera. "
+                                  "The camera is then placed in that space instead."},
     {PARAM(camera_params, model_camera),
      "The name or number of a camera in the model of `node`, whose place and lens are then used."},
     {PARAM(camera_params, automatic),
@@ -97,7 +100,11 @@ static void update_mount(struct camera *camera, const struct camera_params *para
 {
     bool moved = params->node.present && g_strcmp0(params->node.value, camera->node) != 0;
     ASSIGN_TEXT(camera->node, params->node);
-    assign_text(&camera->model_camera, moved || params->model_camera.present, params->model_camera.value);
+    assign_text(&camera->model_camera, moved || params->model_camera.present || params->inner.given,
+                params->model_camera.value);
+    bool names_inner = moved || params->inner.present || params->model_camera.given;
+    moved |= names_inner && g_strcmp0(params->inner.value, camera->inner) != 0;
+    assign_text(&camera->inner, names_inner, params->inner.value);
     if (camera->node && (moved || params->model_camera.given))
         place_at(camera, &AFFINE_IDENTITY, camera_distance(camera));
 }
@@ -221,6 +228,8 @@ void write_camera(cJSON *object, const struct camera *camera)
         cJSON_AddStringToObject(object, "node", camera->node);
         json_add(object, "model_camera", text_or_null(camera->model_camera));
     }
+    if (camera->inner)
+        cJSON_AddStringToObject(object, "inner", camera->inner);
     cJSON_AddBoolToObject(object, "automatic", camera->automatic);
     json_add(object, "margin", json_number(camera->margin));
     cJSON_AddStringToObject(object, "projection", PROJECTIONS[camera->projection]);

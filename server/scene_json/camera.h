@@ -15,7 +15,7 @@ struct camera_params {
     struct POINTER_TO(struct extrinsics_forms) extrinsics;
     struct number_param distance;
     struct name_param node;
-    struct key_param model_camera;
+    struct key_param model_camera, inner;
     struct flag_param automatic;
     struct choice_param projection;
     struct number_param margin, fov, height, near, far;

@@ -162,3 +162,39 @@ def test_a_links_name_colours_and_labels_its_parts(client):
 def test_the_example_arm_opens_both_fingers(client):
     show(client, ARM.read_text(), joints={"finger": 0.03, "shoulder": math.pi / 2})
     assert [origins(client)[f"{side}_finger"] for side in ("left", "right")] == [[0.62, 0.03, 0.14], [0.62, -0.03, 0.14]]
+
+
+def wrist_view(client, **camera):
+    """Returns the depth at the centre, and the matrix from the world to the camera."""
+    frame = client.call("frame.render", width=9, height=9, passes=["depth"], binary=True, **camera)
+    depth = np.asarray(Image.open(io.BytesIO(frame["depth"])))[4, 4] * frame["depth_scale"]
+    return depth, np.reshape(frame["camera"]["extrinsics"], (4, 4)).T
+
+
+def test_a_camera_rides_on_a_link(client):
+    client.call("scene.set", up_axis="z")
+    client.load("arm", ARM)
+    client.call("node.add", name="robot", model="arm", translation=[0, 0, 1], joints={"shoulder": math.pi})
+    client.call("model.create", name="floor", shape="box", size=[9, 9, 0.2])
+    client.call("node.add", name="floor", model="floor")
+    mount = {"node": "robot", "inner": "camera_link", "extrinsics": np.eye(4).tolist()}
+    height = 1 + 0.14 - 0.3 - 0.25 - 0.065  # The arm hangs from its shoulder.
+    assert wrist_view(client, camera=mount)[0] == pytest.approx(height - 0.1, abs=2e-3)
+
+    client.call("camera.set", **mount)
+    pose(client, shoulder=2.8, elbow=0.3, base=1)
+    document = client.call("scene.export")["document"]
+    client.call("scene.clear")
+    client.call("scene.import", document=document)
+    link_to_world = np.reshape(client.call("node.get", name="robot")["inner"]["camera_link"], (4, 4)).T
+    assert np.allclose(wrist_view(client)[1] @ link_to_world, np.eye(4), atol=1e-9)
+
+    assert client.call("camera.set", eye=[0, 0, -1])["inner"] == "camera_link"
+    assert "inner" not in client.call("camera.set", node="floor")
+
+
+def test_a_cameras_link_must_exist(client):
+    show(client, CRANE)
+    assert "no link or node 'nose'" in refusal(client, "camera.set", node="robot", inner="nose").message
+    assert "'nose'" in refusal(client, "frame.render", camera={"node": "robot", "inner": "nose"}).message
+    assert "inner needs the node" in refusal(client, "camera.set", inner="hook").message
