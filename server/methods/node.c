@@ -39,6 +39,11 @@ static void clear_instances(void *state)
     g_clear_pointer((GArray **)state, g_array_unref);
 }
 
+static bool relabels_instances(const struct node_params *params)
+{
+    return params->instances.given && instances_are_only_labels(params->instances.value);
+}
+
 static bool skip_unless_instanced(struct call *call, G_GNUC_UNUSED struct error *err)
 {
     const struct node_params *params = call->params;
@@ -49,18 +54,21 @@ static bool skip_unless_instanced(struct call *call, G_GNUC_UNUSED struct error 
 static bool read_instances(struct call *call, struct error *err)
 {
     const struct node_params *params = call->params;
-    return !params->instances.given ||
+    return !params->instances.given || relabels_instances(params) ||
            (*(GArray **)call->state = instances_from(params->instances.value, err));
 }
 
 static bool update_and_put(struct call *call, struct node *node, struct error *err)
 {
     const struct node_params *params = call->params;
-    if (params->instances.present) {
+    bool is_valid = true;
+    if (relabels_instances(params)) {
+        is_valid = instances_relabel(&node->instances, &params->instances.value->labels, err);
+    } else if (params->instances.present) {
         g_clear_pointer(&node->instances, g_array_unref);
         node->instances = g_steal_pointer((GArray **)call->state);
     }
-    return node_put(call, node, node_update(node, params, call, err), err);
+    return node_put(call, node, is_valid && node_update(node, params, call, err), err);
 }
 
 static bool add_node(struct call *call, struct error *err)

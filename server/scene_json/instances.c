@@ -19,7 +19,8 @@ const struct field INSTANCE_FIELDS[] = {
     {PARAM(instance_params, colors), "A colour of 3 or 4 numbers for each instance, which multiplies the "
                                      "material's colour. It is linear unless `srgb` is true."},
     {PARAM(instance_params, labels),
-     "A label from 1 to 65535 for each instance, or 0 for one that has the node's own `label`."},
+     "A label from 1 to 65535 for each instance, or 0 for one that has the node's own `label`. Given alone, "
+     "it relabels the instances that the node has, and a null then removes their labels."},
     {PARAM(instance_params, srgb), "Whether `colors` are sRGB, as the pixels of a photograph are.",
      .fallback = "false"},
     {0},
@@ -98,6 +99,34 @@ GArray *instances_from(const struct instance_params *params, struct error *err)
             return NULL;
     }
     return g_steal_pointer(&instances);
+}
+
+bool instances_are_only_labels(const struct instance_params *params)
+{
+    return params->labels.present && !params->matrices.given && !params->translations.given &&
+           !params->rotations.given && !params->scales.given && !params->colors.given;
+}
+
+bool instances_relabel(GArray **instances, const struct numbers_param *labels, struct error *err)
+{
+    size_t count = *instances ? (*instances)->len : 0;
+    if (count == 0)
+        return error_set(err, ERROR_INVALID_PARAMS,
+                         "the node has no instances to label, so instances needs matrices or translations");
+    struct number_rows rows = {0};
+    if ((labels->given && !number_rows_open(&rows, "labels", labels, (struct row_shape){1, 1, count}, err)) ||
+        !memory_admit(count * sizeof(struct instance), err))
+        return false;
+    g_autoptr(GArray) copy = g_array_copy(*instances);
+    for (size_t i = 0; i < count; i++) {
+        double label = 0;
+        if ((labels->given && !number_rows_read(&rows, &label, err)) ||
+            !label_from(label, &g_array_index(copy, struct instance, i).label, err))
+            return false;
+    }
+    g_array_unref(*instances);
+    *instances = g_steal_pointer(&copy);
+    return true;
 }
 
 static const struct instance *instance_at(const GArray *instances, size_t index)

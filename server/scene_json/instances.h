@@ -14,6 +14,12 @@ extern const struct field INSTANCE_FIELDS[];
 /* Returns an array of struct instance. It can take long, and any thread may call it. */
 GArray *instances_from(const struct instance_params *params, struct error *err);
 
+/* Whether the parameters have `labels` and no other array, and so are for the instances that a node has. */
+bool instances_are_only_labels(const struct instance_params *params);
+
+/* Replaces *instances, which may be NULL, with a copy that has those labels. */
+bool instances_relabel(GArray **instances, const struct numbers_param *labels, struct error *err);
+
 /* Returns the JSON that stands for the content, which it may copy. */
 typedef cJSON *content_writer(const struct content *content, void *context);
 

@@ -62,6 +62,16 @@ def test_the_innermost_label_wins(flat):
     assert flat.call("frame.pick", x=20, y=70, width=100, height=100)["label"] is None
 
 
+def test_instances_are_relabelled_without_their_transforms(flat):
+    add_square(flat, "cards", "#ffffff", label=1, instances={"translations": [-3, 0, 0, 3, 0, 0]})
+    flat.call("node.set", name="cards", instances={"labels": {"data": bytes([0, 0, 1, 1]), "type": "u16"}})
+    assert "but 2 are needed" in refusal(flat, "node.set", name="cards", instances={"labels": [5]}).message
+    assert "holds -1" in refusal(flat, "node.set", name="cards", instances={"labels": [5, -1]}).message
+    assert list(labels(flat)[50, [20, 80]]) == [1, 257]
+    flat.call("node.set", name="cards", instances={"labels": None})
+    assert list(labels(flat)[50, [20, 80]]) == [1, 1]
+
+
 def test_labels_stay_when_culling_changes_the_ids(flat):
     add_square(flat, "first", "#ffffff", translation=[-3, 0, 0], label=10)
     add_square(flat, "second", "#ffffff", label=20)
@@ -74,6 +84,7 @@ def test_labels_stay_when_culling_changes_the_ids(flat):
 @pytest.mark.parametrize("params, message", [
     ({"label": 0}, "1 and 65535"), ({"label": 65536}, "1 and 65535"), ({"label": 1.5}, "label"),
     ({"parts": {"0": {"label": -1}}}, "1 and 65535"), ({"nodes": {"knee": {"label": 1}}}, "no node 'knee'"),
+    ({"instances": {"labels": [1]}}, "no instances to label"),
     ({"instances": {"translations": [0] * 6, "labels": [1]}}, "labels has 1 rows"),
     ({"instances": {"translations": [0] * 3, "labels": [65536]}}, "labels holds 65536"),
     ({"instances": {"translations": [0] * 3, "labels": [0.5]}}, "labels holds 0.5")])
