@@ -1,6 +1,7 @@
 /* The messages between the daemon and its workers. Large data travels in the attached blob. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "protocol/limits.h"
@@ -47,8 +48,16 @@ enum import_kind {
     IMPORT_DATA_IMAGE,
     IMPORT_ENVIRONMENT,
     IMPORT_TEXT,
-    IMPORT_GZIP /* its result is the unpacked bytes, and no block */
+    IMPORT_GZIP,         /* its result is the unpacked bytes, and no block */
+    IMPORT_GLTF_POSES,   /* its result is a struct gltf_poses, and no block */
+    IMPORT_GLTF_POSABLE, /* a scene to which those can be applied, which may be empty */
+    IMPORT_GLTF_LABELS,  /* the same, with each material in one flat colour */
 };
+
+static inline bool import_is_posable(enum import_kind kind)
+{
+    return kind == IMPORT_GLTF_POSABLE || kind == IMPORT_GLTF_LABELS;
+}
 
 /* For IMPORT_TEXT, the main file is the text, and a file of this name replaces the default font. */
 #define FONT_FILE_NAME "font"

@@ -3,6 +3,7 @@
 #include "import/archive/archive.h"
 #include "import/archive/gzip.h"
 #include "import/detect.h"
+#include "import/formats/gltf/drake.h"
 #include "import/image/environment.h"
 #include "import/parse/text.h"
 #include "import/textures.h"
@@ -71,7 +72,7 @@ static uint64_t count_triangles(struct builder *builder)
 static bool check_result(const struct import *import, struct error *err)
 {
     struct builder *builder = import->builder;
-    if (builder_count(builder, TABLE_PARTS) == 0)
+    if (builder_count(builder, TABLE_PARTS) == 0 && !import_is_posable(import->options.kind))
         return error_set(err, ERROR_BAD_FILE, "the file has no geometry: no triangles, lines or points");
     for (enum block_table table = 0; table < TABLE_NAMES; table++)
         if (builder_count(builder, table) > MAX_MODEL_ITEMS)
@@ -126,6 +127,8 @@ static bool read_file(struct import *import, struct source file, struct error *e
         import->format = "text";
         return import_require(import, IMPORTER_TEXT, err) && import_read_with_library(import, &file, err);
     }
+    if (import_is_posable(import->options.kind))
+        return read_model(import, file, err);
     if (import->options.kind != IMPORT_MODEL) {
         import->format = "image";
         return textures_add_standalone(import->textures, &file, import->options.kind == IMPORT_COLOR_IMAGE,
@@ -158,5 +161,9 @@ struct blob *import_run(struct import *import, const char *main_name, struct imp
     import->unpacked = (struct unpack_budget){file->content.size, options.limits.unpacked_bytes};
     if (options.kind == IMPORT_GZIP)
         return unpack_gzip(import, file->content, err);
+    if (options.kind == IMPORT_GLTF_POSES) {
+        import->format = "gltf";
+        return gltf_read_poses(file->content, err);
+    }
     return read_file(import, *file, err) ? builder_finish(import->builder, err) : NULL;
 }

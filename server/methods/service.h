@@ -21,7 +21,8 @@
     X(FRAME_METHODS) \
     X(STREAM_METHODS) \
     X(THUMBNAIL_METHODS) \
-    X(STYLE_METHODS)
+    X(STYLE_METHODS) \
+    X(DRAKE_METHODS)
 /* clang-format on */
 
 #define DECLARE_METHOD_TABLE(table) extern const struct method table[];

@@ -13,6 +13,7 @@ struct cached_image {
 };
 
 static GHashTable *images; /* a set of them, which the cache's lock guards */
+static uint64_t hits;
 
 static GBytes *hash(const struct slice *bytes)
 {
@@ -64,6 +65,7 @@ static struct model *find(const struct cached_image *wanted)
     struct cached_image *image = g_hash_table_lookup(images, wanted);
     if (image)
         cache_touch(&image->entry);
+    hits += image != NULL;
     return image ? model_ref(image->model) : NULL;
 }
 
@@ -77,16 +79,28 @@ static void keep(const struct cached_image *wanted, struct model *model)
     cache_touch(&image->entry);
 }
 
-struct model *import_image_cached(struct process *importer, const struct slice *file, enum import_kind kind,
-                                  struct error *err)
+struct model *import_cached(GBytes *digest, file_import *import, struct process *importer,
+                            const struct slice *file, enum import_kind kind, struct error *err)
 {
     /* A batch's first thumbnails come together, and all but one wait here for the same image. */
     static GMutex locks[IMPORT_LOCKS];
-    g_autoptr(GBytes) digest = slice_digest(file);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&locks[g_bytes_hash(digest) % IMPORT_LOCKS]);
     struct cached_image wanted = {.digest = digest, .kind = kind};
     struct model *model = find(&wanted);
-    if (!model && (model = import_image(importer, file, kind, err)))
+    if (!model && (model = import(importer, file, kind, err)) && blob_may_be_kept(&(struct error){0}))
         keep(&wanted, model);
     return model;
+}
+
+uint64_t import_cached_hits(void)
+{
+    g_autoptr(GMutexLocker) locked = cache_lock();
+    return hits;
+}
+
+struct model *import_image_cached(struct process *importer, const struct slice *file, enum import_kind kind,
+                                  struct error *err)
+{
+    g_autoptr(GBytes) digest = slice_digest(file);
+    return import_cached(digest, import_image, importer, file, kind, err);
 }

@@ -141,7 +141,7 @@ static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
 
 static struct model *open_answer(const struct answer *answer, enum import_kind kind, struct error *err)
 {
-    struct model *model = kind == IMPORT_MODEL || kind == IMPORT_TEXT
+    struct model *model = kind == IMPORT_MODEL || kind == IMPORT_TEXT || import_is_posable(kind)
                               ? model_open_imported(answer->blob, answer->done.text, err)
                               : model_open_images(answer->blob, answer->done.text, err);
     if (model) {
@@ -192,18 +192,28 @@ struct model *import_image(struct process *importer, const struct slice *file, e
     return model;
 }
 
-struct blob *import_gzip(struct process *importer, struct blob *packed, struct error *err)
+static struct blob *import_bytes(struct process *importer, const struct slice *file, enum import_kind kind,
+                                 struct error *err)
 {
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(struct source_file));
     g_autoptr(GPtrArray) absent = g_ptr_array_new();
-    g_array_append_vals(files, &(struct source_file){"body", {packed, 0, packed->size}}, 1);
+    g_array_append_vals(files, &(struct source_file){"body", *file}, 1);
+    struct import_job job = {files, absent, {kind}};
     struct answer answer = {0};
-    struct blob *unpacked =
-        run_job(importer, &(struct import_job){files, absent, {IMPORT_GZIP}}, &answer, err)
-            ? g_steal_pointer(&answer.blob)
-            : NULL;
+    bool done = (kind == IMPORT_GZIP || check_size(&job, err)) && run_job(importer, &job, &answer, err);
+    struct blob *bytes = done ? g_steal_pointer(&answer.blob) : NULL;
     answer_clear(&answer);
-    return unpacked;
+    return bytes;
+}
+
+struct blob *import_gltf_poses(struct process *importer, const struct slice *file, struct error *err)
+{
+    return import_bytes(importer, file, IMPORT_GLTF_POSES, err);
+}
+
+struct blob *import_gzip(struct process *importer, struct blob *packed, struct error *err)
+{
+    return import_bytes(importer, &(struct slice){packed, 0, packed->size}, IMPORT_GZIP, err);
 }
 
 static void clear_source_file(void *data)

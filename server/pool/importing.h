@@ -31,5 +31,8 @@ struct model *import_model(struct process *importer, const struct import_job *jo
 struct model *import_image(struct process *importer, const struct slice *file, enum import_kind kind,
                            struct error *err);
 
+/* Returns a struct gltf_poses, which has not been checked. */
+struct blob *import_gltf_poses(struct process *importer, const struct slice *file, struct error *err);
+
 /* Returns what a gzip file unpacks to. */
 struct blob *import_gzip(struct process *importer, struct blob *packed, struct error *err);

@@ -79,7 +79,7 @@ static void respond(struct http_call *call, struct reply *reply)
     if (!reply->line)
         exchange_respond(call->exchange, MHD_HTTP_NO_CONTENT, NULL, response_from_text(""));
     else if (reply->failure)
-        exchange_respond(call->exchange, status, JSON_TYPE, response_from_reply(reply));
+        exchange_respond_failure(call->exchange, status, reply);
     else
         presentation_respond(&call->presentation, call->exchange, reply);
 }

@@ -62,6 +62,22 @@ void exchange_respond(struct exchange *exchange, unsigned status, const char *ty
     exchange_resume(exchange);
 }
 
+/* Drake quotes the body in its exception, and advises one status for all that is wrong with a request. */
+void exchange_respond_failure(struct exchange *exchange, unsigned status, struct reply *reply)
+{
+    if (!exchange->route || !exchange->route->is_for_drake) {
+        exchange_respond(exchange, status, JSON_TYPE, response_from_reply(reply));
+        return;
+    }
+    g_autoptr(cJSON) line = cJSON_Parse(reply->line->str);
+    g_autofree char *text = g_strconcat(json_get_string(json_get(line, "error"), "message"), "\n", NULL);
+    reply_clear(reply);
+    bool is_bad = status == MHD_HTTP_NOT_FOUND || status == MHD_HTTP_CONTENT_TOO_LARGE ||
+                  status == MHD_HTTP_UNPROCESSABLE_CONTENT;
+    exchange_respond(exchange, is_bad ? MHD_HTTP_BAD_REQUEST : status, "text/plain; charset=utf-8",
+                     response_from_text(text));
+}
+
 void exchange_refuse_with(struct exchange *exchange, unsigned status, const struct error *err)
 {
     struct reply reply = {0};
@@ -69,7 +85,7 @@ void exchange_refuse_with(struct exchange *exchange, unsigned status, const stru
     log_failure(exchange->peer, route_name(exchange), err);
     blob_writer_discard(&exchange->body);
     exchange->received = 0;
-    exchange_respond(exchange, status, JSON_TYPE, response_from_reply(&reply));
+    exchange_respond_failure(exchange, status, &reply);
 }
 
 void exchange_refuse(struct exchange *exchange, const struct error *err)
@@ -77,11 +93,24 @@ void exchange_refuse(struct exchange *exchange, const struct error *err)
     exchange_refuse_with(exchange, status_for(err->kind), err);
 }
 
-static bool check_token(struct exchange *exchange, struct error *err)
+/* Drake sets no header, but libcurl makes one of the password in its URL. */
+static char *token_of(const struct exchange *exchange, bool is_for_drake)
 {
     const char *given = header_of(exchange, "Authorization");
-    bool is_bearer = given && g_ascii_strncasecmp(given, "Bearer ", 7) == 0;
-    g_autofree char *token = is_bearer ? g_strstrip(g_strdup(given + 7)) : NULL;
+    if (given && g_ascii_strncasecmp(given, "Bearer ", 7) == 0)
+        return g_strstrip(g_strdup(given + 7));
+    char *password = NULL;
+    if (is_for_drake)
+        MHD_free(MHD_basic_auth_get_username_password(exchange->connection, &password));
+    char *token = g_strdup(password);
+    MHD_free(password);
+    return token;
+}
+
+static bool check_token(struct exchange *exchange, struct error *err)
+{
+    bool is_for_drake = exchange->route && exchange->route->is_for_drake;
+    g_autofree char *token = token_of(exchange, is_for_drake);
     exchange->admitted = token_admits(token);
     exchange->has_wrong_token = token && !exchange->admitted;
     if (exchange->route && exchange->route->is_open)
@@ -89,7 +118,9 @@ static bool check_token(struct exchange *exchange, struct error *err)
     if (!exchange->admitted)
         return error_set(err, ERROR_UNAUTHORIZED,
                          token ? "the token is wrong"
-                               : "the daemon needs its token, as Authorization: Bearer TOKEN");
+                         : is_for_drake
+                             ? "the daemon needs its token, in base_url as http://drake:TOKEN@HOST:PORT"
+                             : "the daemon needs its token, as Authorization: Bearer TOKEN");
     return slot_admit(slot_of(exchange), err);
 }
 

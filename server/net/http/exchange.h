@@ -15,6 +15,7 @@ struct route {
     const char *path; /* a * in it stands for a name */
     bool is_post;
     bool is_open;                 /* needs no token */
+    bool is_for_drake;            /* its errors are text, and its token may be a URL's password */
     uint64_t (*body_limit)(void); /* NULL if the route takes no body */
 
     /* A callback that returns false ends the exchange with its error. `begin` may be NULL. Without `take`,
@@ -65,6 +66,9 @@ void exchange_abandon(struct exchange *exchange);
 /* Gives the route the whole of a body that was compressed. A thread calls it while the exchange is suspended.
  */
 bool exchange_take_unpacked(struct exchange *exchange, const struct blob *body, struct error *err);
+
+/* Responds with a reply that failed, and takes its contents. */
+void exchange_respond_failure(struct exchange *exchange, unsigned status, struct reply *reply);
 
 /* These respond with `err` and log it. The first takes the status from the error's kind. */
 void exchange_refuse(struct exchange *exchange, const struct error *err);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "net/http/response.h"
 #include "net/http/routes.h"
+#include "pool/image_cache.h"
 #include "pool/import_cache.h"
 #include "pool/pool.h"
 #include "rpc/hosted_scene.h"
@@ -103,6 +104,8 @@ static void write_resources(GString *out)
     write_one(out, "diorama_cache_entries", cache.models, "Imported files that a scene still uses.");
     write_one(out, "diorama_cache_hits_total", cache.hits, "Loads that found their file imported.");
     write_one(out, "diorama_cache_misses_total", cache.misses, "Loads that needed an importer.");
+    write_one(out, "diorama_kept_model_hits_total", import_cached_hits(),
+              "Drake's scenes and thumbnails' images that an earlier request had imported.");
     write_one(out, "diorama_memory_bytes", memory_used(), "The daemon's heap, files and models.");
     write_one(out, "diorama_renderer_cache_bytes", pool_cached_bytes(),
               "What the renderers keep between frames.");

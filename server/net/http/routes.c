@@ -16,7 +16,7 @@ const struct route *route_find(const char *path, char **name)
 {
     static const struct route *const ROUTES[] = {&THUMBNAIL_ROUTE, &INSPECT_ROUTE, &RPC_ROUTE,
                                                  &WEBSOCKET_ROUTE, &HEALTH_ROUTE,  &READY_ROUTE,
-                                                 &METRICS_ROUTE};
+                                                 &METRICS_ROUTE,   &DRAKE_ROUTE};
     for (size_t i = 0; i < G_N_ELEMENTS(ROUTES); i++)
         if (matches(ROUTES[i]->path, path, name))
             return ROUTES[i];

@@ -85,6 +85,7 @@ bool gltf_has_factors_for(const char *extension);
 const struct gltf_item *gltf_material(struct gltf *gltf, const cJSON *index);
 bool gltf_mesh(struct gltf *gltf, struct gltf_item *mesh, struct error *err);
 
+bool gltf_read_transform(const cJSON *json, struct block_node *node, struct error *err);
 bool gltf_add_instances(struct gltf *gltf, const cJSON *attributes, const struct block_node *model,
                         struct error *err);
 bool gltf_add_scene(struct gltf *gltf, struct error *err);

@@ -1,4 +1,5 @@
 /* Reads a glTF's materials and their textures. */
+#include "import/formats/gltf/drake.h"
 #include "import/formats/gltf/gltf.h"
 #include "import/textures.h"
 
@@ -235,7 +236,9 @@ const struct gltf_item *gltf_material(struct gltf *gltf, const cJSON *index)
         item = &gltf->default_material;
     }
     if (!item->loaded) {
-        struct material read = read_material(gltf, item->json);
+        struct material read = gltf->import->options.kind == IMPORT_GLTF_LABELS
+                                   ? gltf_label_material(item->json)
+                                   : read_material(gltf, item->json);
         item->uvs = FREE_UV_SLOTS;
         uv_slots_assign(&item->uvs, &read, &gltf->import->warnings);
         item->first = builder_add_material(gltf->import->builder, &read);

@@ -1,4 +1,5 @@
 /* Reads the nodes of the scene that a glTF shows, with parents before their children. */
+#include "base/gltf_poses.h"
 #include "import/formats/gltf/gltf.h"
 
 struct visit {
@@ -6,12 +7,15 @@ struct visit {
     uint32_t parent;
 };
 
-static void read_transform(const cJSON *json, struct block_node *node)
+bool gltf_read_transform(const cJSON *json, struct block_node *node, struct error *err)
 {
+    if (!gltf_check_vector(json, "matrix", 16, err) || !gltf_check_vector(json, "translation", 3, err) ||
+        !gltf_check_vector(json, "rotation", 4, err) || !gltf_check_vector(json, "scale", 3, err))
+        return false;
     double matrix[16];
     if (gltf_numbers(json, "matrix", matrix, 16)) {
         node->transform = affine_from_matrix(matrix);
-        return;
+        return true;
     }
     struct trs *trs = &node->rest;
     *trs = TRS_IDENTITY;
@@ -20,6 +24,7 @@ static void read_transform(const cJSON *json, struct block_node *node)
     gltf_numbers(json, "scale", trs->scale.at, 3);
     trs->rotation = quat_normalize(trs->rotation);
     node->transform = affine_from_trs(trs);
+    return true;
 }
 
 static void add_weights(struct builder *builder, const cJSON *json, const cJSON *mesh,
@@ -102,16 +107,22 @@ static bool queue_nodes(struct gltf *gltf, const cJSON *indices, uint32_t parent
     return true;
 }
 
+static uint32_t add_name(struct gltf *gltf, const struct gltf_item *node)
+{
+    if (!import_is_posable(gltf->import->options.kind))
+        return builder_add_name(gltf->import->builder, json_get_string(node->json, "name"));
+    char name[POSABLE_NAME_BYTES];
+    g_snprintf(name, sizeof name, POSABLE_NODE_NAME, node->index);
+    return builder_add_name(gltf->import->builder, name);
+}
+
 static bool add_node(struct gltf *gltf, struct visit visit, GArray *queue, struct error *err)
 {
     struct builder *builder = gltf->import->builder;
     const cJSON *json = visit.node->json, *mesh_index = json_get(json, "mesh");
-    struct block_node node = {.name = builder_add_name(builder, json_get_string(json, "name")),
-                              .parent = visit.parent};
-    if (!gltf_check_vector(json, "matrix", 16, err) || !gltf_check_vector(json, "translation", 3, err) ||
-        !gltf_check_vector(json, "rotation", 4, err) || !gltf_check_vector(json, "scale", 3, err))
+    struct block_node node = {.name = add_name(gltf, visit.node), .parent = visit.parent};
+    if (!gltf_read_transform(json, &node, err))
         return gltf_prefix_error(visit.node, err);
-    read_transform(json, &node);
     if (mesh_index) {
         struct gltf_item *mesh = gltf_item(gltf, GLTF_MESHES, mesh_index, err);
         if (!mesh)
