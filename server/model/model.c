@@ -212,6 +212,15 @@ static struct model *open_and_measure(struct blob *blob, const char *format, boo
     return NULL;
 }
 
+struct model *model_open_posable(struct blob *blob, const char *format, struct error *err)
+{
+    struct model *model = model_open_images(blob, format, err);
+    if (model && measure_parts(model, err) && place_nodes(model, err))
+        return model;
+    model_unref(model);
+    return NULL;
+}
+
 struct model *model_open(struct blob *blob, const char *format, struct error *err)
 {
     return open_and_measure(blob, format, false, err);

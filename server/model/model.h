@@ -42,6 +42,9 @@ struct model *model_open(struct blob *blob, const char *format, struct error *er
 /* Does the same for a file's model, whose bounds leave out triangles that have no area. */
 struct model *model_open_imported(struct blob *blob, const char *format, struct error *err);
 
+/* Does what drawing needs, and leaves the report unmeasured. The model may be empty. */
+struct model *model_open_posable(struct blob *blob, const char *format, struct error *err);
+
 /* Validates the block of a texture or an environment, which has no geometry to measure. */
 struct model *model_open_images(struct blob *blob, const char *format, struct error *err);
 

@@ -141,7 +141,8 @@ static void *copy_text(const void *text, G_GNUC_UNUSED void *context)
 
 static struct model *open_answer(const struct answer *answer, enum import_kind kind, struct error *err)
 {
-    struct model *model = kind == IMPORT_MODEL || kind == IMPORT_TEXT || import_is_posable(kind)
+    struct model *model = import_is_posable(kind) ? model_open_posable(answer->blob, answer->done.text, err)
+                          : kind == IMPORT_MODEL || kind == IMPORT_TEXT
                               ? model_open_imported(answer->blob, answer->done.text, err)
                               : model_open_images(answer->blob, answer->done.text, err);
     if (model) {

@@ -203,7 +203,7 @@ def test_the_query_sets_the_look_with_z_up(daemon):
     scene.panel(matrix([0, 0, 0.5], scale=0.5))
     scene.panel(matrix([0, 0, 0], scale=0.01))
     scene.camera["matrix"] = matrix([0, -4, 2], [[1, 0, 0], [0, 0.447, -0.894], [0, 0.894, 0.447]])
-    beneath = 32, 40
+    beneath = 30, 40
     assert tuple(draw(daemon, scene, "color", "?background=ffffff")[beneath]) == WHITE
     assert draw(daemon, scene, "color", "?background=ffffff&ground_shadow")[beneath][0] < 240
 
