@@ -16,6 +16,12 @@ struct ShadowMap {
     float texel, bias;
 };
 
+struct Lens { // as struct lens_uniforms describes it
+    vec4 pinhole, picture;
+    vec4 terms[3];
+    vec2 pixels;
+};
+
 struct Effects { // as struct draw_effects describes them
     vec4 clip_plane;
     vec4 background_top, background_bottom;
@@ -25,6 +31,7 @@ struct Effects { // as struct draw_effects describes them
     float ground_softness;
     float outline_width, outline_chord;
     float occlusion_strength, occlusion_radius, occlusion_reach;
+    Lens lens;
 };
 
 struct Sample { // as struct sample_uniforms describes it

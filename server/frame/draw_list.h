@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stddef.h>
 
+#include "base/intrinsics.h"
 #include "model/block.h"
 #include "model/tone.h"
 #include "protocol/limits.h"
@@ -255,6 +256,35 @@ struct draw_sky {
     struct box seen[MAX_SKY_MAPS]; /* from the nearest stretch of the view to all of it */
 };
 
+/* A lens that distorts, or all zeros. See frame/lens.h. */
+struct draw_lens {
+    struct intrinsics picture, pinhole;
+    double fold_radius;
+};
+
+/* A distorted frame's blob starts with three struct draw_list, which share its sections. The first describes
+ * the answer, the second draws the scene, and the third draws what lies on the screen. */
+enum lens_header { LENS_PICTURE, LENS_PINHOLE, LENS_OVERLAY, LENS_HEADER_COUNT };
+
+static inline bool draw_lens_distorts(const struct draw_lens *lens)
+{
+    return lens->pinhole.fx > 0;
+}
+
+/* How many of the pinhole's pixels lie across one of the picture's, near the axis. */
+static inline double draw_lens_density(const struct draw_lens *lens)
+{
+    return draw_lens_distorts(lens) ? lens->pinhole.fx / lens->picture.fx : 1;
+}
+
+/* In std140 layout. */
+struct lens_uniforms {
+    _Alignas(16) float pinhole[4];
+    float picture[4]; /* both are a scale and an offset from shares of the width and height to rays */
+    float terms[DISTORTION_TERMS];
+    float pixels[2];
+};
+
 /* In std140 layout. Colours are premultiplied sRGB, and an effect that is off has only zeros. */
 struct draw_effects {
     _Alignas(16) float clip_plane[4]; /* its product with (x, y, z, 1) is negative for what is cut away */
@@ -266,6 +296,7 @@ struct draw_effects {
     float outline_width, outline_chord;         /* the least distance between the two normals of a crease */
     float occlusion_strength, occlusion_radius; /* a radius of 0 follows the reach */
     float occlusion_reach;                      /* the farthest that a pixel looks, in pixels */
+    struct lens_uniforms lens;
 };
 
 enum background_style { BACKGROUND_STYLE_FLAT, BACKGROUND_STYLE_SKY, BACKGROUND_STYLE_PICTURE };
@@ -281,6 +312,7 @@ struct draw_list {
     float projection[16];      /* column major; depth runs from 1 at the near plane to 0 at the far one */
     float screen_projection[16];
     struct affine camera_pose;
+    struct draw_lens lens;
     uint32_t orthographic, tone_mapping;
     float aperture, focus;
     float exposure, seconds;

@@ -42,7 +42,7 @@ static struct list_range store_once(struct planner *planner, const void *data, s
 /* Large enough that a scanned surface looks solid, taking its points to be spread evenly over its outline. */
 static float point_size(const struct planner *planner, const struct view_box *box, uint32_t points)
 {
-    double height = planner->list.format.height;
+    double height = planner->list.format.height / (double)planner->density;
     double diagonal = 2 * vec_length(vec_add(vec_add(box->half[0], box->half[1]), box->half[2]));
     double pixels = height * frustum_apparent_size(&planner->frame->frustum, diagonal, -box->center.z);
     double size = 0.7 * pixels / sqrt(points), largest = MAX(3, height / 100);
@@ -153,6 +153,8 @@ static struct draw_state make_state(struct planner *planner, const struct state_
         .line_width = override->line_width > 0 ? override->line_width : 1,
         .material = override_apply(override, &block->materials[key->material]),
     };
+    state.point_size *= planner->density;
+    state.line_width *= planner->density;
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         state.texture_blocks[slot] = state.block_id;
     if (key->is_edges) {

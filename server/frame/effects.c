@@ -1,5 +1,6 @@
 /* Puts the background, the outline and the occlusion into the draw list. */
 #include "base/color.h"
+#include "frame/lens.h"
 #include "frame/planner.h"
 
 #define OCCLUSION_REACH 0.15    /* of the picture's shorter side */
@@ -51,6 +52,8 @@ void planner_add_effects(struct planner *planner)
     struct draw_list *list = &planner->list;
     struct draw_effects *effects = &list->effects;
     add_background(planner);
+    if (draw_lens_distorts(&list->lens))
+        effects->lens = lens_uniforms(&list->lens);
     list->is_decorated =
         list->background_style != BACKGROUND_STYLE_FLAT || planner->sections[SECTION_GROUND]->len > 0;
 
@@ -63,7 +66,7 @@ void planner_add_effects(struct planner *planner)
     }
     premultiply_srgb(outline->color, effects->outline_color);
     if (outline->is_on && has_outlined && effects->outline_color[3] > 0) {
-        effects->outline_width = (float)outline->width;
+        effects->outline_width = (float)(outline->width * draw_lens_density(&list->lens));
         effects->outline_chord = (float)(2 * sin(RADIANS(outline->angle) / 2));
         list->outlines_facets = outline->angle < SMOOTHED_ANGLE;
     }

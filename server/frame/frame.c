@@ -1,4 +1,5 @@
 #include "frame/billboard.h"
+#include "frame/lens.h"
 #include "frame/planner.h"
 
 #define MAX_SAMPLED_PIXELS (UINT64_C(1) << 33) /* 1024 samples of 3840x2160 */
@@ -22,7 +23,9 @@ static void finish_header(struct planner *planner)
     struct draw_list *list = &planner->list;
     struct frame_format *format = &list->format;
     double margin = 1 + planner->widest_stroke + (float)draw_list_outline_reach(list);
-    if (planner_is_pick(planner))
+    if (planner_is_pick(planner) && draw_lens_distorts(&list->lens))
+        list->covered = lens_picked_pixels(&list->lens, format);
+    else if (planner_is_pick(planner))
         list->covered = (struct pixel_rect){format->pick_x, format->pick_y, 1, 1};
     else if (fills_frame(planner))
         list->covered = (struct pixel_rect){0, 0, format->width, format->height};
@@ -45,14 +48,19 @@ static void finish_header(struct planner *planner)
 static struct blob *write_list(struct planner *planner, struct error *err)
 {
     struct blob_writer writer = {0};
-    blob_writer_reserve(&writer, sizeof planner->list);
+    struct draw_list headers[LENS_HEADER_COUNT];
+    bool distorts = draw_lens_distorts(&planner->list.lens);
+    size_t header_bytes = distorts ? sizeof headers : sizeof planner->list;
+    blob_writer_reserve(&writer, header_bytes);
     for (int i = 0; i < SECTION_COUNT; i++) {
         GArray *rows = planner->sections[i];
         planner->list.sections[i].count = rows->len;
         planner->list.sections[i].offset = blob_writer_append_aligned(
             &writer, rows->data, (size_t)rows->len * g_array_get_element_size(rows));
     }
-    blob_writer_overwrite(&writer, 0, &planner->list, sizeof planner->list);
+    if (distorts)
+        lens_split_list(&planner->list, headers);
+    blob_writer_overwrite(&writer, 0, distorts ? headers : &planner->list, header_bytes);
     return blob_writer_finish(&writer, err);
 }
 
@@ -133,10 +141,14 @@ static bool plan_evaluation(struct frame *frame, const struct evaluation *evalua
         camera.focus = options->camera->focus;
     }
     frame->camera = camera;
+    struct frame_format drawn = *format;
+    struct draw_lens lens = {0};
+    if (!lens_plan(&lens, &camera, &drawn, err))
+        return false;
     struct affine pose = camera_pose(&camera);
     struct evaluation view = *evaluation;
     g_autofree void *turned = billboards_face(&view, &pose);
-    frame->frustum = frustum_create(&camera, format->width, format->height);
+    frame->frustum = frustum_create(&camera, drawn.width, drawn.height);
     frame->animating = evaluation->animating;
 
     struct planner planner = {
@@ -145,7 +157,8 @@ static bool plan_evaluation(struct frame *frame, const struct evaluation *evalua
         .settings = settings,
         .blended = frame->frustum,
         .fills_wireframes = options->fills_wireframes,
-        .list = {*format, .camera_pose = pose, .aperture = (float)camera.aperture,
+        .density = (float)draw_lens_density(&lens),
+        .list = {drawn, .camera_pose = pose, .lens = lens, .aperture = (float)camera.aperture,
                  .focus = (float)(camera.focus > 0 ? camera.focus : camera_distance(&camera))},
     };
     return (frame->draw_list = make_list(&planner, err));
@@ -209,6 +222,11 @@ struct vec frame_unproject(const struct frame *frame, uint32_t x, uint32_t y, do
     const struct view_window *window = &frame->frustum.window;
     double across = window->left + (x + 0.5) / list->format.width * (window->right - window->left);
     double up = window->top - (y + 0.5) / list->format.height * (window->top - window->bottom);
+    if (draw_lens_distorts(&list->lens)) {
+        struct pixel_ray ray = intrinsics_unproject(&list->lens.picture, list->lens.fold_radius, x, y);
+        across = ray.x;
+        up = -ray.y;
+    }
     double spread = list->orthographic ? 1 : depth;
     return affine_point(&list->camera_pose, vec(across * spread, up * spread, -depth));
 }

@@ -26,6 +26,7 @@ struct planner {
     uint32_t last_state;
     GHashTable *models; /* those in frame->models */
     GHashTable *stored; /* memory to its offset in SECTION_BYTES */
+    float density;      /* a factor on sizes in pixels; see draw_lens_density */
     float widest_stroke;
     uint64_t splat_count;
     struct frustum blended;            /* the frame's, with only the blended parts added */

@@ -6,6 +6,14 @@ void planner_add_screen_parts(struct planner *planner)
 {
     const struct evaluation *evaluation = planner->evaluation;
     double width = planner->list.format.width, height = planner->list.format.height;
+    if (draw_lens_distorts(
+            &planner->list.lens)) { /* They go over the warped picture, in states of their own. */
+        width = planner->list.lens.picture.width;
+        height = planner->list.lens.picture.height;
+        planner->density = 1;
+        planner->last_key = (struct state_key){0};
+        g_hash_table_remove_all(planner->state_indices);
+    }
     struct box area = {vec(0, -height, -1), vec(width, 0, 1)};
     for (size_t i = 0; i < evaluation->screen_part_count; i++) {
         const struct placed_part *placed = &evaluation->screen_parts[i];

@@ -4,17 +4,42 @@
 #include "render/encode/whole_image.h"
 #include "render/passes/list.h"
 
+static bool draw_list(struct pass_context *context, const struct draw_list *list,
+                      const struct pass *const *passes, struct error *err)
+{
+    context->list = list;
+    context->antialiasing = antialiasing_choose(context->renderer, list);
+    return passes_run_frame(context, passes, err);
+}
+
+static bool draw_scene(struct pass_context *context, const struct draw_list *list, struct error *err)
+{
+    return draw_list(context, list,
+                     frame_format_is_sampled(&list->format) ? SAMPLED_FRAME_PASSES : FRAME_PASSES, err);
+}
+
+static bool draw_distorted(struct pass_context *context, const struct draw_list *headers, struct error *err)
+{
+    const struct draw_list *overlay = &headers[LENS_OVERLAY];
+    bool has_overlay =
+        overlay->sections[SECTION_SCREEN_DRAWS].count || overlay->sections[SECTION_SCREEN_SPLATS].count;
+    context->warp = warp_create(&context->writer, &context->renderer->rays);
+    bool drawn = (!has_overlay || draw_list(context, overlay, OVERLAY_PASSES, err)) &&
+                 draw_scene(context, &headers[LENS_PINHOLE], err);
+    if (drawn)
+        warp_finish(context->warp);
+    g_clear_pointer(&context->warp, warp_destroy);
+    return drawn;
+}
+
 struct blob *job_draw_frame(struct renderer *renderer, const struct draw_list *list, bool (*on_sample)(void),
                             struct error *err)
 {
-    struct pass_context context = {renderer, list, antialiasing_choose(renderer, list), on_sample,
-                                   .timer_start = g_get_monotonic_time()};
+    struct pass_context context = {renderer, .on_sample = on_sample, .timer_start = g_get_monotonic_time()};
     frame_writer_init(&context.writer, list);
     bool drawn = renderer_upload(renderer, list, err);
     pass_add_time(&context, TIMER_UPLOAD);
-    drawn = drawn &&
-            passes_run_frame(
-                &context, frame_format_is_sampled(&list->format) ? SAMPLED_FRAME_PASSES : FRAME_PASSES, err);
+    drawn = drawn && (draw_lens_distorts(&list->lens) ? draw_distorted : draw_scene)(&context, list, err);
     if (list->is_decorated)
         context.writer.header.blank = !context.shows_scene;
     if (!drawn && err->kind != ERROR_BUSY)

@@ -7,6 +7,7 @@
 #include "render/encode/frame_writer.h"
 #include "render/gl/framebuffer.h"
 #include "render/gl/targets.h"
+#include "render/lens/warp.h"
 #include "render/renderer.h"
 #include "render/splats/view.h"
 #include "render/tile.h"
@@ -37,6 +38,7 @@ struct pass_context {
     } framebuffer;
 
     struct frame_writer writer;
+    struct warp *warp; /* In a distorted frame, pixels go to the writer through this. Otherwise it is NULL. */
     gint64 timer_start;
 };
 

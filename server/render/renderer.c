@@ -5,6 +5,7 @@
 #include "render/gl/framebuffer.h"
 
 #define OLD_TARGET_BYTES (150 * MIB)
+#define RAY_BYTES (160 * MIB) /* enough for a frame of 3840x2160 */
 
 static void set_fixed_state(void)
 {
@@ -54,6 +55,7 @@ struct renderer *renderer_create(struct device_profile profile, uint64_t memory)
     *renderer = (struct renderer){
         .profile = profile,
         .targets = {.old_budget = MIN(OLD_TARGET_BYTES, memory / 4), .current_budget = memory / 4},
+        .rays.budget = MIN(RAY_BYTES, memory / 8),
     };
     gpu_cache_init(&renderer->cache, memory / 4);
     create_objects(renderer);
@@ -64,6 +66,7 @@ void renderer_destroy(struct renderer *renderer)
 {
     delete_objects(renderer);
     gpu_cache_clear(&renderer->cache);
+    ray_cache_clear(&renderer->rays);
     g_free(renderer);
 }
 
@@ -162,7 +165,8 @@ void renderer_end_frame(struct renderer *renderer)
 
 uint64_t renderer_cached_bytes(const struct renderer *renderer)
 {
-    return renderer->targets.bytes + renderer->cache.uploaded_bytes + renderer->streamed_bytes;
+    return renderer->targets.bytes + renderer->cache.uploaded_bytes + renderer->streamed_bytes +
+           renderer->rays.bytes;
 }
 
 /* A driver keeps what its last draw used, deleted or not, so this makes a draw that uses next to nothing. */
@@ -185,6 +189,7 @@ void renderer_drop_caches(struct renderer *renderer)
     uniforms_clear(&renderer->uniforms);
     uniforms_init(&renderer->uniforms);
     renderer->streamed_bytes = 0;
+    ray_cache_clear(&renderer->rays);
     draw_nothing(renderer);
     target_pool_clear(&renderer->targets);
 }

@@ -10,6 +10,7 @@
 #include "render/gl/uniforms.h"
 #include "render/gl/user_program.h"
 #include "render/gl/vertices.h"
+#include "render/lens/ray_cache.h"
 
 struct renderer {
     struct device_profile profile;
@@ -21,6 +22,7 @@ struct renderer {
     struct uniforms uniforms;
     struct vertices vertices;
     struct fences fences;
+    struct ray_cache rays;
     uint64_t streamed_bytes; /* the last frame's instances, deformed vertices and materials */
     GLuint brdf_table;       /* 0 until a frame has an environment */
 };
@@ -48,7 +50,7 @@ void renderer_recover(struct renderer *renderer);
 /* Follows every frame, and trims the caches. */
 void renderer_end_frame(struct renderer *renderer);
 
-/* The size of the targets, buffers and textures that are kept for later frames. */
+/* The size of the targets, buffers, textures and rays that are kept for later frames. */
 uint64_t renderer_cached_bytes(const struct renderer *renderer);
 
 /* Deletes all of those. Compiled programs are kept. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/geometry.h"
+#include "base/intrinsics.h"
 #include "protocol/error.h"
 #include "scene/item.h"
 #include "scene/world.h"
@@ -17,12 +18,6 @@ enum lens { LENS_PLAIN, LENS_FRUSTUM, LENS_INTRINSICS };
 /* The sides of the view: at distance 1 in perspective, at any distance otherwise. */
 struct view_window {
     double left, right, bottom, top;
-};
-
-/* In pixels, with whole numbers at their centres. */
-struct intrinsics {
-    double fx, fy, cx, cy;
-    double width, height; /* of the image that they were measured for; 0 for the frame's own */
 };
 
 struct camera {

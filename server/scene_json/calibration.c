@@ -32,6 +32,10 @@ const struct field INTRINSICS_FIELDS[] = {
      .most = MAX_PIXELS},
     {MATRIX(intrinsics_params, matrix),
      "OpenCV's camera matrix, as three rows of three or nine numbers, instead of `fx`, `fy`, `cx` and `cy`."},
+    {MATRIX(intrinsics_params, distortion),
+     "OpenCV's distortion coefficients: `[k1, k2, p1, p2]`, then optionally `k3`, the rational model's `k4` "
+     "to `k6`, "
+     "and the thin prism's `s1` to `s4`. Every pass and `frame.pick` follow them."},
     {PARAM(intrinsics_params, width),
      "The width of the image that was calibrated, in pixels. Without it, the frame's width is used.",
      .most = MAX_PIXELS},
@@ -104,6 +108,25 @@ static bool read_camera_matrix(const struct matrix_param *matrix, struct intrins
                      MIN_FOCAL_LENGTH, MAX_PIXELS);
 }
 
+/* The last two of OpenCV's 14 terms tilt the sensor. Its rational model gives all 14, with those two as
+ * zeros. */
+static bool read_distortion(const struct matrix_param *matrix, struct intrinsics *k, struct error *err)
+{
+    struct entries entries;
+    if (!read_entries(&entries, matrix, "intrinsics.distortion", err))
+        return false;
+    size_t count = entries.count;
+    if (count != 0 && count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
+        return error_set(err, ERROR_INVALID_PARAMS,
+                         "intrinsics.distortion has %zu numbers, but OpenCV's models have 4, 5, 8, 12 or 14, "
+                         "starting with k1, k2, p1, p2",
+                         count);
+    memcpy(k->distortion, entries.at, sizeof k->distortion);
+    return (entries.at[DISTORTION_TERMS] == 0 && entries.at[DISTORTION_TERMS + 1] == 0) ||
+           error_set(err, ERROR_INVALID_PARAMS,
+                     "intrinsics.distortion ends with a tilted sensor's terms, which must be 0");
+}
+
 bool intrinsics_from(const struct intrinsics_params *params, struct intrinsics *intrinsics, struct error *err)
 {
     *intrinsics = (struct intrinsics){params->fx.value, params->fy.value,    params->cx.value,
@@ -116,7 +139,8 @@ bool intrinsics_from(const struct intrinsics_params *params, struct intrinsics *
         if (!given[i] && !params->matrix.given)
             return error_set(err, ERROR_INVALID_PARAMS, "intrinsics.%s is required", name);
     }
-    return !params->matrix.given || read_camera_matrix(&params->matrix, intrinsics, err);
+    return (!params->matrix.given || read_camera_matrix(&params->matrix, intrinsics, err)) &&
+           read_distortion(&params->distortion, intrinsics, err);
 }
 
 cJSON *intrinsics_to_json(const struct intrinsics *intrinsics)
@@ -128,6 +152,9 @@ cJSON *intrinsics_to_json(const struct intrinsics *intrinsics)
     json_add(object, "cy", json_number(intrinsics->cy));
     json_add(object, "width", json_number(intrinsics->width));
     json_add(object, "height", json_number(intrinsics->height));
+    unsigned terms = intrinsics_term_count(intrinsics);
+    if (terms > 0)
+        json_add(object, "distortion", json_numbers(intrinsics->distortion, terms));
     return object;
 }
 

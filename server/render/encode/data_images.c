@@ -124,7 +124,10 @@ static void encode_position(const struct span *span, void *out)
     for (uint32_t x = 0; x < span->width; x++) {
         if (!is_covered(span, x))
             continue;
-        struct vec point = point_on_ray(span->list, span->left + x, span->y, span->samples.depths[x]);
+        double depth = span->samples.depths[x];
+        const float *ray = span->samples.rays ? span->samples.rays[x] : NULL;
+        struct vec point = ray ? vec_scale(vec(ray[0], -ray[1], -1), depth)
+                               : point_on_ray(span->list, span->left + x, span->y, depth);
         vec_to_floats(affine_point(&span->list->camera_pose, point), pixels[x]);
     }
 }

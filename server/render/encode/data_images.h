@@ -10,13 +10,14 @@ struct samples {
     float *depths;
     uint32_t *identities; /* rows of SECTION_IDENTITIES */
     float (*normals)[4];  /* in view space; the fourth number is padding */
+    float (*rays)[2];     /* as base/intrinsics.h has them; NULL unless the lens distorts */
 };
 
 static inline struct samples samples_from(struct samples all, size_t pixel)
 {
     return (struct samples){all.depths ? all.depths + pixel : NULL,
                             all.identities ? all.identities + pixel : NULL,
-                            all.normals ? all.normals + pixel : NULL};
+                            all.normals ? all.normals + pixel : NULL, all.rays ? all.rays + pixel : NULL};
 }
 
 enum png_layout data_image_layout(enum output output); /* of one that is not raw */

@@ -5,7 +5,8 @@
 
 uint32_t background_options(const struct draw_list *list)
 {
-    return list->background_block ? OPTION(BACKGROUND_IMAGE) : 0;
+    bool is_bent = list->background_style == BACKGROUND_STYLE_PICTURE && draw_lens_distorts(&list->lens);
+    return (list->background_block ? OPTION(BACKGROUND_IMAGE) : 0) | (is_bent ? OPTION(DISTORTED) : 0);
 }
 
 bool draw_background(struct pass_context *context, enum shader_mode mode, struct error *err)

@@ -24,7 +24,10 @@ static bool write_color(struct pass_context *context, struct error *err)
         return false;
     read_color(context, pixels);
     pass_add_time(context, TIMER_READ);
-    frame_writer_add_color(&context->writer, tile->top + tile->kept.y, tile->kept.height, pixels);
+    if (!context->warp)
+        frame_writer_add_color(&context->writer, tile->top + tile->kept.y, tile->kept.height, pixels);
+    else if (!warp_add_color(context->warp, context->list, tile->kept.height, pixels, err))
+        return false;
     pass_add_time(context, TIMER_ENCODE);
     return true;
 }

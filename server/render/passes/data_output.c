@@ -54,7 +54,10 @@ static bool write_data(struct pass_context *context, struct error *err)
     if (!splats_add_to_data(context, samples, err))
         return false;
     pass_add_time(context, TIMER_DRAW);
-    frame_writer_add_data(&context->writer, tile->top + tile->kept.y, tile->kept.height, samples);
+    if (!context->warp)
+        frame_writer_add_data(&context->writer, tile->top + tile->kept.y, tile->kept.height, samples);
+    else if (!warp_add_data(context->warp, tile->kept.height, samples, err))
+        return false;
     pass_add_time(context, TIMER_ENCODE);
     return true;
 }

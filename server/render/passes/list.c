@@ -39,6 +39,8 @@
     X(sky_light_pass) \
     X(samples_pass) X(samples_tone_map_pass) \
     OUTPUTS(X)
+
+#define OVERLAY(X) X(splats_screen_pass) X(screen_pass) X(resolve_pass) X(color_output_pass)
 /* clang-format on */
 
 #define DECLARE(name) extern const struct pass name;
@@ -51,3 +53,4 @@ SAMPLED_FRAME(DECLARE)
 const struct pass *const FRAME_PASSES[] = {FRAME(ADDRESS) NULL};
 const struct pass *const SAMPLE_PASSES[] = {SAMPLE(ADDRESS) NULL};
 const struct pass *const SAMPLED_FRAME_PASSES[] = {SAMPLED_FRAME(ADDRESS) NULL};
+const struct pass *const OVERLAY_PASSES[] = {OVERLAY(ADDRESS) NULL};

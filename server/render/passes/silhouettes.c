@@ -13,6 +13,7 @@ struct counter {
     /* Each has an entry for each of those pixels. */
     uint32_t *read;       /* scratch */
     uint32_t *counted_by; /* the last layer that counted it, from 1, since a layer's rectangles may overlap */
+    uint32_t *weights;    /* how many of a distorted frame's pixels it stands for; NULL in other frames */
     struct splat_subsets splats;
 };
 
@@ -24,9 +25,10 @@ static bool wants_silhouettes(const struct pass_context *context)
 static void count_pixel(struct counter *counter, uint32_t object, uint32_t x, uint32_t y)
 {
     const struct pixel_rect *kept = &counter->kept;
-    uint32_t *counted_by = &counter->counted_by[(size_t)(y - kept->y) * kept->width + x - kept->x];
-    counter->context->writer.objects[object].alone += *counted_by != counter->layer + 1;
-    *counted_by = counter->layer + 1;
+    size_t pixel = (size_t)(y - kept->y) * kept->width + x - kept->x;
+    if (counter->counted_by[pixel] != counter->layer + 1)
+        counter->context->writer.objects[object].alone += counter->weights ? counter->weights[pixel] : 1;
+    counter->counted_by[pixel] = counter->layer + 1;
 }
 
 static void count_rect(struct counter *counter, struct pixel_rect rect)
@@ -90,13 +92,17 @@ static bool count_silhouettes(struct pass_context *context, struct error *err)
 {
     const struct draw_list *list = context->list;
     const struct silhouette_layer *layers = draw_list_section(list, SECTION_SILHOUETTE_LAYERS);
-    g_autofree uint32_t *read = NULL, *counted_by = NULL;
+    g_autofree uint32_t *read = NULL, *counted_by = NULL, *weights = NULL;
     if (!pass_allocate_pixels(context, sizeof *read, &read, err) ||
-        !pass_allocate_pixels(context, sizeof *counted_by, &counted_by, err))
+        !pass_allocate_pixels(context, sizeof *counted_by, &counted_by, err) ||
+        (context->warp && !pass_allocate_pixels(context, sizeof *weights, &weights, err)))
         return false;
     memset(counted_by, 0, pixel_rect_area(context->tile.kept) * sizeof *counted_by);
-    struct counter counter = {context, context->tile.kept, .read = read, .counted_by = counted_by};
+    struct counter counter = {context, context->tile.kept, .read = read, .counted_by = counted_by,
+                              .weights = weights};
     counter.kept.y += context->tile.top;
+    if (weights)
+        warp_weigh_pixels(context->warp, counter.kept, weights);
     pass_targets_bind_framebuffer(context, TARGET(VIEW_DEPTH) | TARGET(IDENTITY), 0);
     bool counted = true;
     for (; counted && counter.layer < list->sections[SECTION_SILHOUETTE_LAYERS].count; counter.layer++) {

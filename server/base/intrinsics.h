@@ -1,0 +1,30 @@
+/* OpenCV's model of a camera, and its inverse. A ray is the point (x, y, 1), with X right and Y down. */
+#pragma once
+
+#include <stdbool.h>
+
+/* OpenCV's order: radial, tangential, the divisor of the rational model, and the thin prism. */
+enum distortion_term { K1, K2, P1, P2, K3, K4, K5, K6, S1, S2, S3, S4, DISTORTION_TERMS };
+
+/* In pixels, with whole numbers at their centres. */
+struct intrinsics {
+    double fx, fy, cx, cy;
+    double width, height; /* of the image that they were measured for; 0 for the frame's own */
+    double distortion[DISTORTION_TERMS];
+};
+
+/* How many terms OpenCV's shortest model with that distortion has: 0, 5, 8 or 12. */
+unsigned intrinsics_term_count(const struct intrinsics *k);
+
+/* The distance from the axis at which the polynomial turns back, so that farther rays would be folded over
+ * nearer ones. It is that of a ray at 85 degrees if the polynomial never turns. */
+double intrinsics_fold_radius(const struct intrinsics *k);
+
+struct pixel_ray {
+    double x, y;
+    double width, height; /* of the pixel, as multiples of what it would take in without distortion */
+    bool exists; /* if not, the pixel lies beyond the fold, and this is the nearest ray that there is */
+};
+
+struct pixel_ray intrinsics_unproject(const struct intrinsics *k, double fold_radius, double column,
+                                      double row);
