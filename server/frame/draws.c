@@ -50,6 +50,21 @@ static uint32_t assign_identity(struct planner *planner, const struct placed_par
     return rows->len - 1;
 }
 
+/* A solid that a section caps is queued twice, and has the same identity both times. */
+static uint32_t identity_in(struct planner *planner, const struct placed_part *placed, enum section section)
+{
+    if (section != SECTION_DRAWS && section != SECTION_SPLATS && section != SECTION_SOLID_DRAWS)
+        return 0;
+    if (!planner->list.has_section)
+        return assign_identity(planner, placed);
+    g_array_set_size(planner->part_identities, (guint)planner->evaluation->part_count);
+    uint32_t *identity =
+        &g_array_index(planner->part_identities, uint32_t, placed - planner->evaluation->parts);
+    if (section != SECTION_SOLID_DRAWS)
+        *identity = assign_identity(planner, placed);
+    return *identity;
+}
+
 static void set_transform(struct draw_instance *instance, const struct affine *to_view, bool inside_out)
 {
     struct affine normal = affine_normal_matrix(to_view);
@@ -95,8 +110,7 @@ struct draw_instance planner_make_instance(struct planner *planner, const struct
 {
     const struct renderable *renderable = placed->renderable;
     const struct block *block = renderable_block(renderable);
-    bool has_id = section == SECTION_DRAWS || section == SECTION_SPLATS;
-    struct draw_instance instance = {.id = has_id ? assign_identity(planner, placed) : 0};
+    struct draw_instance instance = {.id = identity_in(planner, placed, section)};
     set_transform(&instance, to_view,
                   renderable->placed->resource->adjustment.invert_winding &&
                       block->meshes[renderable_part(renderable)->mesh].normals_follow_winding);

@@ -113,6 +113,7 @@ static struct blob *make_list(struct planner *planner, struct error *err)
     g_autoptr(GArray) instances = planner->queued_instances =
         g_array_new(false, false, sizeof(struct draw_instance));
     g_autoptr(GArray) pieces = planner->pieces = planner_pieces_create();
+    g_autoptr(GArray) part_identities = planner->part_identities = g_array_new(false, true, sizeof(uint32_t));
     g_autoptr(GArray) part_boxes = planner->part_boxes = g_array_new(false, false, sizeof(struct view_box));
     g_autoptr(GArray) visible_boxes = planner->visible_boxes =
         g_array_new(false, false, sizeof(struct view_box));

@@ -36,7 +36,8 @@ struct planner {
     GArray *part_boxes; /* one for each of the evaluation's parts */
     GArray *visible_boxes;
     const struct placed_part *floor; /* see sky_shadows.c; may be NULL */
-    struct frustum_plane cut;        /* in view space; what is kept lies inside it */
+    GArray *part_identities;  /* with a section, the identity of each of the evaluation's parts, or 0 */
+    struct frustum_plane cut; /* in view space; what is kept lies inside it */
 
     struct shadow_light {
         uint32_t row; /* in SECTION_LIGHTS */

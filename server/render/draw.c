@@ -39,6 +39,8 @@ static bool blends(const struct geometry_desc *desc, const struct draw_state *st
 /* Returns the faces to cull, or GL_NONE. */
 static GLenum culled_faces(const struct geometry_desc *desc, const struct draw_state *state)
 {
+    if (desc->faces != FACES_OF_MATERIAL)
+        return desc->faces == FACES_BACK ? GL_FRONT : GL_BACK;
     if (desc->mode == SHADER_BOUNCE) /* The inside of a solid is dark, but a sheet has none. */
         return state->is_planar && state->material.double_sided ? GL_NONE : GL_FRONT;
     if (desc->mode == SHADER_SHADOW || desc->mode == SHADER_WINDING)
@@ -60,7 +62,7 @@ static void set_state(const struct geometry_desc *desc, const struct draw_state 
     set_enabled(GL_CULL_FACE, culled != GL_NONE);
     glCullFace(culled == GL_FRONT ? GL_FRONT : GL_BACK);
     glPolygonMode(GL_FRONT_AND_BACK, wire && !widened ? GL_LINE : GL_FILL);
-    set_enabled(GL_POLYGON_OFFSET_FILL, desc->mode == SHADER_SHADOW);
+    set_enabled(GL_POLYGON_OFFSET_FILL, desc->mode == SHADER_SHADOW || desc->faces == FACES_FRONT_RECEDED);
     set_enabled(GL_CLIP_DISTANCE0, variant_is_clipped(variant));
     /* The near and the far plane make no room for the ground, and must not open a solid. */
     set_enabled(GL_DEPTH_CLAMP, state->style == STYLE_GROUND || desc->mode == SHADER_WINDING);

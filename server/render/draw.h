@@ -11,6 +11,12 @@ enum depth_test {
     DEPTH_FARTHER,
 };
 
+enum faces {
+    FACES_OF_MATERIAL,
+    FACES_BACK,
+    FACES_FRONT_RECEDED, /* a little farther than they are, so that they lose every tie */
+};
+
 struct geometry_desc {
     enum shader_mode mode;
     uint32_t options;
@@ -20,6 +26,7 @@ struct geometry_desc {
     bool (*includes)(const struct draw_state *state); /* NULL means every draw */
     uint64_t *samples; /* if not NULL, the draws are waited for, and this is set to how many samples passed */
     struct row_range only; /* the part of the section to draw; {0} means all of it */
+    enum faces faces;
 };
 
 /* Makes the list's draws, in their order. */

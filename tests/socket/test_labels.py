@@ -62,6 +62,16 @@ def test_the_innermost_label_wins(flat):
     assert flat.call("frame.pick", x=20, y=70, width=100, height=100)["label"] is None
 
 
+def test_a_robots_link_labels_itself_and_the_links_beneath_it(flat):
+    links = "".join(f'<link name="{name}"><visual><geometry><box size="1 1 1"/></geometry></visual></link>'
+                    for name in ("base", "arm", "hand"))
+    joints = "".join(f'<joint name="to_{child}" type="fixed"><parent link="{parent}"/><child link="{child}"/>'
+                     '<origin xyz="2 0 0"/></joint>' for parent, child in (("base", "arm"), ("arm", "hand")))
+    flat.call("model.load", name="robot", files={"robot.urdf": f'<robot name="r">{links}{joints}</robot>'.encode()})
+    flat.call("node.add", name="robot", model="robot", label=1, nodes={"arm": {"label": 2}})
+    assert list(labels(flat)[50, [50, 70, 90]]) == [1, 2, 2]
+
+
 def test_instances_are_relabelled_without_their_transforms(flat):
     add_square(flat, "cards", "#ffffff", label=1, instances={"translations": [-3, 0, 0, 3, 0, 0]})
     flat.call("node.set", name="cards", instances={"labels": {"data": bytes([0, 0, 1, 1]), "type": "u16"}})
@@ -134,7 +144,7 @@ def test_raw_passes_hold_what_the_pngs_do(flat):
     assert "depth_scale" not in raw and encoded["position"] == raw["position"].tobytes()
     seen = pixels(encoded["id"])[..., 0] == 1
     assert seen.sum() == 18 * 20 and (raw["id"] == seen).all()
-    assert np.allclose(raw["normal"], np.multiply.outer(seen, [0.5, 0, 0.75 ** 0.5]), atol=5e-3)
+    assert np.allclose(raw["normal"], np.multiply.outer(seen, [0.5, 0, 0.75 ** 0.5]), atol=1e-4)
     for name in names[1:]:
         assert arrays(flat, name)[name].tobytes() == raw[name].tobytes(), name
 
@@ -155,6 +165,36 @@ def test_every_kind_of_surface_has_a_label_and_a_position(flat):
     for label, (x, y) in enumerate([(20, 20), (50, 20), (80, 20), (20, 80), (50, 80)], 1):
         assert frame["label"][y, x] == label
         assert np.allclose(frame["position"][y, x], [x / 10 - 4.95, 4.95 - y / 10, label], atol=1e-3)
+
+
+@pytest.mark.parametrize("inside_out", [False, True])
+def test_a_cap_has_its_solids_label_whatever_touches_it_or_lies_inside_it(flat, inside_out):
+    flat.call("model.create", name="box", shape="box")
+    flat.call("node.add", name="block", model="box", scale=[4, 4, 2], translation=[0, 0, 1], label=1)
+    if inside_out:
+        corners = [(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)]
+        faces = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
+        flat.call("model.create", name="inverted", positions=np.ravel(corners).tolist(),
+                  indices=np.array(faces)[:, [0, 1, 2, 0, 2, 3]].ravel().tolist())
+        flat.call("node.set", name="block", model="inverted")
+    flat.call("node.add", name="buried", model="box", scale=[1, 1, 0.5], translation=[0, 0, 0.5], label=2)
+    add_square(flat, "floor", "#ffffff", scale=4, label=3)
+    flat.call("scene.set", section={"normal": [0, 0, 1], "point": [0, 0, 1], "cap_color": "#ff0000"})
+    frame = arrays(flat, "label", "id", "depth", objects=True)
+    assert [(each["pixels"], each["hidden"]) for each in frame["objects"]] == [(1600, 0), (0, 1), (4800, 0.25)]
+    assert frame["ids"] == [None, "block", "buried", "floor"] and (frame["id"] == frame["label"]).all()
+    assert np.allclose(frame["depth"][30:70, 30:70], 49, atol=1e-3)
+
+
+def test_cut_solids_that_touch_keep_their_own_caps(client):
+    client.call("model.create", name="box", shape="box")
+    client.call("node.add", name="pair", model="box", instances={"translations": [-0.5, 0, 0, 0.5, 0, 0], "labels": [1, 2]})
+    client.call("scene.set", section={"normal": [0, 0, 1], "point": [0, 0, 0], "cap_color": "#ff0000"})
+    for side in (-3, 3):
+        frame = arrays(client, "label", "position", camera={"eye": [side, 0.5, 3], "target": [0, 0, 0]})
+        x, _, z = frame["position"].transpose(2, 0, 1)
+        cap = (abs(z) < 1e-3) & (abs(x) > 0.05)
+        assert cap.sum() > 1000 and (frame["label"][cap] == 1 + (x[cap] > 0)).all()
 
 
 def test_a_tiled_frame_has_each_row_in_its_place(flat):

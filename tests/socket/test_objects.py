@@ -100,7 +100,9 @@ def add_every_kind(client):
     return [str(label) for label in range(1, 8)]
 
 
-@pytest.mark.parametrize("lens", [{"fov": 50}])
+@pytest.mark.parametrize("lens", [{"fov": 50}, {"intrinsics": {"fx": 100, "fy": 100, "cx": 49.5, "cy": 49.5,
+                                                               "distortion": [-0.3, 0.1, 0.01, 0, 0]}}],
+                         ids=["pinhole", "distorted"])
 def test_the_hidden_share_is_that_of_each_label_drawn_alone(client, lens):
     names = add_every_kind(client)
     for name in names:

@@ -20,7 +20,7 @@
     X(splats_screen_pass) X(screen_pass) \
     X(resolve_pass) X(occlusion_darken_resolved_pass) X(outline_resolved_pass) \
     X(color_output_pass) \
-    X(cap_data_winding_pass) X(surface_data_pass) X(cap_data_pass) \
+    X(cap_data_winding_pass) X(cap_identity_pass) X(cap_data_pass) X(surface_data_pass) \
     X(data_output_pass) X(silhouettes_pass)
 
 #define FRAME(X) \
