@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "protocol/side_files/names.h"
+#include "protocol/side_files/package.h"
 #include "protocol/side_files/search.h"
 
 #define MAX_NOTES 64
@@ -16,10 +17,11 @@ struct folder_cache {
 
 struct side_files {
     struct folder_cache *cache, *own_cache;
-    GArray *places;    /* This holds struct search_place. */
-    char *model_path;  /* This is as the user gave it. */
-    char *start;       /* This is the path of the model's folder within the first place. */
-    GString *searched; /* This names the places, for the user. */
+    GArray *places;     /* This holds struct search_place. */
+    GPtrArray *folders; /* These are the paths of the places, unless they are the asset root. */
+    char *model_path;   /* This is as the user gave it. */
+    char *start;        /* This is the path of the model's folder within the first place. */
+    GString *searched;  /* This names the places, for the user. */
     const char *option;
     GHashTable *claims;
     GPtrArray *notes;
@@ -43,6 +45,11 @@ void folder_cache_destroy(struct folder_cache *cache)
     g_free(cache);
 }
 
+static void clear_place(void *place)
+{
+    g_free((char *)((struct search_place *)place)->name);
+}
+
 static struct side_files *create(const char *model_path, const char *option, struct folder_cache *cache)
 {
     struct folder_cache *own_cache = cache ? NULL : folder_cache_create();
@@ -50,12 +57,14 @@ static struct side_files *create(const char *model_path, const char *option, str
         .cache = cache ? cache : own_cache,
         .own_cache = own_cache,
         .places = g_array_new(false, false, sizeof(struct search_place)),
+        .folders = g_ptr_array_new_with_free_func(g_free),
         .model_path = g_strdup(model_path),
         .searched = g_string_new(NULL),
         .option = option,
         .claims = search_claims_create(),
         .notes = g_ptr_array_new_with_free_func(g_free),
     };
+    g_array_set_clear_func(files.places, clear_place);
     return g_memdup2(&files, sizeof files);
 }
 
@@ -68,6 +77,7 @@ void side_files_destroy(struct side_files *files)
     g_string_free(files->searched, true);
     g_free(files->start);
     g_free(files->model_path);
+    g_ptr_array_unref(files->folders);
     g_array_unref(files->places);
     folder_cache_destroy(files->own_cache);
     g_free(files);
@@ -75,8 +85,9 @@ void side_files_destroy(struct side_files *files)
 
 static void add_place(struct side_files *files, int at, const char *path, const char *start)
 {
+    g_autofree char *name = g_path_get_basename(path);
     g_mutex_lock(&files->cache->lock);
-    struct search_place place = {g_hash_table_lookup(files->cache->indexes, path), start};
+    struct search_place place = {g_hash_table_lookup(files->cache->indexes, path), start, name_fold(name)};
     if (!place.index)
         g_hash_table_insert(files->cache->indexes, g_strdup(path),
                             place.index = file_index_of_folder(at, path));
@@ -88,6 +99,7 @@ static void add_named_place(struct side_files *files, const char *folder, const 
 {
     g_autofree char *real = realpath(folder, NULL);
     add_place(files, AT_FDCWD, real ? real : folder, start);
+    g_ptr_array_add(files->folders, g_strdup(folder));
     g_string_append_printf(files->searched, "%s'%s'", files->searched->len ? " and " : "", folder);
 }
 
@@ -108,6 +120,12 @@ struct side_files *side_files_create(const char *model_path, const char *walked_
     g_autofree char *own_folder = g_path_get_dirname(model_path), *real = realpath(own_folder, NULL);
     const char *start = path_within(real, walked_folder), *boundary = start ? walked_folder : own_folder;
     start = start ? start : "";
+    g_autofree char *package = package_folder_of(model_path, real);
+    const char *in_package = path_within(real, package);
+    if (in_package && strlen(in_package) > strlen(start)) {
+        start = in_package;
+        boundary = package;
+    }
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (const char *const *folder = asset_folders; folder && *folder; folder++) {
         const char *within = path_within(real, *folder);
@@ -148,12 +166,25 @@ static void add_note(struct side_files *files, char *note)
         g_free(valid);
 }
 
-/* Returns the folder that a path climbs to, if that is outside the boundary, and otherwise NULL. */
+/* Returns the package that a path names, if it seems to be nearby and is not searched yet, and otherwise
+ * NULL. */
+static char *package_outside(const struct side_files *files, const char *name)
+{
+    g_autofree char *own = g_path_get_dirname(files->model_path), *real = realpath(own, NULL);
+    g_autofree char *package = package_folder_for_path(name, real);
+    g_autofree char *real_package = package ? realpath(package, NULL) : NULL;
+    for (guint i = 0; i < files->folders->len; i++)
+        if (path_within(real_package, files->folders->pdata[i]))
+            return NULL;
+    return g_steal_pointer(&package);
+}
+
+/* Returns the folder that a path leads to, if that is outside the boundary, and otherwise NULL. */
 static char *folder_outside(const struct side_files *files, const char *name)
 {
     g_autofree char *path = path_resolve(files->start, name);
     if (!g_str_has_prefix(path, "../"))
-        return NULL;
+        return package_outside(files, name);
     const char *rest = name;
     while (g_str_has_prefix(rest, "../"))
         rest += strlen("../");

@@ -11,9 +11,10 @@ void folder_cache_destroy(struct folder_cache *cache); /* This accepts NULL. */
 /* Holds the search for one model's side files. */
 struct side_files;
 
-/* The boundary is the outermost folder that holds the model, among its own, `walked_folder` and the
- * NULL-terminated `asset_folders`. Those that do not hold it are searched afterwards. `option` is what the
- * user calls the asset folders. The cache and both kinds of folder may be NULL, and all are borrowed. */
+/* The boundary is the outermost folder that holds the model, among its own, a robot's package,
+ * `walked_folder` and the NULL-terminated `asset_folders`. Those that do not hold it are searched afterwards.
+ * `option` is what the user calls the asset folders. The cache and both kinds of folder may be NULL, and all
+ * are borrowed. */
 struct side_files *side_files_create(const char *model_path, const char *walked_folder,
                                      const char *const *asset_folders, const char *option,
                                      struct folder_cache *cache);

@@ -55,6 +55,12 @@ char *path_resolve(const char *folder, const char *name)
     return path_normalize(joined);
 }
 
+bool steps_name_package(char *const *steps)
+{
+    return steps[0] && steps[1] && steps[2] &&
+           (g_str_equal(steps[0], "package:") || g_str_equal(steps[0], "model:"));
+}
+
 /* Returns the name as its author saw it. One with a stray percent sign was never encoded. */
 static char *unwrap(const char *name)
 {

@@ -10,6 +10,10 @@ char *path_normalize(const char *path);
 /* Returns the normalised path that `name` means in a file that lies in `folder`. */
 char *path_resolve(const char *folder, const char *name);
 
+/* Takes the steps of a normalised path. Those of "package://NAME/FILE" and "model://NAME/FILE" have the name
+ * of a package as their second, and a path within it after that. */
+bool steps_name_package(char *const *steps);
+
 /* Returns one string for all the spellings of a name, which is one step of a path. They may differ in letter
  * case, Unicode form and percent-encoding, and in the quotes and spaces around them. */
 char *name_fold(const char *name);

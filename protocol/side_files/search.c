@@ -20,6 +20,7 @@ struct match {
     unsigned count;
     struct rank rank;
     size_t place;
+    bool is_in_package; /* It lies where a "package:" path says. */
 };
 
 /* The search for one name. */
@@ -263,6 +264,75 @@ static bool is_own_library(const struct query *query, const struct index_entry *
     return g_str_equal(file->folded, query->own_library) && is_where_named(query, start, file);
 }
 
+/* ---- By package ---- */
+
+/* A folder stands for only one package, so that a package that is absent does not take another's meshes. */
+static struct match match_in_package(const struct query *query, size_t place, struct index_entry *folder,
+                                     char *const *steps)
+{
+    const struct index_entry *file = file_at(query->search->places[place].index, folder, steps);
+    if (!file)
+        return (struct match){0};
+    g_autofree char *key = g_strdup_printf("//%zu/%u", place, folder->depth); /* No path looks like this. */
+    const char *package = query->folded_steps[1], *claimant = g_hash_table_lookup(query->search->claims, key);
+    if (claimant && !g_str_equal(claimant, package))
+        return (struct match){0};
+    g_hash_table_insert(query->search->claims, g_steal_pointer(&key), g_strdup(package));
+    return (struct match){file, .count = 1, .place = place};
+}
+
+/* Looks for the package among the folders at and above the model's, and among their subfolders. */
+static struct match match_named_package(const struct query *query)
+{
+    for (size_t i = 0; i < query->search->place_count; i++) {
+        const struct search_place *place = &query->search->places[i];
+        for (struct index_entry *folder = start_of(place); folder; folder = folder->parent) {
+            bool is_named =
+                g_strcmp0(folder->parent ? folder->folded : place->name, query->folded_steps[1]) == 0;
+            struct match match =
+                is_named ? match_in_package(query, i, folder, query->steps + 2) : (struct match){0};
+            if (!match.file)
+                match =
+                    (struct match){file_at(place->index, folder, query->steps + 1), .count = 1, .place = i};
+            if (match.file)
+                return match;
+        }
+    }
+    return (struct match){0};
+}
+
+static bool has_the_package_path(const struct query *query, G_GNUC_UNUSED const struct index_entry *start,
+                                 const struct index_entry *file)
+{
+    for (size_t i = query->step_count; --i > 0; file = file->parent)
+        if (!file->parent || !g_str_equal(file->folded, query->folded_steps[i]))
+            return false;
+    return true;
+}
+
+/* The folder may have another name, or be only a part of the package. */
+static struct match match_renamed_package(const struct query *query)
+{
+    struct match match = {0};
+    for (size_t tail = MIN(query->step_count - 2, MAX_TAIL_STEPS); !match.file && tail > 0; tail--)
+        for (size_t i = 0; !match.file && i < query->search->place_count; i++)
+            for (struct index_entry *folder = start_of(&query->search->places[i]); !match.file && folder;
+                 folder = folder->parent)
+                match = match_in_package(query, i, folder, query->steps + query->step_count - tail);
+    return match;
+}
+
+static struct match match_package(struct query *query, const char *stem)
+{
+    struct match match = match_named_package(query);
+    if (!match.file)
+        match = match_rule(query, (struct rule){file_index_with_stem, stem, has_the_package_path, INT_MAX});
+    if (!match.file)
+        match = match_renamed_package(query);
+    match.is_in_package = true;
+    return match;
+}
+
 /* ---- The order ---- */
 
 /* Only 3DS cuts names short. In another format, "texture1.png" does not mean "texture12.png". */
@@ -296,6 +366,8 @@ static struct match match_name(struct query *query)
     struct match match = {0};
     if (!search_takes_exact_path(query->folded))
         match = match_rule(query, other_image);
+    if (!match.file && steps_name_package(query->steps))
+        match = match_package(query, stem);
     if (!match.file)
         match = match_path(query, false);
     for (size_t i = 0; !match.file && i < G_N_ELEMENTS(rules); i++)
@@ -307,7 +379,9 @@ static struct match match_name(struct query *query)
 static char *remark_on(const struct query *query, const struct match *match)
 {
     const struct match *shown = match->file ? match : &query->doubt;
-    if (!shown->file || (shown->count == 1 && g_str_equal(shown->file->folded, query->folded)))
+    bool is_misplaced = steps_name_package(query->steps) && !shown->is_in_package;
+    if (!shown->file ||
+        (shown->count == 1 && !is_misplaced && g_str_equal(shown->file->folded, query->folded)))
         return NULL;
     g_autofree char *path = normalized_path_of(shown->file),
                     *rival = shown->rival ? normalized_path_of(shown->rival) : NULL;

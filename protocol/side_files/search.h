@@ -10,6 +10,7 @@
 struct search_place {
     struct file_index *index;
     const char *start; /* This is the path of the folder that names are relative to, or "" for the root. */
+    const char *name;  /* This is the folded name of the root, or NULL if that is unknown. */
 };
 
 struct search {

@@ -4,8 +4,9 @@ import functools
 import os
 import posixpath
 import re
+import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ._file_index import (ANY_LIBRARY, MAX_ENTRIES, MAX_FOLDERS, READABLE_IMAGES, UNREADABLE_IMAGES, Listing, as_text,
@@ -16,12 +17,16 @@ FilePath = str | os.PathLike[str]
 
 _MAX_TAIL_STEPS = 8
 _MAX_NOTES = 64
+_MAX_PACKAGE_DEPTH = 3
 
 
 @dataclass
 class _Place:
     root: Path
     start: Path  # the folder that names are relative to
+
+    def folders_upwards(self) -> Iterator[Path]:
+        return (folder for folder in (self.start, *self.start.parents) if folder.is_relative_to(self.root))
 
     def holds_file(self, path: Path) -> bool:
         return os.path.isfile(path) and path.resolve().is_relative_to(self.root)
@@ -42,6 +47,7 @@ class _Match:
     place: _Place
     files: list[Path]  # these fit equally
     levels_up: int = 0
+    is_in_package: bool = False  # it lies where a "package:" path says
 
     def shown(self) -> list[str]:
         return [as_text(file.relative_to(self.place.root).as_posix()) for file in self.files]
@@ -53,10 +59,13 @@ class SideFiles:
     def __init__(self, model: Path, asset_folders: Sequence[FilePath]) -> None:
         own = model.parent.resolve()
         folders = {Path(each).resolve(): os.fspath(each) for each in (*asset_folders, model.parent)}
+        if package := _package_folder_of(model.name, own):
+            folders.setdefault(package, os.fspath(package))
         boundary = min((each for each in folders if own.is_relative_to(each)), key=lambda each: len(each.parts))
         self.model = model
         self.places = [_Place(boundary, own), *(_Place(each, each) for each in folders if not own.is_relative_to(each))]
         self.claims: dict[Path, str] = {}  # the folded name that each file is used for
+        self.packages: dict[Path, str] = {}  # the folded name of the package that each folder stands for
         self.listing = functools.cache(list_folder)
         self.cover = functools.cache(self._cover)
         self._searched = " and ".join(f"'{as_text(folders[place.root])}'" for place in self.places)
@@ -96,7 +105,7 @@ class SideFiles:
         path, *rivals = match.shown()
         if rivals:
             self._substitutions.append(f"'{path}' is used for '{name}', although '{rivals[0]}' fits as well")
-        elif fold(match.files[0].name) != query.folded:
+        elif fold(match.files[0].name) != query.folded or (query.package and not match.is_in_package):
             self._substitutions.append(f"'{path}' is used in place of '{name}'")
         return match.files[0]
 
@@ -110,11 +119,19 @@ class SideFiles:
             paths = query.doubt.shown()
             text += f", and the name is ambiguous, since {len(paths)} files fit it"
             text += f", such as '{paths[0]}' and '{paths[1]}'"
-        climb = [step for step in query.steps if step == ".."]
-        if len(climb) > len(self.places[0].start.parts) - len(self.places[0].root.parts):
-            folder = as_text(os.path.normpath(self.model.parent.joinpath(*climb)))
-            return f"{text}; its path leads outside, and needs assets={[folder]!r}"
+        if folder := self._folder_outside(query):
+            return f"{text}; its path leads outside, and needs assets={[as_text(folder)]!r}"
         return text if unreadable or query.doubt else f"{text}; if it is elsewhere, name its folder in assets"
+
+    def _folder_outside(self, query: "_Query") -> str | None:
+        own = self.places[0]
+        climb = [step for step in query.steps if step == ".."]
+        if len(climb) > len(own.start.parts) - len(own.root.parts):
+            return os.path.normpath(self.model.parent.joinpath(*climb))
+        package = _package_folder_for_path(query.steps, own.start) if query.package else None
+        if package and not any(package.resolve().is_relative_to(place.root) for place in self.places):
+            return os.fspath(package)
+        return None
 
 
 class _Query:
@@ -124,6 +141,8 @@ class _Query:
         self.files = files
         self.steps = posixpath.normpath(name.replace("\\", "/")).split("/")
         *self.folded_folders, self.folded = map(fold, self.steps)
+        names_package = len(self.steps) > 2 and self.steps[0] in ("package:", "model:")
+        self.package = self.folded_folders[1] if names_package else None
         self.own_library = _with_extension(files.model.name, ".mtl") if self.folded.endswith(".mtl") else ""
         self.doubt: _Match | None = None  # the first tie that was left undecided
         self.is_cut_short = False
@@ -141,6 +160,10 @@ class _Query:
         other_image = _Rule(with_stem, self._is_other_image)
         if extension in UNREADABLE_IMAGES:
             yield self._match_rule(other_image)
+        if self.package:
+            match = (self._match_named_package() or self._match_rule(_Rule(with_stem, self._has_the_package_path))
+                     or self._match_renamed_package())
+            yield match and replace(match, is_in_package=True)
         yield self._match_path(from_root=False)
         yield self._match_rule(_Rule(with_stem, self._has_the_name, 0))
         if own_library:
@@ -181,10 +204,37 @@ class _Query:
         tails = [self.steps[-count:] for count in range(min(len(self.steps) - 1, _MAX_TAIL_STEPS), 0, -1)]
         for place in self.files.places:
             for steps in (self.steps, *tails, ["textures", self.steps[-1]]):
-                path = self._follow(place.root, place.root if from_root else place.start, steps)
-                if path and place.holds_file(path):
-                    return _Match(place, [path])
+                if match := self._match_at(place, place.root if from_root else place.start, steps):
+                    return match
         return None
+
+    def _match_at(self, place: _Place, folder: Path, steps: Sequence[str]) -> _Match | None:
+        path = self._follow(place.root, folder, steps)
+        return _Match(place, [path]) if path and place.holds_file(path) else None
+
+    def _match_in_package(self, place: _Place, folder: Path, steps: Sequence[str]) -> _Match | None:
+        """A folder stands for only one package, so that a package that is absent does not take another's meshes."""
+        match, package = self._match_at(place, folder, steps), self.folded_folders[1]
+        return match if match and self.files.packages.setdefault(folder, package) == package else None
+
+    def _match_named_package(self) -> _Match | None:
+        for place in self.files.places:
+            for folder in place.folders_upwards():
+                if fold(folder.name) == self.package and (match := self._match_in_package(place, folder, self.steps[2:])):
+                    return match
+                if match := self._match_at(place, folder, self.steps[1:]):
+                    return match
+        return None
+
+    def _has_the_package_path(self, file: Path, place: _Place) -> bool:
+        wanted = [*self.folded_folders[1:], self.folded]
+        return [*map(fold, file.relative_to(place.root).parts[-len(wanted):])] == wanted
+
+    def _match_renamed_package(self) -> _Match | None:
+        matches = (self._match_in_package(place, folder, self.steps[-count:])
+                   for count in range(min(len(self.steps) - 2, _MAX_TAIL_STEPS), 0, -1)
+                   for place in self.files.places for folder in place.folders_upwards())
+        return next(filter(None, matches), None)
 
     def _follow(self, root: Path, path: Path, steps: Sequence[str]) -> Path | None:
         for step in steps:
@@ -214,8 +264,8 @@ class _Query:
         return None
 
     def _match_in_place(self, place: _Place, rule: _Rule) -> _Match | None:
-        for up, top in enumerate((place.start, *place.start.parents)):
-            if not top.is_relative_to(place.root) or (rule.max_levels_up is not None and up > rule.max_levels_up):
+        for up, top in enumerate(place.folders_upwards()):
+            if rule.max_levels_up is not None and up > rule.max_levels_up:
                 break
             folders, is_cut_short = self.files.cover(top)
             self.is_cut_short |= is_cut_short
@@ -237,6 +287,30 @@ class _Query:
             unshared.pop()
         extension = extension_of(fold(file.name))
         return len(unshared), len(file.parts), READABLE_IMAGES.index(extension) if extension in READABLE_IMAGES else 0
+
+
+def _package_folder_of(model_name: str, own: Path) -> Path | None:
+    """Returns the package that widens a robot's boundary, as protocol/side_files/package.c does."""
+    if not model_name.lower().endswith(".urdf"):
+        return None
+    is_above_robots = False
+    for folder in (own, *own.parents)[:_MAX_PACKAGE_DEPTH + 1]:
+        is_shared = not os.path.isdir(folder) or folder.stat().st_mode & stat.S_ISVTX
+        if is_shared or folder == folder.parent or os.fspath(folder) == os.path.realpath(os.path.expanduser("~")):
+            break
+        if (os.path.isfile(folder / "package.xml") or os.path.isfile(folder / "model.config")
+                or (is_above_robots and os.path.isdir(folder / "meshes"))):
+            return folder
+        is_above_robots = folder.name in ("urdf", "urdfs", "robots")
+    return None
+
+
+def _package_folder_for_path(steps: Sequence[str], own: Path) -> Path | None:
+    """Returns the folder at or above `own` that would let a "package:" path be found. It is only for advice."""
+    folders = (own, *own.parents)
+    named = (folder / steps[1] for folder in folders if os.path.isdir(folder / steps[1]))
+    renamed = (folder for folder in folders if len(steps) > 3 and os.path.isdir(folder / steps[2]))
+    return next(named, None) or next(renamed, None)
 
 
 def _with_extension(name: str, extension: str) -> str:
