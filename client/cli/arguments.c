@@ -112,6 +112,10 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_VARIANT] = {"variant", "NAME|N",
                         "The glTF material variant to draw, by name or by number from 0. Default: the "
                         "model's ordinary materials."},
+    [OPTION_JOINT] =
+        {"joint", "NAME=VALUE",
+         "Sets a joint of a URDF robot, in radians or metres. It may be repeated. Default: every "
+         "joint is at 0."},
     [OPTION_PASSES] = {"passes", "LIST",
                        "The passes to save, with commas between them. The choices are color, depth, normal "
                        "and id. Default: color.",

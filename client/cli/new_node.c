@@ -49,7 +49,7 @@ bool new_node_describe(const struct arguments *arguments, cJSON *node, GError **
     return add_vector_param(arguments, OPTION_AT, "translation", node, error) &&
            add_rotation_param(arguments, node, error) &&
            add_vector_param(arguments, OPTION_SCALE, "scale", node, error) &&
-           add_material_param(arguments, node, error);
+           add_material_param(arguments, node, error) && add_joints_param(arguments, node, error);
 }
 
 /* The set borrows the names from `items`. */

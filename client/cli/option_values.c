@@ -116,6 +116,22 @@ bool add_load_params(const struct arguments *arguments, cJSON *params, GError **
            add_up_axis_param(arguments, params, error);
 }
 
+bool add_joints_param(const struct arguments *arguments, cJSON *params, GError **error)
+{
+    char *const *words = arguments->values[OPTION_JOINT];
+    cJSON *joints = words ? cJSON_AddObjectToObject(params, "joints") : NULL;
+    for (; words && *words; words++) {
+        const char *equals = strrchr(*words, '=');
+        double value;
+        if (!equals || parse_numbers(equals + 1, &value, 1) != 1)
+            return fail(error, STATUS_USAGE, "--joint is '%s', expected NAME=VALUE with a number", *words);
+        g_autofree char *name = g_strndup(*words, (size_t)(equals - *words));
+        cJSON_DeleteItemFromObjectCaseSensitive(joints, name);
+        json_add(joints, name, json_number(value));
+    }
+    return true;
+}
+
 bool add_scale_param(const struct arguments *arguments, cJSON *params, GError **error)
 {
     const char *text = option_value(arguments, OPTION_SCALE);

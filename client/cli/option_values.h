@@ -36,6 +36,7 @@ bool add_up_axis_param(const struct arguments *arguments, cJSON *params, GError 
 /* Adds --up, --swap-yz, --invert-v and --invert-winding. */
 bool add_load_params(const struct arguments *arguments, cJSON *params, GError **error);
 
+bool add_joints_param(const struct arguments *arguments, cJSON *params, GError **error);
 bool add_scale_param(const struct arguments *arguments, cJSON *params, GError **error);
 void add_text_param(const struct arguments *arguments, enum option option, const char *key, cJSON *params);
 

@@ -41,7 +41,9 @@ export function askForModel(paths) {
 
 // Returns the model's path, or "" if the user cancels. A lone file is tried whatever it is called.
 async function chooseModel(files) {
-  const paths = [...files.keys()].filter((path) => files.size === 1 || MODEL_NAME.test(path)).sort();
+  const models = [...files.keys()].filter((path) => files.size === 1 || MODEL_NAME.test(path)).sort();
+  const robots = models.filter((path) => /\.urdf$/i.test(path)); // the other models are their meshes
+  const paths = robots.length > 0 ? robots : models;
   if (paths.length === 0) throw new Error(`There is no model among those ${count(files.size, "file")}.`);
   return paths.length === 1 ? paths[0] : askForModel(paths);
 }

@@ -6,7 +6,9 @@ const MAX_CANDIDATES = 32;
 const USUAL_FORMAT = /\.(mtl|bin|png|jpe?g)$/i; // no other file takes the place of one of these
 const DOUBLE_BYTE = /[\x80-\xff][/@-\xff]/g; // in Shift JIS and Big5, the second may look like ASCII
 
-export const isLibrary = (path) => /\.mtl\W*$/i.test(path);
+const isLibrary = (path) => /\.mtl\W*$/i.test(path);
+
+export const mayNameOthers = (path) => isLibrary(path) || MODEL_NAME.test(path);
 
 const plainName = (path) => path.split("/").at(-1).normalize().toLowerCase();
 
@@ -20,7 +22,19 @@ function levelsUp(main, path) {
   return differs < 0 ? 0 : ours.length - differs;
 }
 
+// A robot's meshes often have namesakes in other folders. Those whose paths end most like the name are kept.
+function meshesFor(files, name) {
+  const stepsOf = (path) => path.split("/").map(keyOf).reverse();
+  const wanted = stepsOf(name);
+  const shared = (path) => [...stepsOf(path), null].findIndex((step, i) => step !== wanted[i]);
+  const extensionOf = (path) => plainName(path).split(".").at(-1);
+  const alike = [...files.keys()].filter((path) => extensionOf(path) === extensionOf(name) && keyOf(path) === wanted[0]);
+  const most = Math.max(...alike.map(shared));
+  return alike.filter((path) => shared(path) === most).slice(0, MAX_CANDIDATES);
+}
+
 export function candidatesFor({ files, main }, name) {
+  if (MODEL_NAME.test(name)) return meshesFor(files, name);
   if (files.has(name) && USUAL_FORMAT.test(name)) return [name];
   const keys = [name, name.replace(DOUBLE_BYTE, "")].map(keyOf);
   const start = /\.3ds(\.gz)?$/i.test(main) && keyOf(name.replace(/(~\d+)?(\.[^./]*)?$/, ""));

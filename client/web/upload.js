@@ -2,7 +2,7 @@
 import { MAX_NAME_BYTES, byteLength } from "./limits.js";
 import { ownsModel, setVisible } from "./nodes.js";
 import { notify, warn } from "./notices.js";
-import { candidatesFor, isLibrary } from "./side_files.js";
+import { candidatesFor, mayNameOthers } from "./side_files.js";
 
 const MAX_MODEL_BYTES = 2 ** 31;
 const MAX_STEM_BYTES = MAX_NAME_BYTES - 10; // which leaves room for the number of a copy
@@ -37,8 +37,8 @@ async function loadModel(link, source, name, say) {
         const unsent = new Set(wanted.flatMap((each) => candidatesFor(source, each)).filter((path) => !sent.has(path)));
         for (const path of unsent) sent.set(path, await put(link, source.files.get(path), say));
         if (unsent.size > 0) continue;
-        // Another library may still name textures. After those, the daemon need wait for nothing.
-        absent = wanted.some(isLibrary) ? [...absent, ...wanted.filter(isLibrary)] : undefined;
+        // Another library or mesh may still name textures. After those, the daemon need wait for nothing.
+        absent = wanted.some(mayNameOthers) ? [...absent, ...wanted.filter(mayNameOthers)] : undefined;
       }
     }
   } finally {

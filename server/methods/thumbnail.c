@@ -117,6 +117,7 @@ static bool add_node(struct call *call, const struct block *block, struct error 
     struct node_params node_params = {
         .model = {GIVEN, MODEL_NAME},
         .variant = params->variant,
+        .joints = params->joints,
         .material = params->material,
         .animations = {GIVEN, plays ? 1 : 0, &(struct playback_param){GIVEN, &playback}},
     };

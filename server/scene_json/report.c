@@ -1,5 +1,7 @@
 #include "scene_json/report.h"
 
+#include "model/articulation.h"
+
 #define MAX_LISTED_NAMES 1000
 
 const char *const UP_AXES[] = {"y", "z", "x", "-x", "-y", "-z", NULL};
@@ -29,6 +31,9 @@ const struct field REPORT_FIELDS[] = {
     {"clip_names", VALUE_LIST, "The names of the first 1000 animation clips, in order.",
      ITEMS(.type = VALUE_STRING)},
     {"variant_names", VALUE_LIST, "The names of the first 1000 material variants, in order.",
+     ITEMS(.type = VALUE_STRING)},
+    {"joint_names", VALUE_LIST,
+     "For a robot, the names of the first 1000 joints that move and mimic no other, in the file's order.",
      ITEMS(.type = VALUE_STRING)},
     {"warnings", VALUE_LIST, "The faults in the file that did not stop it from loading.",
      ITEMS(.type = VALUE_STRING)},
@@ -61,6 +66,20 @@ static cJSON *names_to_json(const struct block *block, enum block_table table)
     return list;
 }
 
+static cJSON *joint_names_to_json(const struct block *block)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (uint32_t i = 0, listed = 0; i < block->counts[TABLE_ARTICULATIONS] && listed < MAX_LISTED_NAMES;
+         i++) {
+        const struct block_articulation *joint = &block->articulations[i];
+        if (articulation_takes_value(joint) && joint->leader == NO_INDEX) {
+            json_append(list, cJSON_CreateString(block_name(block, TABLE_ARTICULATIONS, i)));
+            listed++;
+        }
+    }
+    return list;
+}
+
 static void write_catalogue_facts(cJSON *object, const struct resource *resource)
 {
     const struct model *model = resource->model;
@@ -73,6 +92,8 @@ static void write_catalogue_facts(cJSON *object, const struct resource *resource
     json_add(object, "plates", json_number(model->block.facts.plate_count));
     json_add(object, "clip_names", names_to_json(&model->block, TABLE_CLIPS));
     json_add(object, "variant_names", names_to_json(&model->block, TABLE_VARIANTS));
+    if (model->joints)
+        json_add(object, "joint_names", joint_names_to_json(&model->block));
 }
 
 static void write_archive_models(cJSON *object, const GPtrArray *paths)

@@ -74,6 +74,9 @@ const struct field THUMBNAIL_FIELDS[] = {
     {PARAM(thumbnail_params, clip),
      "The name or number of the clip that `time` refers to. Without it, the first clip is used."},
     {PARAM(thumbnail_params, variant), "The name or number of one of the model's material variants."},
+    {.help = "The positions of a robot's joints by name, in radians or metres. The others are at 0.",
+     .length = MAX_ARTICULATIONS,
+     COLLECTION(VALUE_MAP, thumbnail_params, joints, .required = false)},
     {PARAM(thumbnail_params, material),
      "Changes to every material of the model, in the form of the `material` of `node.add`. It cannot name a "
      "texture or a shader.",

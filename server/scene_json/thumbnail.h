@@ -1,6 +1,7 @@
 /* The parameters of a thumbnail. A style is the same, without those that give the model and its views. */
 #pragma once
 
+#include "scene_json/joints.h"
 #include "scene_json/model_source.h"
 #include "scene_json/picture.h"
 
@@ -36,6 +37,7 @@ struct thumbnail_params {
     struct flag_param measure, steady, sheet, unlit;
     struct effect_param shadow;
     struct key_param clip, variant;
+    struct joints_param joints;
     struct choice_param projection;
     struct number_param fov, margin, aperture, focus;
     struct sparse_param material;

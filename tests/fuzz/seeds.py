@@ -26,7 +26,8 @@ MAX_BYTES = 16384
 RECORDED = ["3mf", "animation", "assimp_files", "cameras", "classic_files", "composing", "environments", "export",
             "gltf", "gltf_extensions", "ktx2", "lights", "mesh_files", "models", "off", "passes", "png_textures",
             "scenes", "streams", "styles", "thumbnails", "transforms", "vrml", "amf",
-            "cad", "image_formats", "exporter_habits", "dae", "back_faces", "3mf_slicers", "archives", "splat_files"]
+            "cad", "image_formats", "exporter_habits", "dae", "back_faces", "3mf_slicers", "archives", "splat_files",
+            "urdf", "joints"]
 PAD, PADDING = b"<pad>", b" " * 40000  # as in fuzz_wire.c
 IMAGE_STARTS = (b"\x89PNG", b"#?", b"\xabKTX", b"DDS ", b"II", b"MM")
 BY_START = {b"Caligari": "cob-fbx", b"Kaydara": "cob-fbx", b"; FBX": "cob-fbx", b"ply": "ply"}

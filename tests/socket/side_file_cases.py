@@ -6,7 +6,8 @@ import struct
 
 from PIL import Image
 
-from support import GREEN, RED, TRIANGLE_OBJ, write, write_panel
+from support import GREEN, RED, TRIANGLE_OBJ, write, write_panel, write_texture, write_textured_panel
+from urdf_support import link, mesh, robot, visual
 
 MODEL = "kit/meshes/panel.obj"
 LIBRARY = "kit/meshes/panel.mtl"
@@ -93,6 +94,33 @@ NOT_FOUND = {
         "old.mtl", {"kit/meshes/b.mtl": painted(RED), "kit/meshes/b.obj": TRIANGLE_OBJ, "kit/c.mtl": painted(RED)},
         "old.mtl' is missing"),
 }
+
+
+ROBOT = "src/arm/urdf/arm.urdf"
+
+# Each has the names of the robot's meshes, the colour of each mesh file, and the words as above. The last mesh shows.
+PACKAGES = {
+    "own package": (["package://arm/meshes/a.obj"], {"src/arm/meshes": GREEN, "src/arm/urdf/meshes": RED}, ()),
+    "renamed": (["package://arm_description/meshes/visual/a.obj"],
+                {"src/arm/meshes/visual": GREEN, "src/arm/meshes/collision": RED, "src/arm/urdf": RED}, ()),
+    "part of a package": (["package://data/robots/ur/meshes/a.obj"],
+                          {"src/arm/meshes": GREEN, "src/x/meshes": RED}, ()),
+    "neighbour": (["model://hand/meshes/a.obj"], {"src/hand/meshes": GREEN, "src/arm/meshes": RED}, ()),
+    "far away": (["package://Hand/meshes/a.obj"], {"vendor/x/hand/meshes": GREEN, "src/arm/meshes": RED}, ()),
+    "no package": (["package://meshes/a.obj"], {"src/arm/urdf/meshes": GREEN, "src/arm/urdf": RED}, ()),
+    "relative": (["../meshes/a.obj"], {"src/arm/meshes": GREEN, "src/arm/urdf": RED}, ()),
+    "URL": (["file:///home/ann/ws/arm/meshes/a.obj"], {"src/arm/meshes": GREEN, "src/arm/other": RED}, ()),
+    "namesake of an absent package": (["package://arm/meshes/a.obj", "package://hand/meshes/a.obj"],
+                                      {"src/arm/meshes": GREEN}, ["is used in place of 'package:/hand/meshes/a."]),
+}
+
+
+def write_robot(root, names, folders):
+    """Each mesh has its library beside it, and its texture in a folder beneath."""
+    for folder, color in folders.items():
+        write_textured_panel(root / folder / "a.obj", "maps/a.png")
+        write_texture(root / folder / "maps/a.png", color)
+    return write(root / ROBOT, robot(link("a", *(visual(mesh(name), '<origin rpy="1.5708 0 0"/>') for name in names))))
 
 
 def write_case(root, library, files):

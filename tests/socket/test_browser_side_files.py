@@ -5,7 +5,7 @@ import pytest
 from browser_support import Page, chromium, eventually
 from conftest import checked_daemon
 from http_support import HTTP
-from side_file_cases import FOUND, MODEL, NOT_FOUND, write_case
+from side_file_cases import FOUND, MODEL, NOT_FOUND, PACKAGES, write_case, write_robot
 from support import GREEN, RED, centre, look_flat
 
 CASES = {**FOUND, **NOT_FOUND}
@@ -41,3 +41,17 @@ def test_a_dropped_folder_gives_what_the_other_clients_find(page, daemon, client
     look_flat(client)
     color = centre(client.render(width=16, height=16))
     assert color == GREEN if case in FOUND else color != RED
+
+
+@pytest.mark.parametrize("case", ["renamed", "far away", "relative"])
+def test_a_dropped_package_shows_its_robot_although_a_mesh_is_missing(page, daemon, client, tmp_path, case):
+    names, folders, _ = PACKAGES[case]
+    write_robot(tmp_path / "root", ["package://gone/b.stl", *names], folders)
+    client.call("scene.open", name=f"robot, {case}")
+    page.visit(daemon, f"robot, {case}")
+    page.expect("#empty h2", "Drop a model here")
+    page.drop(tmp_path / "root")
+    page.expect("#nodes span", "arm.urdf")
+    client.call("node.set", name="arm.urdf", material={"unlit": True})
+    look_flat(client)
+    assert centre(client.render(width=16, height=16)) == GREEN

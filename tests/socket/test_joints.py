@@ -142,7 +142,8 @@ def test_joints_survive_a_restart(start_daemon, tmp_path):
 
 
 def test_a_links_name_colours_and_labels_its_parts(client):
-    show(client, robot(link("a", visual(more=color("0 0 1 1"))), link("b", visual(), visual(more='<origin xyz="0 2 0"/>')),
+    show(client, robot(link("a", visual(more=color("0 0 1 1"))),
+                       link("b", visual(), visual(more='<origin xyz="0 2 0"/>')),
                        link("c", visual()), joint("ab", "a", "b", more='<origin xyz="2 0 0"/>'),
                        joint("bc", "b", "c", more='<origin xyz="2 0 0"/>')),
          label=1, parts={"b": {"material": unlit("#00ff00"), "label": 7}})
@@ -161,7 +162,8 @@ def test_a_links_name_colours_and_labels_its_parts(client):
 
 def test_the_example_arm_opens_both_fingers(client):
     show(client, ARM.read_text(), joints={"finger": 0.03, "shoulder": math.pi / 2})
-    assert [origins(client)[f"{side}_finger"] for side in ("left", "right")] == [[0.62, 0.03, 0.14], [0.62, -0.03, 0.14]]
+    assert origins(client)["left_finger"] == [0.62, 0.03, 0.14]
+    assert origins(client)["right_finger"] == [0.62, -0.03, 0.14]
 
 
 def wrist_view(client, **camera):

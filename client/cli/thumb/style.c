@@ -58,6 +58,7 @@ static bool add_options(const struct arguments *arguments, cJSON *params, GError
     add_text_param(arguments, OPTION_VARIANT, "variant", params);
     return add_size(arguments, params, error) && add_load_params(arguments, params, error) &&
            add_scale_param(arguments, params, error) && add_rotation(arguments, params, error) &&
+           add_joints_param(arguments, params, error) &&
            add_number_param(arguments, OPTION_TIME, "time", params, error) &&
            add_number_param(arguments, OPTION_FOV, "fov", params, error) &&
            add_number_param(arguments, OPTION_MARGIN, "margin", params, error) &&

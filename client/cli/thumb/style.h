@@ -7,8 +7,9 @@
 #define STYLE_OPTIONS                                                                                        \
     (TAKES(STYLE) | TAKES(SIZE) | TAKES(NO_ANTIALIAS) | TAKES(ORTHO) | TAKES(FOV) | TAKES(MARGIN) |          \
      TAKES(ROTATION) | TAKES(APERTURE) | TAKES(FOCUS) | TAKES(MATERIAL) | TAKES(UNLIT) | TAKES(LIGHTS) |     \
-     TAKES(TIME) | TAKES(CLIP) | TAKES(VARIANT) | TAKES(MAIN) | TAKES(PLATE) | TAKES(TOLERANCE) |            \
-     TAKES(UP) | TAKES(SCALE) | TAKES(SWAP_YZ) | TAKES(INVERT_V) | TAKES(INVERT_WINDING) | LOOK_OPTIONS)
+     TAKES(TIME) | TAKES(CLIP) | TAKES(VARIANT) | TAKES(JOINT) | TAKES(MAIN) | TAKES(PLATE) |                \
+     TAKES(TOLERANCE) | TAKES(UP) | TAKES(SCALE) | TAKES(SWAP_YZ) | TAKES(INVERT_V) |                        \
+     TAKES(INVERT_WINDING) | LOOK_OPTIONS)
 
 struct thumb_style {
     cJSON *params;  /* the options, with the style's name or its file's content as `style` */

@@ -220,9 +220,9 @@ class _Query:
     def _match_named_package(self) -> _Match | None:
         for place in self.files.places:
             for folder in place.folders_upwards():
-                if fold(folder.name) == self.package and (match := self._match_in_package(place, folder, self.steps[2:])):
-                    return match
-                if match := self._match_at(place, folder, self.steps[1:]):
+                is_named = fold(folder.name) == self.package
+                match = self._match_in_package(place, folder, self.steps[2:]) if is_named else None
+                if match := match or self._match_at(place, folder, self.steps[1:]):
                     return match
         return None
 

@@ -67,6 +67,14 @@ static void add_value(cJSON *params, const struct field *fields, const char *key
         params = cJSON_IsObject(object) ? object : cJSON_AddObjectToObject(params, *last);
         fields = members;
     }
+    const struct field *map = *last && last[1] ? schema_field(fields, *last, NULL) : NULL;
+    if (map && map->type == VALUE_MAP) { /* The rest is one key, which may have dots of its own. */
+        g_autofree char *item = g_strjoinv(".", last + 1);
+        cJSON *object = json_get(params, *last);
+        json_add(cJSON_IsObject(object) ? object : cJSON_AddObjectToObject(params, *last), item,
+                 value_for(map->fields, text));
+        return;
+    }
     g_autofree char *rest = g_strjoinv(".", last);
     json_add(params, rest, value_for(schema_field(fields, rest, NULL), text));
 }

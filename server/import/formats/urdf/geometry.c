@@ -16,9 +16,9 @@ struct urdf_shapes {
     struct import *import;
     const struct source *file;
     bool is_for_drake;
-    GHashTable *meshes;     /* This maps a struct source to its struct urdf_shape. */
-    GHashTable *primitives; /* This maps a description to its struct urdf_shape. */
-    char *first_loss;       /* This says why the first mesh was left out. */
+    GHashTable *meshes;      /* This maps a struct source to its struct urdf_shape. */
+    GHashTable *primitives;  /* This maps a description to its struct urdf_shape. */
+    struct error first_loss; /* This says why the first mesh was left out, if it has a kind. */
 };
 
 static void free_shape(void *data)
@@ -35,7 +35,6 @@ void urdf_shapes_destroy(struct urdf_shapes *shapes)
         return;
     g_hash_table_unref(shapes->meshes);
     g_hash_table_unref(shapes->primitives);
-    g_free(shapes->first_loss);
     g_free(shapes);
 }
 
@@ -106,15 +105,6 @@ static bool read_mesh(const struct urdf_shapes *shapes, struct source file, stru
     return done;
 }
 
-/* Takes `cause`. */
-static void record_loss(struct urdf_shapes *shapes, char *cause)
-{
-    if (shapes->first_loss)
-        g_free(cause);
-    else
-        shapes->first_loss = cause;
-}
-
 /* Returns NULL if the element is no <mesh>, or if its file is missing. */
 static const struct source *find_mesh(struct urdf_shapes *shapes, struct element *geometry)
 {
@@ -123,8 +113,9 @@ static const struct source *find_mesh(struct urdf_shapes *shapes, struct element
         return NULL;
     const struct source *source = sources_find(shapes->import->sources, shapes->file, name);
     const GPtrArray *missing = sources_missing(shapes->import->sources);
-    if (!source && missing->len > 0)
-        record_loss(shapes, g_strdup_printf(MISSING_FILE_FORMAT, (char *)missing->pdata[missing->len - 1]));
+    if (!source && missing->len > 0 && !shapes->first_loss.kind)
+        error_format(&shapes->first_loss, ERROR_MISSING_FILES, MISSING_FILE_FORMAT,
+                     (char *)missing->pdata[missing->len - 1]);
     return source;
 }
 
@@ -139,9 +130,10 @@ static bool load_mesh(struct urdf_shapes *shapes, const struct source *source, s
         return true;
     if (err->kind == ERROR_LIMIT)
         return error_prefix(err, "the mesh '%s'", source->name);
-    char *cause = g_strdup_printf("the mesh '%s' is left out: %s", source->name, err->message);
-    warnings_add(&shapes->import->warnings, "%s", cause);
-    record_loss(shapes, cause);
+    error_add_context(err, "the mesh '%s' is left out", source->name);
+    warnings_add(&shapes->import->warnings, "%s", err->message);
+    if (!shapes->first_loss.kind)
+        shapes->first_loss = *err;
     return true;
 }
 
@@ -177,8 +169,10 @@ struct urdf_shapes *urdf_shapes_read(struct import *import, const struct source 
 
 bool urdf_shapes_explain_absence(const struct urdf_shapes *shapes, struct error *err)
 {
-    return error_set(err, ERROR_BAD_FILE, "the robot has nothing to draw: %s",
-                     shapes->first_loss ? shapes->first_loss : "no link has a <visual> with a geometry");
+    *err = shapes->first_loss;
+    if (!err->kind)
+        error_format(err, ERROR_BAD_FILE, "no link has a <visual> with a geometry");
+    return error_prefix(err, "the robot has nothing to draw");
 }
 
 /* One number stands for all three, as PyBullet allows. */
