@@ -130,9 +130,12 @@ static bool fit_camera(struct call *call, struct error *err)
 {
     const struct fit_params *params = call->params;
     struct camera *camera = edit_camera(call);
+    bool was_mounted = camera->node;
     g_clear_pointer(&camera->node, g_free);
     g_clear_pointer(&camera->model_camera, g_free);
     g_clear_pointer(&camera->inner, g_free);
+    if (was_mounted)
+        camera_follow_world(camera, UP_Y, scene_up_axis(call->scene));
     double azimuth, elevation;
     camera_angles(camera, &azimuth, &elevation);
     if (params->azimuth.given || params->elevation.given)

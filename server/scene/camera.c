@@ -159,12 +159,14 @@ void camera_angles(const struct camera *camera, double *azimuth, double *elevati
 
 void camera_follow_world(struct camera *camera, enum up_axis from, enum up_axis to)
 {
-    if (camera->node || vec_length(vec_sub(camera->up, world_up(from))) > 0)
+    struct vec back = vec_sub(camera->eye, camera->target);
+    bool is_level = vec_length(vec_sub(camera->up, world_up(from))) == 0;
+    /* One that looks along its node's -Z, as it does at first, needs its +Y. */
+    if (!is_level || camera->model_camera || (camera->node && vec_length(vec_cross(back, world_up(to))) == 0))
         return;
     camera->up = world_up(to);
-    struct vec back = world_to_level(vec_sub(camera->eye, camera->target), from);
     if (camera->automatic)
-        camera->eye = vec_add(camera->target, world_from_level(back, to));
+        camera->eye = vec_add(camera->target, world_from_level(world_to_level(back, from), to));
 }
 
 void camera_face(struct camera *camera, enum up_axis up, double yaw, double pitch, double roll)

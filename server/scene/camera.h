@@ -3,9 +3,9 @@
 
 #include "base/geometry.h"
 #include "base/intrinsics.h"
+#include "model/world.h"
 #include "protocol/error.h"
 #include "scene/item.h"
-#include "scene/world.h"
 
 #define DEFAULT_AZIMUTH 35
 #define DEFAULT_ELEVATION 25

@@ -1,6 +1,6 @@
 #include "scene/resource.h"
 
-#include "scene/world.h"
+#include "model/world.h"
 
 static void clear_resource(void *item)
 {

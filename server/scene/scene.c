@@ -227,6 +227,27 @@ enum up_axis snapshot_up_axis(const struct snapshot *snapshot)
     return up_axis_of(snapshot->items[ITEM_SETTINGS]->pdata[0]);
 }
 
+/* Takes the reference. */
+static void replace_sole_item(struct snapshot *snapshot, void *item)
+{
+    GPtrArray **list = &snapshot->items[((struct item *)item)->kind];
+    g_ptr_array_unref(*list);
+    *list = g_ptr_array_new_with_free_func(item_unref);
+    g_ptr_array_add(*list, item);
+}
+
+struct snapshot snapshot_with_settings(const struct snapshot *snapshot, const struct settings *settings)
+{
+    struct snapshot changed = {.memo = memo_create()};
+    for (int kind = 0; kind < ITEM_KIND_COUNT; kind++)
+        changed.items[kind] = g_ptr_array_ref(snapshot->items[kind]);
+    struct camera *camera = camera_copy(snapshot_find(snapshot, ITEM_CAMERA, SOLE_ITEM));
+    camera_follow_world(camera, snapshot_up_axis(snapshot), settings->up_axis);
+    replace_sole_item(&changed, camera);
+    replace_sole_item(&changed, item_ref(settings));
+    return changed;
+}
+
 void snapshot_clear(struct snapshot *snapshot)
 {
     g_clear_pointer(&snapshot->memo, memo_unref);

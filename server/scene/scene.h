@@ -1,15 +1,16 @@
 /* A scene's items, and the change records of the edit under way. One thread at a time. */
 #pragma once
 
+#include "model/world.h"
 #include "protocol/error.h"
 #include "scene/ancestry.h"
 #include "scene/memo.h"
-#include "scene/world.h"
 
 #define MAX_SCENE_NODES 1000000u
 #define MAX_SCENE_RESOURCES 10000u /* of each kind */
 
 struct scene;
+struct settings;
 
 struct scene *scene_create(void); /* with the default camera and settings */
 void scene_destroy(struct scene *scene);
@@ -57,6 +58,8 @@ struct snapshot {
 
 struct snapshot scene_snapshot(struct scene *scene);
 enum up_axis snapshot_up_axis(const struct snapshot *snapshot);
+/* The same scene, as scene.set would leave it with these settings. snapshot_clear must follow. */
+struct snapshot snapshot_with_settings(const struct snapshot *snapshot, const struct settings *settings);
 void snapshot_clear(struct snapshot *snapshot); /* accepts {0} */
 
 /* Not for nodes, which are not in order of name. */

@@ -3,9 +3,9 @@
 
 #include "base/geometry.h"
 #include "model/tone.h"
+#include "model/world.h"
 #include "protocol/error.h"
 #include "scene/item.h"
-#include "scene/world.h"
 
 #define MAX_OUTLINE_WIDTH 16
 

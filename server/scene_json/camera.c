@@ -112,11 +112,16 @@ static void update_mount(struct camera *camera, const struct camera_params *para
 /* A camera on a node starts with +Y up, as it looks along -Z. Aimed elsewhere, it takes the world's up. */
 static void update_up(struct camera *camera, const struct camera_params *params, enum up_axis up)
 {
-    struct vec level = world_up(camera->model_camera ? UP_Y : up);
-    bool is_aimed_anew = params->node.given && (params->eye.given || params->target.given);
-    bool looks_along = !(vec_length(vec_cross(vec_sub(camera->target, camera->eye), level)) > 0);
-    if (params->up.present || (is_aimed_anew && up == UP_Z))
-        camera->up = VALUE_OR(params->up, camera->node && looks_along ? vec(0, 1, 0) : level);
+    bool is_aimed_anew =
+        params->node.present || (camera->node && (params->eye.given || params->target.given));
+    if (params->up.present)
+        camera->up = VALUE_OR(params->up, vec(0, 1, 0));
+    if (up == UP_Z && !params->up.given && (params->up.present || is_aimed_anew)) {
+        struct camera placed = *camera;
+        placed.automatic = false;
+        camera_follow_world(&placed, UP_Y, up);
+        camera->up = placed.up;
+    }
 }
 
 static bool update_place(struct camera *camera, const struct camera_params *params, enum up_axis up,
