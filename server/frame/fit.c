@@ -84,6 +84,15 @@ static void fit_plain(struct camera *camera, const struct evaluation *evaluation
     camera->eye = vec_add_scaled(camera->target, pose.axis[2], MAX(framing.distance, 0.01 * radius));
 }
 
+/* The share of the way to a corner of the window that is still in view, which a pincushion makes less than 1.
+ */
+static double share_in_view(const struct intrinsics *k, double x, double y)
+{
+    struct pixel_ray ray =
+        intrinsics_unproject(k, intrinsics_fold_radius(k), k->cx + k->fx * x, k->cy + k->fy * y);
+    return ray.exists ? CLAMP(hypot(ray.x, ray.y) / hypot(x, y), 1e-3, 1) : 1;
+}
+
 /* Any other lens is fitted as the widest plain one within it. */
 void camera_fit(struct camera *camera, const struct evaluation *evaluation, double aspect, enum fit fit)
 {
@@ -92,7 +101,9 @@ void camera_fit(struct camera *camera, const struct evaluation *evaluation, doub
         const struct intrinsics *k = &camera->intrinsics;
         struct view_window w = camera_window(camera, 2 * k->cx + 1, 2 * k->cy + 1);
         double half_width = MAX(MIN(-w.left, w.right), 1e-3), half_height = MAX(MIN(-w.bottom, w.top), 1e-3);
-        plain.fov = 2 * DEGREES(atan(half_height));
+        bool distorts = camera->lens == LENS_INTRINSICS && intrinsics_term_count(k) > 0;
+        plain.fov =
+            2 * DEGREES(atan(half_height * (distorts ? share_in_view(k, half_width, half_height) : 1)));
         aspect = half_width / half_height;
     }
     fit_plain(&plain, evaluation, aspect, fit);

@@ -16,21 +16,43 @@ struct survey {
     double share_beyond_fold;
 };
 
+static struct pixel_ray take_in(struct box *rays, const struct draw_lens *lens, double column, double row)
+{
+    struct pixel_ray ray = intrinsics_unproject(&lens->picture, lens->fold_radius, column, row);
+    box_add_point(rays, vec(ray.x, ray.y, 0));
+    return ray;
+}
+
+/* Where a fold crosses the picture's border, the rays spread to a cusp that a grid would miss. */
+static void take_in_border(struct box *rays, const struct draw_lens *lens)
+{
+    double right = lens->picture.width - 0.5, bottom = lens->picture.height - 0.5;
+    for (int column = 0; column < right; column++) {
+        take_in(rays, lens, column, -0.5);
+        take_in(rays, lens, column, bottom);
+    }
+    for (int row = 0; row < bottom; row++) {
+        take_in(rays, lens, -0.5, row);
+        take_in(rays, lens, right, row);
+    }
+}
+
 static struct survey survey_rays(const struct draw_lens *lens)
 {
     const struct intrinsics *k = &lens->picture;
     struct survey survey = {BOX_EMPTY, 1};
     for (int row = 0; row <= GRID; row++) {
         for (int column = 0; column <= GRID; column++) {
-            struct pixel_ray ray = intrinsics_unproject(k, lens->fold_radius, k->width * column / GRID - 0.5,
-                                                        k->height * row / GRID - 0.5);
-            box_add_point(&survey.rays, vec(ray.x, ray.y, 0));
+            struct pixel_ray ray =
+                take_in(&survey.rays, lens, k->width * column / GRID - 0.5, k->height * row / GRID - 0.5);
             if (ray.exists)
                 survey.smallest = MIN(survey.smallest, MIN(ray.width, ray.height));
             else
                 survey.share_beyond_fold += 1.0 / ((GRID + 1) * (GRID + 1));
         }
     }
+    if (survey.share_beyond_fold > 0)
+        take_in_border(&survey.rays, lens);
     /* An extreme may lie between two of the rays. */
     struct vec slack = vec_scale(box_size(&survey.rays), 0.002);
     survey.rays = (struct box){vec_sub(survey.rays.min, slack), vec_add(survey.rays.max, slack)};

@@ -27,6 +27,7 @@ RECORDED = ["3mf", "animation", "assimp_files", "cameras", "classic_files", "com
             "gltf", "gltf_extensions", "ktx2", "lights", "mesh_files", "models", "off", "passes", "png_textures",
             "scenes", "streams", "styles", "thumbnails", "transforms", "vrml", "amf",
             "cad", "image_formats", "exporter_habits", "dae", "back_faces", "3mf_slicers", "archives", "splat_files",
+            "calibration", "distortion",
             "urdf", "joints"]
 PAD, PADDING = b"<pad>", b" " * 40000  # as in fuzz_wire.c
 IMAGE_STARTS = (b"\x89PNG", b"#?", b"\xabKTX", b"DDS ", b"II", b"MM")

@@ -52,7 +52,8 @@ def test_three_decimals_give_the_nearest_rotation(client):
 
 @pytest.mark.parametrize("matrix", [K.tolist(), K.ravel().tolist(), K.T.ravel().tolist()])
 def test_a_camera_matrix_stands_for_its_four_numbers(client, matrix):
-    assert client.call("camera.set", intrinsics={"matrix": matrix})["intrinsics"] == {**PINHOLE, "width": 0, "height": 0}
+    camera = client.call("camera.set", intrinsics={"matrix": matrix})
+    assert camera["intrinsics"] == {**PINHOLE, "width": 0, "height": 0}
 
 
 @pytest.mark.parametrize("camera, cause", [

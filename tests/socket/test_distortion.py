@@ -33,7 +33,8 @@ class Lens:
 
     def rays(self, places):
         flat = np.reshape(places, (-1, 1, 2)).astype(float)
-        found = cv2.undistortPointsIter(flat, self.matrix, self.distortion, None, None, (cv2.TERM_CRITERIA_COUNT, 200, 0))
+        until = (cv2.TERM_CRITERIA_COUNT, 200, 0)
+        found = cv2.undistortPointsIter(flat, self.matrix, self.distortion, None, None, until)
         rays = np.append(found, np.ones((len(flat), 1, 1)), axis=2).reshape(*np.shape(places)[:-1], 3)
         assert np.abs(self.project(rays) - places).max() < 1e-6
         return rays
@@ -65,7 +66,8 @@ def test_markers_land_where_opencv_projects_them(client, distortion, samples):
     places = np.array([[x, y] for x in (8.3, 41.5, 80.1, 120.7, 151.2) for y in (8.6, 33.2, 60.9, 111.4)])
     client.call("model.create", name="disc", shape="polygon", segments=64, radius=0.07, material=unlit("#ff0000"))
     for number, ray in enumerate(lens.rays(places)):
-        client.call("node.add", name=f"m{number}", model="disc", translation=list(4 * ray), rotation={"euler": [-90, 0, 0]})
+        client.call("node.add", name=f"m{number}", model="disc", translation=list(4 * ray),
+                    rotation={"euler": [-90, 0, 0]})
     alpha = pixels(client.render(samples=samples, **lens.frame))[..., 3]
     for place in places:
         near = np.abs(lens.grid() - place).max(axis=2) < 7
@@ -84,9 +86,10 @@ def test_each_pixel_shows_the_surface_on_its_own_ray(client, distortion):
     assert frame["depth"] == pytest.approx(np.where(front, 3, 6 / (1 - rays[..., 1] / 2)), rel=2e-5)
     assert np.abs(lens.project(frame["position"]) - lens.grid()).max() < 1e-3
     assert np.allclose(frame["position"][..., 2], frame["depth"])
-    assert np.allclose(frame["normal"], np.where(front[..., None], [0, 0, -1], np.array([0, 1, -2]) / 5 ** 0.5), atol=1e-3)
+    normals = np.where(front[..., None], [0, 0, -1], np.array([0, 1, -2]) / 5 ** 0.5)
+    assert np.allclose(frame["normal"], normals, atol=1e-3)
     assert (np.array(frame["ids"])[frame["id"]] == np.where(front, "front", "slope")).all()
-    assert (np.frombuffer(frame["image"], np.uint8).reshape(120, 160, 4) == np.where(front[..., None], RED, GREEN)).all()
+    assert frame["image"] == np.where(front[..., None], RED, GREEN).astype(np.uint8).tobytes()
     for x, y in [(0, 0), (159, 119), (80, 60), (131, 7)]:
         hit = client.call("frame.pick", x=x, y=y, **lens.frame)
         assert hit["node"] == frame["ids"][frame["id"][y, x]] and np.float32(hit["depth"]) == frame["depth"][y, x]
@@ -120,7 +123,8 @@ def test_objects_are_counted_in_the_distorted_picture(client):
     alone = (arrays(client, "label", **lens.frame)["label"] == 1).sum()
     seen = frame["label"] == 1
     assert 0 < seen.sum() < alone
-    assert frame["objects"][0] == {"label": 1, "pixels": seen.sum(), "box": list(cv2.boundingRect(seen.astype(np.uint8))),
+    assert frame["objects"][0] == {"label": 1, "pixels": seen.sum(),
+                                   "box": list(cv2.boundingRect(seen.astype(np.uint8))),
                                    "hidden": pytest.approx(1 - seen.sum() / alone)}
     assert frame["objects"][1]["hidden"] == 0
 
@@ -133,7 +137,7 @@ def test_a_frame_of_many_tiles_has_no_seams(client):
     front = frame["label"] == 2
     expected = np.where(front[:, ::64], 3, 6 / (1 - lens.rays(rows)[..., 1] / 2))
     assert np.abs(frame["depth"][:, ::64] / expected - 1).max() < 2e-5
-    assert (np.frombuffer(frame["image"], np.uint8).reshape(960, 1280, 4) == np.where(front[..., None], RED, GREEN)).all()
+    assert frame["image"] == np.where(front[..., None], RED, GREEN).astype(np.uint8).tobytes()
     assert [each["hidden"] for each in frame["objects"]] == [pytest.approx(front.mean()), 0]
 
 
@@ -169,17 +173,26 @@ def test_lines_keep_their_width_in_pixels(client):
     assert pixels(client.render(**Lens().frame))[56, :, 3].sum() / 255 == pytest.approx(3, abs=0.2)
 
 
-def test_corners_beyond_a_fold_have_colour_but_no_surface(client):
-    lens = Lens([-0.3, 0, 0, 0, 0])
+@pytest.mark.parametrize("k1", [-0.3, -0.33, -0.42])
+def test_corners_beyond_a_fold_have_colour_but_no_surface(client, k1):
+    lens = Lens([k1, 0, 0, 0, 0], 480, 360)
     add_panel(client, "wall", "#00ff00", translation=[0, 0, 4], scale=50)
     position = arrays(client, "position", **lens.frame)["position"]
-    peak = 2 / 3 / (3 * 0.3) ** 0.5  # the greatest value of r - 0.3 r^3
+    peak = 2 / 3 / (-3 * k1) ** 0.5  # the greatest value of r + k1 r^3
     radius = np.linalg.norm((lens.grid() - lens.matrix[:2, 2]) / lens.matrix.diagonal()[:2], axis=2)
-    inside, outside = radius < peak - 1e-4, radius > peak
+    inside, outside = radius < peak - 1e-5, radius > peak
     assert outside.any() and np.isnan(position[outside]).all()
     assert np.abs(lens.project(position[inside]) - lens.grid()[inside]).max() < 1e-3
     assert (pixels(client.render(**lens.frame)) == GREEN).all()
     assert client.call("frame.pick", x=0, y=0, **lens.frame) == {"node": None}
+
+
+def test_an_automatic_camera_keeps_the_scene_within_a_pincushion(client):
+    add_square(client, "a", "#ff0000", scale=[4, 3, 1])
+    lens = Lens(LENSES["pincushion"])
+    camera = {"intrinsics": lens.camera["intrinsics"], "eye": [0, 0, 1], "automatic": True}
+    left, top, right, bottom = box_of(draw(client, camera=camera, **lens.size), RED)
+    assert 0 < left < 20 and 0 < top < 20 and 140 < right < 160 and 100 < bottom < 120
 
 
 @pytest.mark.parametrize("distortion, cause", [

@@ -30,9 +30,11 @@ static struct place place_of(const struct resampling *job, size_t pixel)
     const struct intrinsics *k = &job->band->lens.pinhole;
     const float *ray = job->band->rays[pixel];
     double x = k->fx * ray[0] + k->cx, y = k->fy * ray[1] + k->cy;
-    int column = (int)CLAMP(x + 0.5, 0, k->width - 1), row = (int)CLAMP(y + 0.5, 0, k->height - 1);
-    return (struct place){column - (int)job->rect.x, row - (int)job->rect.y,
-                          (float)CLAMP(x - column, -0.5, 0.5), (float)CLAMP(y - row, -0.5, 0.5)};
+    x = CLAMP(x, 0, k->width - 1);
+    y = CLAMP(y, 0, k->height - 1);
+    int column = (int)(x + 0.5), row = (int)(y + 0.5);
+    return (struct place){column - (int)job->rect.x, row - (int)job->rect.y, (float)(x - column),
+                          (float)(y - row)};
 }
 
 static size_t index_at(const struct resampling *job, int x, int y)
@@ -66,14 +68,19 @@ static uint32_t mean_color(const struct resampling *job, struct place place, con
 {
     int left = -(int)(half[0] - place.right + 0.5f), right = (int)(half[0] + place.right + 0.5f);
     int top = -(int)(half[1] - place.down + 0.5f), bottom = (int)(half[1] + place.down + 0.5f);
+    left = MAX(left, -place.x);
+    top = MAX(top, -place.y);
+    right = MIN(right, (int)job->rect.width - 1 - place.x);
+    bottom = MIN(bottom, (int)job->rect.height - 1 - place.y);
+    if (left > right || top > bottom)
+        return job->blank;
     channels blank = unpack(job->blank), sum = {0};
     for (int y = top; y <= bottom; y++) {
+        const uint32_t *colors = job->colors + index_at(job, place.x + left, place.y + y);
         channels row = {0};
-        for (int x = left; x <= right; x++) {
-            size_t index = index_at(job, place.x + x, place.y + y);
-            if (index != OUTSIDE && job->colors[index] != job->blank)
-                row += (unpack(job->colors[index]) - blank) * overlap(x, place.right, half[0]);
-        }
+        for (int x = left; x <= right; x++, colors++)
+            if (*colors != job->blank)
+                row += (unpack(*colors) - blank) * overlap(x, place.right, half[0]);
         sum += row * overlap(y, place.down, half[1]);
     }
     return pack(blank + sum / (4 * half[0] * half[1]));
