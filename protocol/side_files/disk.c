@@ -171,10 +171,10 @@ static void add_note(struct side_files *files, char *note)
 static char *package_outside(const struct side_files *files, const char *name)
 {
     g_autofree char *own = g_path_get_dirname(files->model_path), *real = realpath(own, NULL);
-    g_autofree char *package = package_folder_for_path(name, real);
-    g_autofree char *real_package = package ? realpath(package, NULL) : NULL;
+    g_autofree char *folder = NULL, *package = package_folder_for_path(name, real, &folder);
+    g_autofree char *real_folder = folder ? realpath(folder, NULL) : NULL;
     for (guint i = 0; i < files->folders->len; i++)
-        if (path_within(real_package, files->folders->pdata[i]))
+        if (path_within(real_folder, files->folders->pdata[i]))
             return NULL;
     return g_steal_pointer(&package);
 }

@@ -49,24 +49,28 @@ char *package_folder_of(const char *model_name, const char *real_folder)
     return NULL;
 }
 
-/* Returns the nearest folder at or above `start` that has a subfolder called `name`, or NULL. */
-static char *folder_holding(const char *start, const char *name)
+/* Returns the nearest folder at or above `start` that has the subfolder `path`, or NULL. */
+static char *folder_holding(const char *start, const char *path)
 {
     g_autofree char *folder = g_strdup(start);
-    for (; !holds(folder, name, G_FILE_TEST_IS_DIR); climb(&folder))
+    for (; !holds(folder, path, G_FILE_TEST_IS_DIR); climb(&folder))
         if (g_str_equal(folder, "/"))
             return NULL;
     return g_steal_pointer(&folder);
 }
 
-char *package_folder_for_path(const char *name, const char *real_folder)
+char *package_folder_for_path(const char *name, const char *real_folder, char **files_folder)
 {
     g_autofree char *path = path_normalize(name);
     g_auto(GStrv) steps = g_strsplit(path, "/", -1);
     if (!real_folder || !steps_name_package(steps))
         return NULL;
-    g_autofree char *above = folder_holding(real_folder, steps[1]);
-    if (above)
-        return g_build_filename(above, steps[1], NULL);
-    return steps[3] ? folder_holding(real_folder, steps[2]) : NULL; /* The package has been renamed. */
+    g_clear_pointer(&steps[g_strv_length(steps) - 1], g_free);
+    g_autofree char *named = g_strjoinv("/", steps + 1), *inner = g_strjoinv("/", steps + 2);
+    g_autofree char *above = folder_holding(real_folder, named);
+    char *package = above    ? g_build_filename(above, steps[1], NULL)
+                    : *inner ? folder_holding(real_folder, inner) /* It has been renamed. */
+                             : NULL;
+    *files_folder = package ? g_build_filename(package, inner, NULL) : NULL;
+    return package;
 }

@@ -5,6 +5,6 @@
  * folders decide, so nothing that a model says can lead outside. The caller frees the result with g_free. */
 char *package_folder_of(const char *model_name, const char *real_folder);
 
-/* Returns the folder at or above `real_folder` that would let `name` be found, if that is a "package:" or a
- * "model:" path, or NULL. It is only for advice. The caller frees the result with g_free. */
-char *package_folder_for_path(const char *name, const char *real_folder);
+/* Returns the package near `real_folder` that a "package:" or "model:" path seems to mean, or NULL, and gives
+ * the folder in it that would hold the file. They are only for advice. The caller frees both with g_free. */
+char *package_folder_for_path(const char *name, const char *real_folder, char **files_folder);

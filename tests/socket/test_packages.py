@@ -84,6 +84,13 @@ def test_another_package_must_be_named(tmp_path, daemon, draw, advice):
     assert draw(daemon, model, tmp_path / "src/hand")[0] == GREEN
 
 
+@pytest.mark.parametrize("draw", [by_cli, by_python])
+def test_a_file_that_is_nowhere_gets_no_such_advice(tmp_path, daemon, draw):
+    model = write_robot(tmp_path, ["package://src/arm/meshes/a.obj", "package://src/arm/meshes/b.obj"], OWN[1])
+    warning, = draw(daemon, model)[1]["warnings"]
+    assert "b.obj' is missing" in warning and "leads outside" not in warning
+
+
 @pytest.mark.parametrize("advice", [advice_of_cli, advice_of_python])
 @pytest.mark.parametrize("kind", ["home", "shared"])
 def test_a_general_folder_is_no_package(tmp_path, daemon, monkeypatch, advice, kind):

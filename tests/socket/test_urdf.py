@@ -52,6 +52,7 @@ def test_a_robot_is_z_up_in_metres(client):
 
 @pytest.mark.parametrize("geometry, half", [
     ('<box size="1 2 3"/>', [0.5, 1, 1.5]),
+    ('<box size="1.0, 2, 3"/>', [0.5, 1, 1.5]),
     ('<cylinder radius="2" length="1"/>', [2, 2, 0.5]),
     ('<sphere radius=" 1.5e0 "/>', [1.5, 1.5, 1.5]),
     ('<capsule radius="0.5" length="3"/>', [0.5, 0.5, 2]),
@@ -182,7 +183,6 @@ FAULTS = {
     "the type is 'hinge'": robot(A, B, joint("j", "a", "b", "hinge")),
     "its axis is zero": robot(A, B, joint("j", "a", "b", "revolute", '<axis xyz="0 0 0"/>')),
     'the lower of <limit> is "-pi"': robot(A, B, joint("j", "a", "b", "revolute", '<limit lower="-pi"/>')),
-    "it mimics 'x'": robot(A, B, mimics("j", "b", "x")),
     "that 'j' mimics form a cycle": robot(A, B, C, mimics("j", "b", "k"), mimics("k", "c", "j")),
     "the link 'a': the xyz of <origin> is \"1 2\", expected 3": alone(CUBE, '<origin xyz="1 2"/>'),
     'the rpy of <origin> is "0 nan 0"': alone(CUBE, '<origin rpy="0 nan 0"/>'),
@@ -199,6 +199,11 @@ FAULTS = {
 @pytest.mark.parametrize("words", FAULTS)
 def test_a_fault_is_named(client, words):
     assert words in refusal(client, "model.load", name="m", **files_of(FAULTS[words])).message
+
+
+def test_a_joint_whose_leader_is_absent_moves_on_its_own(client):
+    report = show(client, robot(A, B, mimics("j", "b", "x")))
+    assert report["joint_names"] == ["j"] and "mimics 'x'" in report["warnings"][0]
 
 
 def test_the_longest_chain_is_read(client):

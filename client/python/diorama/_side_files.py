@@ -129,7 +129,8 @@ class SideFiles:
         if len(climb) > len(own.start.parts) - len(own.root.parts):
             return os.path.normpath(self.model.parent.joinpath(*climb))
         package = _package_folder_for_path(query.steps, own.start) if query.package else None
-        if package and not any(package.resolve().is_relative_to(place.root) for place in self.places):
+        if package and not any(package.joinpath(*query.steps[2:-1]).resolve().is_relative_to(place.root)
+                               for place in self.places):
             return os.fspath(package)
         return None
 
@@ -306,10 +307,10 @@ def _package_folder_of(model_name: str, own: Path) -> Path | None:
 
 
 def _package_folder_for_path(steps: Sequence[str], own: Path) -> Path | None:
-    """Returns the folder at or above `own` that would let a "package:" path be found. It is only for advice."""
+    """Returns the package near `own` that a "package:" path seems to mean. It is only for advice."""
     folders = (own, *own.parents)
-    named = (folder / steps[1] for folder in folders if os.path.isdir(folder / steps[1]))
-    renamed = (folder for folder in folders if len(steps) > 3 and os.path.isdir(folder / steps[2]))
+    named = (folder / steps[1] for folder in folders if os.path.isdir(folder.joinpath(*steps[1:-1])))
+    renamed = (folder for folder in folders if len(steps) > 3 and os.path.isdir(folder.joinpath(*steps[2:-1])))
     return next(named, None) or next(renamed, None)
 
 

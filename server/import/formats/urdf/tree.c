@@ -115,8 +115,12 @@ static bool read_mimic(const struct tree *tree, struct joint *joint, struct erro
         return true;
     const char *name = element_attribute(mimic, "joint");
     const struct joint *leader = g_hash_table_lookup(tree->joints_by_name, name);
-    if (!leader)
-        return error_set(err, ERROR_BAD_FILE, "it mimics '%.300s', which is not a joint of the robot", name);
+    if (!leader) {
+        warnings_add(&tree->import->warnings,
+                     "the joint '%s' moves on its own, since it mimics '%s', which is not a joint",
+                     name_of(joint->element), name);
+        return true;
+    }
     joint->row.leader = (uint32_t)(leader - tree->joints);
     return urdf_numbers(mimic, "multiplier", &joint->row.multiplier, 1, err) &&
            urdf_numbers(mimic, "offset", &joint->row.offset, 1, err);

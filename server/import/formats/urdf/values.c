@@ -3,10 +3,14 @@
 #include "import/parse/text.h"
 #include "protocol/limits.h"
 
-/* An attribute has no line breaks, since XML turns them into spaces. */
+/* An attribute has no line breaks, since XML turns them into spaces. PyBullet allows a comma before a space.
+ */
 int urdf_parse_numbers(const char *text, double values[MAX_URDF_NUMBERS])
 {
-    struct text numbers = text_open((struct bytes){(const uint8_t *)text, strlen(text)}, NULL);
+    g_autofree char *spaced = g_strdup(text);
+    for (char *comma = spaced; (comma = strstr(comma, ", "));)
+        *comma = ' ';
+    struct text numbers = text_open((struct bytes){(const uint8_t *)spaced, strlen(spaced)}, NULL);
     int count = (int)text_numbers(&numbers, values, MAX_URDF_NUMBERS);
     for (int i = 0; i < count; i++)
         if (!isfinite(values[i]))
