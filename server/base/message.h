@@ -21,6 +21,7 @@ enum message_type {
     /* To a renderer. DRAW, SHEET and COMPILE are jobs. */
     MESSAGE_HOLD,        /* block_id; blob: a model block that draw lists will refer to */
     MESSAGE_FORGET,      /* block_id */
+    MESSAGE_SHADOWS,     /* blob: the draw list that has the shadow maps of the next DRAW */
     MESSAGE_DRAW,        /* blob: a draw list */
     MESSAGE_SHEET,       /* blob: a struct sheet_job */
     MESSAGE_COMPILE,     /* blob: a user's shader */

@@ -325,6 +325,7 @@ struct draw_list {
     uint32_t outlines_facets;    /* even where their normals are smooth */
     struct draw_effects effects;
     struct draw_sky sky;
+    uint64_t shadow_group; /* lists with the same one share their maps; 0 if it draws its own */
     uint32_t shadow_count, shadow_side;
     struct shadow_map shadows[MAX_SHADOWS];
     struct {

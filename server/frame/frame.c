@@ -157,6 +157,7 @@ static bool plan_evaluation(struct frame *frame, const struct evaluation *evalua
         .evaluation = &view,
         .settings = settings,
         .blended = frame->frustum,
+        .shadow_group = options->shadow_group,
         .fills_wireframes = options->fills_wireframes,
         .density = (float)draw_lens_density(&lens),
         .list = {drawn, .camera_pose = pose, .lens = lens, .aperture = (float)camera.aperture,
@@ -202,10 +203,12 @@ bool frame_plan(struct frame *frame, const struct snapshot *snapshot, const stru
     struct settings *settings = settings_for(snapshot, options->look, err);
     if (!settings)
         return false;
-    struct evaluation evaluation;
-    bool planned = evaluation_build(&evaluation, snapshot, options->moment, err) &&
-                   plan_evaluation(frame, &evaluation, settings, options, err);
-    evaluation_clear(&evaluation);
+    struct evaluation own;
+    bool planned =
+        (options->evaluation || evaluation_build(&own, snapshot, options->moment, err)) &&
+        plan_evaluation(frame, options->evaluation ? options->evaluation : &own, settings, options, err);
+    if (!options->evaluation)
+        evaluation_clear(&own);
     item_unref(settings);
     return planned;
 }

@@ -3,6 +3,7 @@
 
 #include "frame/evaluation.h"
 #include "frame/frustum.h"
+#include "frame/shadow_coverage.h"
 #include "frame/viewpoint.h"
 #include "scene/settings.h"
 
@@ -18,6 +19,8 @@ struct frame_options {
     const struct camera *camera; /* NULL for the scene's */
     bool is_only_lens;           /* `camera` gives the scene's camera an aperture and a focus, and no more */
     const struct look *look;     /* may be NULL */
+    const struct evaluation *evaluation;     /* the snapshot's at `moment`, if the caller has it */
+    const struct shadow_group *shadow_group; /* NULL for shadow maps of its own */
     struct auto_fit auto_fit;
     const struct camera *z_up_camera; /* takes the place of `camera` in a Z-up world */
     bool fills_wireframes;            /* they are drawn as solids */
@@ -38,10 +41,12 @@ struct id_entry {
 /* Borrows the snapshot. */
 struct frame {
     struct blob *draw_list;
-    GPtrArray *models; /* the struct model of each block that the list refers to */
-    GArray *id_table;  /* for ids from 1 */
+    GPtrArray *models;    /* the struct model of each block that the list refers to */
+    GArray *id_table;     /* for ids from 1 */
     struct camera camera; /* as viewpoint_resolve gives it */
     struct frustum frustum;
+    struct shadow_coverage shadow_coverage;
+    const struct frame *shadow_source; /* the frame whose list has its shadow maps, or NULL */
     struct frame_stats stats;
     bool animating;
 };

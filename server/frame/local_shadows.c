@@ -37,42 +37,56 @@ static struct shadow_map map_of_slopes(const struct box *slopes, const struct af
     return map;
 }
 
-static void add_face(struct planner *planner, const struct draw_light *light, const struct affine *to_face,
-                     double widest)
+static struct affine to_face_of(const struct affine *to_light, int face)
+{
+    static const double FORWARDS[CUBE_FACES][3] = {{0, 0, -1}, {1, 0, 0},  {-1, 0, 0},
+                                                   {0, 1, 0},  {0, -1, 0}, {0, 0, 1}};
+    struct affine facing =
+        affine_facing(vec(FORWARDS[face][0], FORWARDS[face][1], FORWARDS[face][2]), vec(0, 1, 0));
+    struct affine turn = affine_inverse(&facing);
+    return affine_multiply(&turn, to_light);
+}
+
+static struct box cover_face(const struct planner *planner, const struct draw_light *light,
+                             const struct affine *to_face, double widest)
 {
     const struct frustum *frustum = &planner->frame->frustum;
     struct box view = frustum_bounds(frustum, frustum_deepest(frustum), to_face), slopes = BOX_EMPTY;
-    double farthest = 0;
     for (guint i = 0; i < planner->visible_boxes->len; i++) {
         struct box seen = box_intersection(
             view_box_bounds(&g_array_index(planner->visible_boxes, struct view_box, i), to_face), &view);
         seen = box_grown(&seen, light->radius);
         struct box own = slopes_to(&seen, widest);
         if (!box_is_empty(&own)) {
+            own.max.z = -seen.min.z;
             box_add_box(&slopes, &own);
-            farthest = MAX(farthest, -seen.min.z);
         }
     }
-    struct draw_list *list = &planner->list;
-    if (!box_is_empty(&slopes))
-        list->shadows[list->shadow_count++] =
-            map_of_slopes(&slopes, to_face, NEAR_SHARE * farthest, list->shadow_side);
+    return slopes;
 }
 
-void planner_aim_local_shadows(struct planner *planner, const struct draw_light *light,
-                               const struct affine *to_light)
+void planner_cover_local_light(const struct planner *planner, const struct draw_light *light,
+                               const struct affine *to_light, struct box faces[CUBE_FACES])
 {
-    static const double FORWARDS[6][3] = {{0, 0, -1}, {1, 0, 0},  {-1, 0, 0},
-                                          {0, 1, 0},  {0, -1, 0}, {0, 0, 1}};
     bool is_spot = light->cone_scale > 0;
     double cone =
         is_spot ? tan(acos(CLAMP(-(double)light->cone_offset / light->cone_scale, 0, 1))) : INFINITY;
     /* A light that moves within its radius sees a little past each face. */
     double slack = light->radius > 0 ? 1.25 : 1;
     for (int face = 0; face < (cone < WIDEST_SLOPE ? 1 : is_spot ? 5 : 6); face++) {
-        struct affine facing =
-            affine_facing(vec(FORWARDS[face][0], FORWARDS[face][1], FORWARDS[face][2]), vec(0, 1, 0));
-        struct affine turn = affine_inverse(&facing), to_face = affine_multiply(&turn, to_light);
-        add_face(planner, light, &to_face, slack * (cone < WIDEST_SLOPE ? cone : 1));
+        struct affine to_face = to_face_of(to_light, face);
+        faces[face] = cover_face(planner, light, &to_face, slack * (cone < WIDEST_SLOPE ? cone : 1));
+    }
+}
+
+void planner_aim_local_shadows(struct planner *planner, const struct affine *to_light,
+                               const struct box faces[CUBE_FACES])
+{
+    struct draw_list *list = &planner->list;
+    for (int face = 0; face < CUBE_FACES; face++) {
+        struct affine to_face = to_face_of(to_light, face);
+        if (!box_is_empty(&faces[face]))
+            list->shadows[list->shadow_count++] =
+                map_of_slopes(&faces[face], &to_face, NEAR_SHARE * faces[face].max.z, list->shadow_side);
     }
 }

@@ -16,7 +16,8 @@ struct state_key {
 struct planner {
     struct frame *frame;
     const struct evaluation *evaluation;
-    const struct settings *settings; /* the scene's, with the frame's look */
+    const struct settings *settings;         /* the scene's, with the frame's look */
+    const struct shadow_group *shadow_group; /* may be NULL */
     bool fills_wireframes;
     struct draw_list list;
     GArray *sections[SECTION_COUNT];
@@ -116,6 +117,8 @@ uint32_t planner_state_index(struct planner *planner, const struct state_key *ke
                              const struct view_box *box);
 
 /* local_shadows.c and sky_shadows.c */
-void planner_aim_local_shadows(struct planner *planner, const struct draw_light *light,
-                               const struct affine *to_light);
+void planner_cover_local_light(const struct planner *planner, const struct draw_light *light,
+                               const struct affine *to_light, struct box faces[CUBE_FACES]);
+void planner_aim_local_shadows(struct planner *planner, const struct affine *to_light,
+                               const struct box faces[CUBE_FACES]);
 void planner_aim_sky_shadows(struct planner *planner);

@@ -60,6 +60,7 @@ static bool describe_scene(struct call *call, struct error *err)
         if (!write_viewpoint(camera, &evaluation, 1, &(struct error){0})) /* its model's camera has gone */
             write_camera(camera, snapshot_find(snapshot, ITEM_CAMERA, SOLE_ITEM));
         json_add(call->result, "bounds", box_to_json(&bounds));
+        json_add(call->result, "revision", json_number((double)call->context->revision));
         write_settings(call->result, snapshot_find(snapshot, ITEM_SETTINGS, SOLE_ITEM));
     }
     evaluation_clear(&evaluation);
@@ -105,6 +106,7 @@ static const struct field SCENE_RESULT[] = {
     {"bounds", VALUE_LIST,
      "The bounding box of what is visible, as `[min, max]` in world space. It is null if nothing is visible.",
      ITEMS(.type = VALUE_VEC)},
+    {"revision", VALUE_INTEGER, "The revision of the scene that is described."},
     RESULT_GROUP(SETTINGS_FIELDS),
     {0},
 };

@@ -147,6 +147,30 @@ void pool_submit(enum lane lane, struct job *job)
         uv_timer_start(&pool.recheck, on_recheck, SLOW_JOB_MS / 5, SLOW_JOB_MS / 5);
 }
 
+static const struct pool_thread *thread_of(const struct process *worker)
+{
+    return (const void *)((const char *)worker - offsetof(struct pool_thread, worker));
+}
+
+bool pool_start_beside(const struct process *worker, struct job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    struct lane_state *lane = thread_of(worker)->lane;
+    if (pool.stopping || queue_length(&lane->queue) > 0 ||
+        !idle_thread(lane, lane->plan.size - lane->plan.reserve, NULL))
+        return false;
+    job->affinity = thread_of(worker)->affinity;
+    queue_add(&lane->queue, job);
+    dispatch(lane);
+    return true;
+}
+
+bool pool_is_wanted(const struct process *worker)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    return queue_length(&thread_of(worker)->lane->queue) > 0;
+}
+
 void pool_withdraw(const struct owner *owner)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);

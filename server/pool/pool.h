@@ -14,6 +14,11 @@ unsigned pool_warm_renderers(void);
 bool pool_admit(bool is_bulk, struct error *err); /* fails if the queue for such jobs is full */
 void pool_submit(enum lane lane, struct job *job);
 
+/* These two are for a job that is running on `worker`. The first starts another job at once on an idle worker
+ * of the same lane, or returns false. The second says whether any job waits for that lane. */
+bool pool_start_beside(const struct process *worker, struct job *job);
+bool pool_is_wanted(const struct process *worker);
+
 /* Cancels the waiting jobs of an owner that has gone. They run without a worker, and must return at once. */
 void pool_withdraw(const struct owner *owner);
 

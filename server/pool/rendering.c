@@ -2,9 +2,8 @@
 
 #include "model/model.h"
 
-static bool send_frame(struct process *renderer, const void *data)
+static bool send_list(struct process *renderer, enum message_type type, const struct frame *frame)
 {
-    const struct frame *frame = data;
     for (guint i = 0; i < frame->models->len; i++) {
         const struct model *model = frame->models->pdata[i];
         if (g_hash_table_add(renderer->held, GSIZE_TO_POINTER(model->id)) &&
@@ -12,7 +11,14 @@ static bool send_frame(struct process *renderer, const void *data)
                           model->blob))
             return false;
     }
-    return process_send(renderer, &(struct message){.type = MESSAGE_DRAW}, frame->draw_list);
+    return process_send(renderer, &(struct message){.type = type}, frame->draw_list);
+}
+
+static bool send_frame(struct process *renderer, const void *data)
+{
+    const struct frame *frame = data;
+    return (!frame->shadow_source || send_list(renderer, MESSAGE_SHADOWS, frame->shadow_source)) &&
+           send_list(renderer, MESSAGE_DRAW, frame);
 }
 
 static bool lies_within(struct list_range range, const struct blob *answer)

@@ -3,6 +3,7 @@
 #include "picture/sheet.h"
 #include "render/encode/whole_image.h"
 #include "render/passes/list.h"
+#include "render/shared_shadows.h"
 
 static bool draw_list(struct pass_context *context, const struct draw_list *list,
                       const struct pass *const *passes, struct error *err)
@@ -35,9 +36,10 @@ static bool draw_distorted(struct pass_context *context, const struct draw_list 
 struct blob *job_draw_frame(struct renderer *renderer, const struct draw_list *list, bool (*on_sample)(void),
                             struct error *err)
 {
-    struct pass_context context = {renderer, .on_sample = on_sample, .timer_start = g_get_monotonic_time()};
+    struct pass_context context = {renderer, list, .on_sample = on_sample,
+                                   .timer_start = g_get_monotonic_time()};
     frame_writer_init(&context.writer, list);
-    bool drawn = renderer_upload(renderer, list, err);
+    bool drawn = shared_shadows_lend(&context, err) && renderer_upload(renderer, list, err);
     pass_add_time(&context, TIMER_UPLOAD);
     drawn = drawn && (draw_lens_distorts(&list->lens) ? draw_distorted : draw_scene)(&context, list, err);
     if (list->is_decorated)

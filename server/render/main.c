@@ -104,6 +104,8 @@ static void serve(struct renderer *renderer)
             gpu_cache_hold(&renderer->cache, message.block_id, blob);
         else if (message.type == MESSAGE_FORGET)
             gpu_cache_forget(&renderer->cache, message.block_id);
+        else if (message.type == MESSAGE_SHADOWS)
+            renderer->shadow_source = blob;
         else if (message.type == MESSAGE_DROP_CACHES)
             drop_caches(&server);
         else if (message.type != MESSAGE_CANCEL)

@@ -106,7 +106,7 @@ void pass_reset_uniforms(struct pass_context *context)
 bool passes_run_frame(struct pass_context *context, const struct pass *const *passes, struct error *err)
 {
     g_autoptr(GArray) tiles = tiles_for_frame(context->list, total_margin(context, passes));
-    uint64_t shared = tiles->len > 1 ? pass_targets_untiled() : 0;
+    uint64_t lent = pass_targets_held(context), shared = lent | (tiles->len > 1 ? pass_targets_untiled() : 0);
     context->bound_samplers = UINT64_MAX; /* whatever the last frame left */
     bool drawn = true;
     for (guint i = 0; drawn && i < tiles->len; i++) {
@@ -114,7 +114,7 @@ bool passes_run_frame(struct pass_context *context, const struct pass *const *pa
         pass_reset_uniforms(context);
         drawn = run_list(context, passes, shared, err);
     }
-    pass_targets_release(context, shared);
+    pass_targets_release(context, shared & ~lent);
     splat_view_clear(&context->splats);
     return drawn;
 }

@@ -63,7 +63,8 @@ struct pass {
 };
 
 /* Runs a list of passes that ends with NULL, once for each tile. A pass whose targets are not tile-sized runs
- * only for the first tile, and so must not read any that are. */
+ * only for the first tile, and so must not read any that are. Targets that the context holds at the start
+ * count as written already. */
 bool passes_run_frame(struct pass_context *context, const struct pass *const *passes, struct error *err);
 
 /* Lets a pass run a list of its own in the current tile, any number of times. The targets

@@ -35,10 +35,22 @@ static void create_objects(struct renderer *renderer)
     set_fixed_state();
 }
 
+void renderer_release_shadow_maps(struct renderer *renderer)
+{
+    g_clear_pointer(&renderer->shadow_maps, target_release);
+    renderer->shadow_group = 0;
+}
+
+static void delete_targets(struct renderer *renderer)
+{
+    renderer_release_shadow_maps(renderer);
+    target_pool_clear(&renderer->targets);
+}
+
 static void delete_objects(struct renderer *renderer)
 {
     gpu_cache_drop_all_copies(&renderer->cache);
-    target_pool_clear(&renderer->targets);
+    delete_targets(renderer);
     programs_clear(&renderer->programs);
     user_programs_clear(&renderer->user_programs);
     samplers_clear(&renderer->samplers);
@@ -151,7 +163,7 @@ bool renderer_try_program(struct renderer *renderer, GLuint program, struct erro
 void renderer_recover(struct renderer *renderer)
 {
     gpu_cache_drop_all_copies(&renderer->cache);
-    target_pool_clear(&renderer->targets);
+    delete_targets(renderer);
     glDeleteTextures(1, &renderer->brdf_table);
     renderer->brdf_table = 0;
     glGetError(); /* The next frame would otherwise be blamed for it. */
@@ -159,6 +171,7 @@ void renderer_recover(struct renderer *renderer)
 
 void renderer_end_frame(struct renderer *renderer)
 {
+    g_clear_pointer(&renderer->shadow_source, blob_unref);
     gpu_cache_end_frame(&renderer->cache);
     target_pool_end_frame(&renderer->targets);
 }
@@ -191,5 +204,5 @@ void renderer_drop_caches(struct renderer *renderer)
     renderer->streamed_bytes = 0;
     ray_cache_clear(&renderer->rays);
     draw_nothing(renderer);
-    target_pool_clear(&renderer->targets);
+    delete_targets(renderer);
 }

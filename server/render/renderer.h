@@ -23,6 +23,9 @@ struct renderer {
     struct vertices vertices;
     struct fences fences;
     struct ray_cache rays;
+    struct blob *shadow_source; /* the list that has the next frame's shadow maps, or NULL */
+    struct target *shadow_maps; /* those of `shadow_group`, or NULL */
+    uint64_t shadow_group;
     uint64_t streamed_bytes; /* the last frame's instances, deformed vertices and materials */
     GLuint brdf_table;       /* 0 until a frame has an environment */
 };
@@ -43,6 +46,8 @@ GLuint renderer_material_texture(struct renderer *renderer, const struct draw_st
 
 /* Draws a triangle without attributes into one pixel, and waits for it. */
 bool renderer_try_program(struct renderer *renderer, GLuint program, struct error *err);
+
+void renderer_release_shadow_maps(struct renderer *renderer);
 
 /* Follows a frame that failed. What GL made for that frame may lack its storage, and so cannot be kept. */
 void renderer_recover(struct renderer *renderer);

@@ -26,8 +26,7 @@ bool batch_name_command(struct call *call, unsigned index, struct error *err)
 
 static bool check_is_edit(const struct method *method, struct error *err)
 {
-    return (method->steps[PHASE_EDIT] && !method->steps[PHASE_FINISH] &&
-            method->clear_state != batch_clear) ||
+    return (method_is_edit(method) && method->clear_state != batch_clear) ||
            error_set(err, ERROR_INVALID_PARAMS, "%s cannot be in a batch, which takes only edits",
                      method->name);
 }

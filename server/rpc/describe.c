@@ -152,6 +152,18 @@ static cJSON *describe_example(const struct method *method)
     return example;
 }
 
+static cJSON *describe_result(const struct method *method)
+{
+    const struct field of_edit[] = {
+        RESULT_GROUP(method->result ? method->result : FIELDS({0})),
+        {"revision", VALUE_INTEGER, "The scene's revision after this edit. Each edit raises it by one."},
+        {0},
+    };
+    return describe_value(
+        &(struct field){.type = VALUE_OBJECT, .fields = method_is_edit(method) ? of_edit : method->result},
+        NULL);
+}
+
 static cJSON *describe_method(const struct method *method)
 {
     cJSON *described = cJSON_CreateObject();
@@ -163,8 +175,7 @@ static cJSON *describe_method(const struct method *method)
     add_params(cJSON_AddArrayToObject(described, "params"), method->params);
     cJSON *result = cJSON_AddObjectToObject(described, "result");
     cJSON_AddStringToObject(result, "name", "result");
-    json_add(result, "schema",
-             describe_value(&(struct field){.type = VALUE_OBJECT, .fields = method->result}, NULL));
+    json_add(result, "schema", describe_result(method));
     json_append(cJSON_AddArrayToObject(described, "examples"), describe_example(method));
     return described;
 }

@@ -114,11 +114,12 @@ bool hosted_scene_is_stored(const struct hosted_scene *hosted)
     return hosted->name && config.state_dir;
 }
 
-void shared_scene_add_unloaded(const char *name, unsigned node_count)
+void shared_scene_add_unloaded(const char *name, unsigned node_count, uint64_t version)
 {
     struct hosted_scene *hosted = add_shared(name);
     hosted->unloaded = true;
     hosted->node_count = node_count;
+    hosted->version = version;
 }
 
 /* A locked scene stays, since the running edit could still write to the store under its name. */

@@ -20,7 +20,7 @@ struct hosted_scene {
     char *name;     /* NULL if it is private */
     bool is_listed; /* it is shared, and has not been removed */
     unsigned references, connections;
-    _Atomic uint64_t version;    /* counts its edits */
+    _Atomic uint64_t version;    /* counts its edits; the protocol calls it `revision` */
     GList *watchers;             /* of struct scene_watcher */
     gint64 created;              /* time 0 for the shaders in its streams */
     _Atomic unsigned node_count; /* as of the last edit, for threads that may not touch the scene */
@@ -37,7 +37,7 @@ void hosted_scene_notify(const struct hosted_scene *hosted);
 bool hosted_scene_is_stored(const struct hosted_scene *hosted); /* any thread */
 
 struct hosted_scene *shared_scene_open(const char *name, bool create, struct error *err); /* a reference */
-void shared_scene_add_unloaded(const char *name, unsigned node_count);
+void shared_scene_add_unloaded(const char *name, unsigned node_count, uint64_t version);
 void shared_scene_drop_if_unused(const struct hosted_scene *hosted);
 void shared_scenes_each(void (*visit)(const struct hosted_scene *hosted, void *context), void *context);
 void shared_scenes_clear(void);

@@ -22,6 +22,7 @@ enum phase {
 struct call_context {
     struct session *session;     /* only PHASE_SESSION and PHASE_FINISH may change it */
     struct hosted_scene *hosted; /* a reference to the scene that the request is about */
+    uint64_t revision;           /* of that scene, as PHASE_READ found it */
     struct decoder decoder;
     struct reply *reply; /* for attaching raw bytes */
     cJSON *error_data;
@@ -69,6 +70,12 @@ struct service {
     /* Stores the changes of the edit under way, all or none. It runs on a thread. */
     bool (*save)(const char *name, const struct scene *scene, struct error *err);
 };
+
+/* Opening and removing a shared scene have an edit's phase too, but end by moving the session. */
+static inline bool method_is_edit(const struct method *method)
+{
+    return method->steps[PHASE_EDIT] && !method->steps[PHASE_FINISH];
+}
 
 const struct method *service_find(const struct service *service, const char *name, struct error *err);
 

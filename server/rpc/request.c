@@ -108,7 +108,9 @@ static bool edit(struct call *call, struct hosted_scene *hosted, struct error *e
         return false;
     }
     scene_commit(hosted->scene);
-    hosted->version++;
+    hosted->version += !call->method->restores_scene;
+    if (method_is_edit(call->method))
+        json_add(call->result, "revision", json_number((double)hosted->version));
     hosted->bytes = scene_size(hosted->scene);
     hosted->node_count = scene_count(hosted->scene, ITEM_NODE);
     return true;
@@ -147,6 +149,8 @@ static bool run_phase(struct request *request, struct error *err)
         return error_set(err, ERROR_INTERNAL, "the client has gone");
     if (request->phase == PHASE_DECODE)
         return decode(request, err);
+    if (request->phase == PHASE_READ)
+        request->context.revision = request->context.hosted->version;
     return request->phase == PHASE_EDIT ? edit(call, request->context.hosted, err)
                                         : call_step(call, request->phase, err);
 }

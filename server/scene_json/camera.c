@@ -85,6 +85,8 @@ const struct field CAMERA_FIELDS[] = {
     {PARAM(camera_params, far),
      "The distance to the far clipping plane. Without it, each frame chooses one that shows the scene.",
      .least = TINY, .most = MAX_MAGNITUDE},
+    {PARAM(camera_params, revision),
+     "This is ignored, so that the result of a camera's edit can be given back as it is."},
     {0},
 };
 

@@ -17,6 +17,7 @@ struct camera_params {
     struct name_param node;
     struct key_param model_camera, inner;
     struct flag_param automatic;
+    struct integer_param revision;
     struct choice_param projection;
     struct number_param margin, fov, height, near, far;
     struct number_param aperture, focus;

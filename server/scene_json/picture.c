@@ -62,6 +62,8 @@ static const struct field STATS_FIELDS[] = {
     {"draw_calls", VALUE_INTEGER,
      "The number of draw calls. Instances of one part with one material share a call."},
     {"triangles", VALUE_INTEGER, "The number of triangles in the parts that were drawn."},
+    {"shared_shadows", VALUE_BOOLEAN,
+     "This is present, and true, if a view shares its shadow maps with others."},
     {"ms", VALUE_OBJECT,
      "The milliseconds spent on each step: `import` (for a thumbnail), `plan`, `upload`, `draw`, `read` and "
      "`encode`."},
@@ -83,6 +85,11 @@ const struct field PICTURE_RESULT_FIELDS[] = {
 
 const struct field FRAME_RESULT_FIELDS[] = {
     RESULT_GROUP(PICTURE_RESULT_FIELDS),
+    {"width", VALUE_INTEGER, "The width of each image, in pixels."},
+    {"height", VALUE_INTEGER, "The height of each image, in pixels."},
+    {"revision", VALUE_INTEGER,
+     "The revision of the scene that the frame shows. It has every edit that returned this number or a lower "
+     "one, and no other."},
     {"time", VALUE_NUMBER,
      "The time that the frame shows, in seconds. In a stream it counts from when the daemon made or loaded "
      "the scene, and `frame.pick` finds the same poses if it is given this `time` with `live`."},
@@ -248,6 +255,14 @@ static void write_depth_warnings(cJSON *object, const struct picture *picture)
         json_append(warnings, cJSON_CreateString(far));
     if (near)
         json_append(warnings, cJSON_CreateString(near));
+}
+
+void write_frame_subject(cJSON *object, const struct frame_format *format, double seconds, uint64_t revision)
+{
+    json_add(object, "width", json_number(format->width));
+    json_add(object, "height", json_number(format->height));
+    json_add(object, "time", json_number(seconds));
+    json_add(object, "revision", json_number((double)revision));
 }
 
 void write_picture(cJSON *object, const struct picture *picture, struct reply *reply, bool binary)

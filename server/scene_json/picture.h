@@ -53,6 +53,15 @@ extern const struct field PICTURE_FIELDS[], FRAME_FIELDS[], PICTURE_RESULT_FIELD
             .terse = true                                                                                    \
     }
 
+#define SHARED_MEMORY_FIELD(tag)                                                                             \
+    {                                                                                                        \
+        PARAM(tag, shared_memory),                                                                           \
+            "Whether pictures may come as descriptors of shared memory, which saves copying them. It "       \
+            "implies "                                                                                       \
+            "`binary`, and means no more than that unless the connection is a Unix socket.",                 \
+            .fallback = "false"                                                                              \
+    }
+
 struct frame_format picture_format(const struct picture_params *params); /* with colour as its only output */
 
 /* The most bytes that one image of that size may have. */
@@ -71,4 +80,6 @@ void frame_options_clear(struct frame_options *options);
  * caller frees it. */
 char *frame_view_key(const struct frame_options *options, const struct frame_params *params);
 
+/* What a frame says of itself, and a thumbnail does not. */
+void write_frame_subject(cJSON *object, const struct frame_format *format, double seconds, uint64_t revision);
 void write_picture(cJSON *object, const struct picture *picture, struct reply *reply, bool binary);

@@ -95,11 +95,12 @@ sqlite3_int64 items_bytes(struct database *database)
 static struct items_summary read_summary(struct database *database)
 {
     struct items_summary summary = {.bytes = items_bytes(database)};
-    sqlite3_stmt *row = database_query(database, "SELECT nodes, checksum FROM summary", "");
+    sqlite3_stmt *row = database_query(database, "SELECT nodes, checksum, rowid FROM summary", "");
     unsigned count = 0;
     for (; database_step(database, row); count++) {
         summary.nodes = sqlite3_column_int64(row, 0);
         summary.checksum = (uint64_t)sqlite3_column_int64(row, 1);
+        summary.edits = (uint64_t)sqlite3_column_int64(row, 2) - 1;
     }
     if (count != 1)
         database_fail(database, &(struct error){ERROR_BAD_FILE, "its summary is missing"});
@@ -250,8 +251,9 @@ bool items_commit(struct items_edit *edit, struct error *err)
     g_autoptr(GString) new_files = g_steal_pointer(&edit->new_files);
     if (!database_has_failed(edit->database) && !files_sync(edit->folder, new_files->str, err))
         database_fail(edit->database, err);
-    database_run(edit->database, "UPDATE summary SET nodes = ?, checksum = ?", "ii", edit->summary.nodes,
-                 (sqlite3_int64)edit->summary.checksum);
+    database_run(edit->database, "UPDATE summary SET nodes = ?, checksum = ?, rowid = ?", "iii",
+                 edit->summary.nodes, (sqlite3_int64)edit->summary.checksum,
+                 (sqlite3_int64)(edit->summary.edits + 2));
     database_run(edit->database, "COMMIT", "");
     return database_check(edit->database, err);
 }

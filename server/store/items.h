@@ -28,6 +28,7 @@ struct database *items_open_to_read(const char *folder); /* which works on a ful
 struct items_summary {
     sqlite3_int64 nodes, bytes;
     uint64_t checksum;
+    uint64_t edits; /* one less than its row's id, so that every database has the count */
 };
 
 bool items_peek(const char *folder, struct items_summary *summary, struct error *err);

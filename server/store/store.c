@@ -12,7 +12,7 @@
 struct entry {
     GMutex lock;  /* guards the rest, and the scene's folder */
     char *folder; /* NULL while the scene is not on the disk */
-    unsigned nodes_at_start;
+    struct items_summary at_start;
     bool is_swept; /* its folder has no file that no row uses */
 };
 
@@ -130,7 +130,7 @@ static void add_folder(const char *folder)
     }
     struct entry *entry = lock_entry(name, true);
     entry->folder = g_strdup(folder);
-    entry->nodes_at_start = (unsigned)summary.nodes;
+    entry->at_start = summary;
     reserve_note(entry, (uint64_t)summary.bytes);
     unlock_entry(entry);
 }
@@ -155,12 +155,14 @@ void store_close(void)
     g_clear_pointer(&store.entries, g_hash_table_unref);
 }
 
-void store_list(void (*visit)(const char *scene, unsigned nodes))
+void store_list(void (*visit)(const char *scene, unsigned nodes, uint64_t edits))
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, store.entries);
-    for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);)
-        visit(name, ((const struct entry *)entry)->nodes_at_start);
+    for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);) {
+        const struct items_summary *summary = &((const struct entry *)entry)->at_start;
+        visit(name, (unsigned)summary->nodes, summary->edits);
+    }
 }
 
 static void release_files(const char *folder)

@@ -8,7 +8,7 @@
 bool store_open(struct error *err); /* after layout_prepare */
 void store_close(void);
 
-void store_list(void (*visit)(const char *scene, unsigned nodes));
+void store_list(void (*visit)(const char *scene, unsigned nodes, uint64_t edits));
 bool store_remove(const char *scene, struct error *err); /* it works on a damaged scene and on a full disk */
 
 struct store_change {

@@ -314,9 +314,12 @@ static void write_frame(struct stream *stream, const struct rendered_frame *fram
     }
     json_add(params, "sequence", json_number((double)++stream->sequence));
     json_add(params, "rendered", json_number((double)stream->source->serial));
-    json_add(params, "time", json_number(frame->seconds));
+    write_frame_subject(params, &stream->source->options.format, frame->seconds, frame->version);
     json_add(params, "samples", json_number((double)frame->samples));
-    write_picture(params, &frame->picture, reply, stream->params->frame.picture.binary.value);
+    bool shares_memory = stream->params->shared_memory.value;
+    reply->shares_memory = shares_memory && stream->session->is_local;
+    write_picture(params, &frame->picture, reply,
+                  shares_memory || stream->params->frame.picture.binary.value);
     reply_notification(reply, "frame", params);
     cJSON_Delete(params);
 }

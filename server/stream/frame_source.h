@@ -9,6 +9,7 @@ struct stream_params {
     struct name_param name;
     struct number_param max_fps;
     struct frame_params frame;
+    struct flag_param shared_memory;
 };
 
 /* One client's subscription to a frame source. */

@@ -7,6 +7,7 @@ const struct field STREAM_FIELDS[] = {
     {PARAM(stream_params, max_fps), "The most frames to send in a second.", .fallback = "30", .least = 0.01,
      .most = 1000},
     GROUP(stream_params, frame, FRAME_FIELDS),
+    SHARED_MEMORY_FIELD(stream_params),
     {0},
 };
 

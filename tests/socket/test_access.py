@@ -108,7 +108,8 @@ def test_a_websocket_shows_the_token_either_way_and_only_then_opens_its_scene(gu
     with open_websocket(daemon, "?scene=a") as browser, open_websocket(daemon, header=BEARER) as program:
         assert kind(ask(browser, "scene.get")) == "unauthorized"
         assert ask(program, "scene.list")["result"]["scenes"] == []
-        assert ask(browser, "auth", token=TOKEN)["result"] == ask(browser, "node.add", name="n")["result"] == {}
+        assert ask(browser, "auth", token=TOKEN)["result"] == {}
+        assert ask(browser, "node.add", name="n")["result"] == {"revision": 1}
         assert ask(program, "scene.list")["result"]["scenes"] == [{"name": "a", "nodes": 1, "connections": 1}]
 
 

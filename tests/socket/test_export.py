@@ -49,7 +49,7 @@ def test_an_imported_scene_gives_the_same_bytes_and_the_same_document(daemon, cl
     document = client.call("scene.export", binary=True)["document"]
     with daemon.connect() as other:
         other.call("node.add", name="leftover")
-        assert other.call("scene.import", document=document) == {}
+        assert other.call("scene.import", document=document).keys() == {"revision"}
         assert frames(other) == frames(client) and frames(client)["stats"] >= 13
         assert other.call("scene.get") == client.call("scene.get")
         assert other.call("scene.export", binary=True)["document"] == document

@@ -110,7 +110,7 @@ def test_a_body_that_passes_the_limit_unannounced_is_refused(start_daemon):
 def test_rpc_edits_a_shared_scene_whose_picture_has_a_url(daemon, client):
     client.call("scene.open", name="a/b c")
     add_square(client, "a", "#ff0000")
-    assert rpc(daemon, "node.set", "?scene=a%2Fb%20c", name="a", material={"color": "#0000ff"}).json["result"] == {}
+    assert rpc(daemon, "node.set", "?scene=a%2Fb%20c", name="a", material={"color": "#0000ff"}).json["result"]["revision"]
     response = fetch(daemon, "/scenes/a%2Fb%20c/frame.png?size=100&antialias=false")
     assert (response.headers["Content-Type"], centre(response.body)) == ("image/png", BLUE)
     assert response.body == draw(client)
@@ -137,7 +137,7 @@ def test_requests_on_one_http_connection_share_nothing(daemon):
     connection = http.client.HTTPConnection(daemon.http)
     for _ in range(2):
         connection.request("POST", "/rpc", '{\n"id": 7,\n"method": "node.add", "params": {"name": "a"}}\n')
-        assert json.load(connection.getresponse()) == {"jsonrpc": "2.0", "id": 7, "result": {}}
+        assert json.load(connection.getresponse()) == {"jsonrpc": "2.0", "id": 7, "result": {"revision": 1}}
     connection.request("POST", "/rpc", '{"jsonrpc": "2.0", "method": "scene.clear"}')
     assert connection.getresponse().status == 204
     connection.close()

@@ -144,7 +144,7 @@ def test_a_tiff_is_turned_upright(client, orientation, upright):
 
 @pytest.mark.parametrize("file", [tiff(np.uint8([[RED[:3]]])), dds(RED, 1, 1, 28)], ids=["tiff", "dds"])
 def test_they_serve_wherever_an_image_does(client, file):
-    assert client.call("texture.load", name="t", file=file) == {"width": 1, "height": 1}
+    assert client.call("texture.load", name="t", file=file) == {"width": 1, "height": 1, "revision": 1}
     report = show(client, {"a.obj": f"mtllib a.mtl\nusemtl m\n{SQUARE_OBJ}f 1/1 2/2 3/3 4/4\n",
                            "a.mtl": "newmtl m\nmap_Kd t\nmap_Ke e\n", "t": file, "e": encode_image([[BLUE]])})
     assert report["warnings"] == [] and centre(draw(client))[0] == 255

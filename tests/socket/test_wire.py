@@ -16,7 +16,8 @@ def is_usable(wire):
 
 
 def test_a_line_typed_by_hand_is_answered_with_a_null_id(wire):
-    assert wire.ask(b'\xef\xbb\xbf{"method": "scene.clear"}\r\n') == {"jsonrpc": "2.0", "id": None, "result": {}}
+    assert wire.ask(b'\xef\xbb\xbf{"method": "scene.clear"}\r\n') == {
+        "jsonrpc": "2.0", "id": None, "result": {"revision": 1}}
     assert wire.ask(b'\r\n  \n{"method": "scene.clear", "id": 2}\n')["id"] == 2
 
 

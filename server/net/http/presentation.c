@@ -23,6 +23,13 @@ static void add_warning_headers(struct MHD_Response *response, const cJSON *warn
         MHD_add_response_header(response, "Diorama-Warning-Count", total);
 }
 
+static void add_revision_header(struct MHD_Response *response, const cJSON *revision)
+{
+    g_autofree char *text = revision ? cJSON_PrintUnformatted(revision) : NULL;
+    if (text)
+        MHD_add_response_header(response, "Diorama-Revision", text);
+}
+
 static char *view_file_name(const struct presentation *presentation, bool is_listed, unsigned index)
 {
     const char *extension = presentation->type->extension;
@@ -58,11 +65,13 @@ static void respond_with_files(const struct presentation *presentation, struct e
                                struct reply *reply)
 {
     const cJSON *warnings = json_get(json_get(reply->result, "report"), "warnings");
+    const cJSON *revision = json_get(reply->result, "revision");
     bool is_tar =
         presentation->packaging == AS_TAR || json_get(reply->result, "views") || !reply->attachments;
     struct MHD_Response *response =
         is_tar ? response_as_tar(presentation, reply) : response_from_raw_bytes(reply);
     add_warning_headers(response, warnings); /* the response keeps the result alive */
+    add_revision_header(response, revision);
     exchange_respond(exchange, MHD_HTTP_OK, is_tar ? "application/x-tar" : presentation->type->media_type,
                      response);
 }

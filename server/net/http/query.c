@@ -155,8 +155,8 @@ static const struct short_form {
     const char *needs; /* a parameter of the methods that it suits */
     bool (*add)(struct query *query, const char *text, struct error *err);
 } SHORT_FORMS[] = {
-    {"size", "width", add_size},         {"view", "views", add_view}, {"ortho", "projection", add_ortho},
-    {"up", "up_axis", add_up},           {"name", "main", add_name},  {"format", "format", add_format},
+    {"size", "width", add_size},         {"view", "turntable", add_view}, {"ortho", "projection", add_ortho},
+    {"up", "up_axis", add_up},           {"name", "main", add_name},      {"format", "format", add_format},
     {"response", "sheet", add_response},
 };
 
@@ -176,7 +176,7 @@ bool query_takes(const struct query *query, const char *key)
 
 bool query_add(struct query *query, const char *key, const char *value, struct error *err)
 {
-    static const char *const ONLY_FOR_RPC[] = {"binary", "passes", "objects", "files", NULL};
+    static const char *const ONLY_FOR_RPC[] = {"binary", "shared_memory", "passes", "objects", "files", NULL};
     if (g_strv_contains(ONLY_FOR_RPC, key))
         return error_set(err, ERROR_INVALID_PARAMS, "%s is only for /rpc", key);
     const struct short_form *form = find_short_form(query, key);

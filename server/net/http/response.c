@@ -125,5 +125,5 @@ void response_allow_origin(struct MHD_Response *response, const char *origin)
     MHD_add_response_header(response, "Access-Control-Allow-Headers",
                             "Authorization, Content-Type, Content-Encoding, If-None-Match");
     MHD_add_response_header(response, "Access-Control-Expose-Headers",
-                            "Diorama-Warning, Diorama-Warning-Count, ETag, Retry-After");
+                            "Diorama-Revision, Diorama-Warning, Diorama-Warning-Count, ETag, Retry-After");
 }

@@ -20,6 +20,8 @@ static bool draw_frame(struct exchange *exchange, struct error *err)
     __attribute__((cleanup(query_clear))) struct query query;
     if (!query_read(&query, exchange, options.method, err))
         return false;
+    if (json_get(query.params, "views"))
+        return error_set(err, ERROR_INVALID_PARAMS, "views is only for /rpc");
     const char *dot = strrchr(exchange->route->path, '.');
     options.presentation = query_finish_picture(&query, exchange, dot ? picture_type_named(dot + 1) : NULL);
     return http_call_start(exchange, options, g_steal_pointer(&query.params), err);
