@@ -30,6 +30,10 @@ struct placed_node place_node(const struct node *node, const struct resource *re
     placed.node = node;
     placed.resource = resource;
     placed.world = node_world(node, parent ? &parent->world : NULL);
+    if (parent && node->link) {
+        struct affine link = placed_link(parent, node->link);
+        placed.world = node_world(node, &link);
+    }
     placed.hidden = node->hidden || (parent && parent->hidden);
     placed.label = node->label || !parent ? node->label : parent->label;
     if (node->on_screen)

@@ -64,6 +64,16 @@ static bool apply_override(const struct inner_override *override, struct trs *lo
     return override;
 }
 
+/* `local` is where the clips have put the inner node, if they `moved` it. */
+static struct affine overridden_transform(const struct node *node, const struct block *block, uint32_t n,
+                                          struct trs local, bool moved)
+{
+    struct override_pair overrides = overrides_for(node->inner, block, TABLE_NODES, n);
+    moved |= apply_override(overrides.each[0], &local);
+    moved |= apply_override(overrides.each[1], &local);
+    return moved ? affine_from_trs(&local) : block->nodes[n].transform;
+}
+
 static void apply_joints(GTree *joints, const struct model *model, struct affine *locals)
 {
     uint32_t count = model->block.counts[TABLE_ARTICULATIONS];
@@ -91,14 +101,10 @@ struct node_pose node_pose_create(const struct node *node, const struct model *m
     g_autofree bool *moved = g_new(bool, count);
     g_autoptr(GArray) layers = play(playbacks, block, &moment, &node_pose.animating);
     pose_blend(block, (const struct pose_layer *)layers->data, layers->len, locals, weights, moved);
-    for (uint32_t n = 0; n < count; n++) {
-        struct override_pair overrides = overrides_for(node->inner, block, TABLE_NODES, n);
-        bool overridden = apply_override(overrides.each[0], &locals[n]);
-        overridden |= apply_override(overrides.each[1], &locals[n]);
-        transforms[n] = moved[n] || overridden ? affine_from_trs(&locals[n]) : block->nodes[n].transform;
-    }
+    for (uint32_t n = 0; n < count; n++)
+        transforms[n] = overridden_transform(node, block, n, locals[n], moved[n]);
     apply_joints(node->joints, model, transforms);
-    nodes_compose(block, transforms);
+    nodes_compose(block, transforms, count);
     node_pose.pose = (struct pose){transforms, weights};
     return node_pose;
 }
@@ -107,4 +113,21 @@ void node_pose_clear(struct node_pose *node_pose)
 {
     g_free(node_pose->own_transforms);
     g_free(node_pose->own_weights);
+}
+
+struct affine placed_link(const struct placed_node *placed, const char *link)
+{
+    const struct model *model = placed->resource ? placed->resource->model : NULL;
+    uint32_t row = model ? block_find_link(&model->block, link) : NO_INDEX;
+    if (row == NO_INDEX)
+        return placed->world;
+    const struct block *block = &model->block;
+    g_autofree struct affine *transforms = g_new(struct affine, block_link_count(block));
+    for (uint32_t n = 0; n < block_link_count(block); n++)
+        transforms[n] = overridden_transform(placed->node, block, n, block->nodes[n].rest, false);
+    apply_joints(placed->node->joints, model, transforms);
+    nodes_compose(block, transforms, row + 1);
+    struct affine placement = resource_placement(placed->resource, placed->up);
+    struct affine space = affine_multiply(&placed->world, &placement);
+    return affine_multiply(&space, &transforms[row]);
 }

@@ -22,6 +22,10 @@ struct playbacks node_playbacks(const struct node *node, const struct model *mod
 struct node_pose node_pose_create(const struct node *node, const struct model *model, struct moment moment);
 void node_pose_clear(struct node_pose *node_pose);
 
+/* From a link of the node's robot to the world. A link that its model has lost counts as the node itself. It
+ * poses only the links, however many nodes their meshes have. */
+struct affine placed_link(const struct placed_node *placed, const char *link);
+
 /* The overrides for a node or a part of the model: by its name, and then by its number. Each may be NULL, as
  * may `overrides`. */
 struct override_pair {

@@ -1,6 +1,7 @@
 #include "frame/subtree.h"
 
 #include "base/memory.h"
+#include "frame/node_pose.h"
 
 #define ADMITTED_NODES 4096 /* at a time */
 
@@ -22,6 +23,26 @@ static struct placed_node place_root(const struct scene *scene, const struct nod
         placed = place_in_scene(scene, line->pdata[i], &placed);
     placed.hidden = false;
     return placed;
+}
+
+struct affine subtree_parent_space(const struct scene *scene, const struct node *node)
+{
+    const struct node *parent = node_follows_parent(node) ? scene_find(scene, ITEM_NODE, node->parent) : NULL;
+    if (!parent)
+        return AFFINE_IDENTITY;
+    if (!node->link && ancestry_linked_count(scene_ancestry(scene)) == 0)
+        return ancestry_world(scene_ancestry(scene), parent);
+    struct placed_node placed = place_root(scene, parent);
+    return node->link ? placed_link(&placed, node->link) : placed.world;
+}
+
+bool subtree_world_to_parent(const struct scene *scene, const struct node *node, struct affine *inverse,
+                             struct error *err)
+{
+    struct affine space = subtree_parent_space(scene, node);
+    *inverse = affine_inverse(&space);
+    return affine_is_finite(inverse) ||
+           error_set(err, ERROR_INVALID_PARAMS, "the parent of '%s' is scaled to nothing", node->item.name);
 }
 
 static bool add_descendants(GArray *nodes, const struct scene *scene, const struct subtrees *subtrees,

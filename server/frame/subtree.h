@@ -15,5 +15,12 @@ struct subtrees {
 bool subtrees_evaluate(struct evaluation *evaluation, const struct scene *scene,
                        const struct subtrees *subtrees, struct moment moment, struct error *err);
 
+/* From the space that the node's transform is in, to the world. */
+struct affine subtree_parent_space(const struct scene *scene, const struct node *node);
+
+/* From the world to the space that the node's transform is in. It fails if a parent is scaled to nothing. */
+bool subtree_world_to_parent(const struct scene *scene, const struct node *node, struct affine *inverse,
+                             struct error *err);
+
 /* The tight bounds in the space of the first root: the world, or the pixels around its anchor. */
 struct box subtree_bounds(const struct evaluation *evaluation);

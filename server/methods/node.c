@@ -113,7 +113,7 @@ static bool turn_towards(struct node *node, const struct look_at_params *params,
                          struct error *err)
 {
     struct affine from_world;
-    if (!graph_world_to_parent(scene, node, &from_world, err))
+    if (!subtree_world_to_parent(scene, node, &from_world, err))
         return false;
     struct vec way = vec_sub(affine_point(&from_world, params->target.value), node->transform.translation);
     struct trs unturned = node->transform;

@@ -1,10 +1,20 @@
 #include "model/articulation.h"
 
+#include <string.h>
+
 const char *const ARTICULATION_TYPES[ARTICULATION_TYPE_COUNT + 1] = {
     [ARTICULATION_REVOLUTE] = "revolute",   [ARTICULATION_CONTINUOUS] = "continuous",
     [ARTICULATION_PRISMATIC] = "prismatic", [ARTICULATION_FIXED] = "fixed",
     [ARTICULATION_PLANAR] = "planar",       [ARTICULATION_FLOATING] = "floating",
 };
+
+uint32_t block_find_link(const struct block *block, const char *name)
+{
+    for (uint32_t n = 0; n < block_link_count(block) && n < block->counts[TABLE_NODES]; n++)
+        if (strcmp(block_name(block, TABLE_NODES, n), name) == 0)
+            return n;
+    return NO_INDEX;
+}
 
 static double value_of(const struct block *block, const double *values, uint32_t row)
 {
@@ -35,9 +45,9 @@ void articulations_move(const struct block *block, const double *values, struct 
     }
 }
 
-void nodes_compose(const struct block *block, struct affine *transforms)
+void nodes_compose(const struct block *block, struct affine *transforms, uint32_t count)
 {
-    for (uint32_t n = 0; n < block->counts[TABLE_NODES]; n++)
+    for (uint32_t n = 0; n < count; n++)
         if (block->nodes[n].parent != NO_INDEX)
             transforms[n] = affine_multiply(&transforms[block->nodes[n].parent], &transforms[n]);
 }

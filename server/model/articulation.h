@@ -13,9 +13,18 @@ static inline bool articulation_takes_value(const struct block_articulation *joi
     return joint->type <= ARTICULATION_PRISMATIC;
 }
 
+/* A robot's links are its first nodes, and each but the root has a joint. */
+static inline uint32_t block_link_count(const struct block *block)
+{
+    return block->counts[TABLE_ARTICULATIONS] + 1;
+}
+
+/* Returns the node of a robot's link, or NO_INDEX. */
+uint32_t block_find_link(const struct block *block, const char *name);
+
 /* Multiplies each joint's motion onto the transform from its link to the parent link, in `locals`. `values`
  * has a number for each joint, or is NULL. A joint whose value is NaN follows its leader, or else is at 0. */
 void articulations_move(const struct block *block, const double *values, struct affine *locals);
 
-/* Turns the transforms from each node to its parent into those from each node to the model's space. */
-void nodes_compose(const struct block *block, struct affine *transforms);
+/* Turns the transforms from the first `count` nodes to their parents into those to the model's space. */
+void nodes_compose(const struct block *block, struct affine *transforms, uint32_t count);

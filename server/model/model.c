@@ -119,7 +119,7 @@ static bool place_nodes(struct model *model, struct error *err)
     for (uint32_t i = 0; i < block->counts[TABLE_NODES]; i++)
         transforms[i] = block->nodes[i].transform;
     articulations_move(block, NULL, transforms);
-    nodes_compose(block, transforms);
+    nodes_compose(block, transforms, block->counts[TABLE_NODES]);
     for (uint32_t i = 0; i < block->counts[TABLE_NODES]; i++) {
         if (!affine_is_finite(&transforms[i]))
             return error_set(err, ERROR_BAD_FILE, "the transform of the model's node %u overflows", i);

@@ -3,6 +3,7 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "model/articulation.h"
 #include "model/splats.h"
 #include "protocol/limits.h"
 
@@ -203,7 +204,8 @@ static bool articulation_is_valid(const struct block *block, const struct block_
     for (int depth = 0; depth < MAX_MIMIC_DEPTH && leader < block->counts[TABLE_ARTICULATIONS]; depth++)
         leader = block->articulations[leader].leader;
     return leader == NO_INDEX && is_name(block, joint->name) && joint->type < ARTICULATION_TYPE_COUNT &&
-           joint->node < block->counts[TABLE_NODES] && block->nodes[joint->node].parent != NO_INDEX &&
+           joint->node < block_link_count(block) && block_link_count(block) <= block->counts[TABLE_NODES] &&
+           block->nodes[joint->node].parent != NO_INDEX &&
            isfinite(vec_length(joint->axis) + joint->multiplier + joint->offset);
 }
 

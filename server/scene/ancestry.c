@@ -39,6 +39,7 @@ struct ancestry {
     /* The steps from the top to the last parent whose place in the world was asked for. Products that were
      * kept in the tour would instead round differently as its shape changed. */
     GArray *path;
+    unsigned linked_count;
 };
 
 static struct span span_join(struct span a, struct span b)
@@ -210,6 +211,7 @@ void ancestry_swap(struct ancestry *ancestry, const struct node *before, const s
         entry->node = after;
         leave_path(ancestry, entry);
     }
+    ancestry->linked_count += (after && after->link) - (before && before->link);
     if (g_strcmp0(old_parent, new_parent) == 0)
         return;
     struct parent *parent = new_parent ? add_child(ancestry, new_parent) : NULL;
@@ -217,6 +219,11 @@ void ancestry_swap(struct ancestry *ancestry, const struct node *before, const s
         move_entry(entry, parent);
     if (old_parent)
         remove_child(ancestry, old_parent);
+}
+
+unsigned ancestry_linked_count(const struct ancestry *ancestry)
+{
+    return ancestry->linked_count;
 }
 
 unsigned ancestry_depth(const struct ancestry *ancestry, const struct node *node)

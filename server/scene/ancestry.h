@@ -14,6 +14,9 @@ void ancestry_destroy(struct ancestry *ancestry);
  * makes no cycle, so a parent may be missing for a while. */
 void ancestry_swap(struct ancestry *ancestry, const struct node *before, const struct node *after);
 
+/* The number of nodes that ride on a robot's link. ancestry_world is right only while there is none. */
+unsigned ancestry_linked_count(const struct ancestry *ancestry);
+
 /* The depth of a node of the scene, which is 1 at the top. */
 unsigned ancestry_depth(const struct ancestry *ancestry, const struct node *node);
 

@@ -27,6 +27,10 @@ static bool check_node(const struct scene *scene, const struct node *node, struc
     if (!node->parent)
         return true;
     const struct node *before = scene_find(scene, ITEM_NODE, node->item.name);
+    if (node->link && !(before && before->link) &&
+        ancestry_linked_count(scene_ancestry(scene)) >= MAX_LINKED_NODES)
+        return error_set(err, ERROR_LIMIT, "the scene has reached the limit of %u nodes on links",
+                         MAX_LINKED_NODES);
     return (before && g_strcmp0(before->parent, node->parent) == 0) || check_parent(scene, node, err);
 }
 
@@ -53,21 +57,6 @@ bool graph_remove_node(struct scene *scene, const struct node *node, struct erro
     const struct camera *camera = scene_find(scene, ITEM_CAMERA, SOLE_ITEM);
     return !camera->node || scene_find(scene, ITEM_NODE, camera->node) ||
            error_set(err, ERROR_IN_USE, "the camera is attached to node '%s'", camera->node);
-}
-
-struct affine graph_parent_space(const struct scene *scene, const struct node *node)
-{
-    const struct node *parent = node_follows_parent(node) ? scene_find(scene, ITEM_NODE, node->parent) : NULL;
-    return parent ? ancestry_world(scene_ancestry(scene), parent) : AFFINE_IDENTITY;
-}
-
-bool graph_world_to_parent(const struct scene *scene, const struct node *node, struct affine *inverse,
-                           struct error *err)
-{
-    struct affine space = graph_parent_space(scene, node);
-    *inverse = affine_inverse(&space);
-    return affine_is_finite(inverse) ||
-           error_set(err, ERROR_INVALID_PARAMS, "the parent of '%s' is scaled to nothing", node->item.name);
 }
 
 static bool override_refers_to(const struct material_override *override, const struct item *resource)

@@ -6,6 +6,7 @@ static void clear_node(void *item)
 {
     struct node *node = item;
     g_free(node->parent);
+    g_free(node->link);
     g_free(node->model);
     g_free(node->variant);
     override_unref(node->override);
@@ -27,6 +28,7 @@ struct node *node_copy(const struct node *node)
 {
     struct node *copy = item_create(node, sizeof *node, ITEM_NODE, node->item.name, clear_node);
     copy->parent = g_strdup(node->parent);
+    copy->link = g_strdup(node->link);
     copy->model = g_strdup(node->model);
     copy->variant = g_strdup(node->variant);
     copy->inner = node->inner ? g_tree_ref(node->inner) : NULL;

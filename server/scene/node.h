@@ -39,6 +39,7 @@ struct node {
     struct item item;
     uint64_t serial; /* orders siblings: the earlier added comes first */
     char *parent;    /* NULL at the top */
+    char *link;      /* of the parent's robot, in whose space it then is; may be NULL */
     char *model;     /* NULL for a group */
     char *variant;   /* of its model's materials; may be NULL */
     struct trs transform;

@@ -1,5 +1,7 @@
 #include "scene_json/node.h"
 
+#include "frame/subtree.h"
+#include "model/articulation.h"
 #include "scene/graph.h"
 #include "scene_json/material.h"
 #include "scene_json/report.h"
@@ -8,11 +10,15 @@ const struct field NODE_FIELDS[] = {
     {PARAM(node_params, name), "The name of the node.", .required = true},
     {PARAM(node_params, model), "The name of the model that the node shows. A node without one is a group."},
     {PARAM(node_params, parent), "The name of the node whose transform and visibility this node inherits."},
+    {PARAM(node_params, link), "The name of a link of the parent's robot. The node is then in that link's "
+                               "space, and moves with the joints. "
+                               "A new `parent` removes it."},
     {PARAM(node_params, inherit),
      "Whether the node inherits its parent's transform. If it does not, its transform is in world space.",
      .initial = "true"},
     {PARAM(node_params, keep_world),
-     "Whether the node stays in place in the world when `parent` or `inherit` changes.", .fallback = "false"},
+     "Whether the node stays in place in the world when `parent`, `link` or `inherit` changes.",
+     .fallback = "false"},
     GROUP(node_params, transform, TRANSFORM_FIELDS),
     {PARAM(node_params, visible), "Whether the node and its descendants are drawn.", .initial = "true"},
     LABEL_FIELD(node_params, "The number, from 1 to 65535, that the `label` pass shows for the node and for "
@@ -56,7 +62,7 @@ struct node *node_edit(const struct call *call, const char *name, struct error *
 
 static struct affine world_of(const struct scene *scene, const struct node *node)
 {
-    struct affine space = graph_parent_space(scene, node);
+    struct affine space = subtree_parent_space(scene, node);
     return node_world(node, &space);
 }
 
@@ -87,16 +93,36 @@ static void keep_billboard(struct node *node, struct vec translation, const stru
     node->transform = trs_from_affine(&local);
 }
 
-static bool update_parent(struct node *node, const struct node_params *params, const struct scene *scene,
+static bool check_link(const struct node *node, const struct scene *scene, struct error *err)
+{
+    if (!node->parent)
+        return error_set(err, ERROR_INVALID_PARAMS, "link needs the parent that shows the robot");
+    const struct node *parent = scene_require(scene, ITEM_NODE, node->parent, err);
+    if (!parent)
+        return error_prefix(err, "parent");
+    const struct resource *resource = parent->model ? scene_find(scene, ITEM_MODEL, parent->model) : NULL;
+    return (resource && block_find_link(&resource->model->block, node->link) != NO_INDEX) ||
+           error_set(err, ERROR_NOT_FOUND, "node '%s' shows no robot with a link '%s'", node->parent,
+                     node->link);
+}
+
+static bool update_parent(struct node *node, const struct node_params *params, const struct call *call,
                           struct error *err)
 {
+    const struct scene *scene = call->scene;
     struct affine world = params->keep_world.value ? world_of(scene, node) : AFFINE_IDENTITY, from_world;
+    /* A stored node may get its parent after its link. */
+    bool leaves =
+        params->parent.present && g_strcmp0(params->parent.value, node->parent) != 0 && !call->replaying;
     ASSIGN_TEXT(node->parent, params->parent);
+    assign_text(&node->link, leaves || params->link.present, params->link.value);
+    if (params->link.given && !call->replaying && !check_link(node, scene, err))
+        return false;
     if (params->inherit.present)
         node->detached = !params->inherit.value;
     if (!params->keep_world.value)
         return true;
-    if (!graph_world_to_parent(scene, node, &from_world, err))
+    if (!subtree_world_to_parent(scene, node, &from_world, err))
         return false;
     struct affine local = affine_multiply(&from_world, &world);
     if (node->billboard)
@@ -128,7 +154,7 @@ bool node_update(struct node *node, const struct node_params *params, const stru
     ASSIGN(node->billboard, params->billboard);
     override_update(&node->override, &params->material);
     return (!params->variant.given || require_in_model(call, node, TABLE_VARIANTS, node->variant, err)) &&
-           update_screen(node, &params->screen, err) && update_parent(node, params, call->scene, err) &&
+           update_screen(node, &params->screen, err) && update_parent(node, params, call, err) &&
            transform_update(&node->transform, &params->transform, err) &&
            (!params->material.given || override_check(node->override, &params->material, call, err)) &&
            overrides_update(node, &params->overrides, call, err) &&
@@ -153,6 +179,8 @@ cJSON *node_to_json(const struct node *node)
     write_transform(object, &node->transform);
     cJSON_AddBoolToObject(object, "visible", !node->hidden);
     write_label(object, node->label);
+    if (node->link)
+        cJSON_AddStringToObject(object, "link", node->link);
     if (node->variant)
         cJSON_AddStringToObject(object, "variant", node->variant);
     if (node->detached)

@@ -10,7 +10,7 @@
 struct playback_param POINTER_TO(struct playback_params);
 
 struct node_params {
-    struct name_param name, model, parent;
+    struct name_param name, model, parent, link;
     struct flag_param inherit, keep_world, visible, billboard;
     struct integer_param label;
     struct array_param screen;

@@ -1,7 +1,6 @@
 #include "scene_json/placement.h"
 
 #include "frame/subtree.h"
-#include "scene/graph.h"
 #include "scene_json/playbacks.h"
 
 enum { X, Y, Z };
@@ -174,7 +173,7 @@ bool placement_apply(struct node *node, const struct place_params *params, const
     struct layout layout = {scene, scene_find(scene, ITEM_NODE, node->item.name), {params->time.value}};
     struct affine from_world;
     double factor;
-    if (!graph_world_to_parent(scene, node, &from_world, err) ||
+    if (!subtree_world_to_parent(scene, node, &from_world, err) ||
         !measure(&layout, &(struct subtrees){&layout.node, 1, .is_rigid = true}, &layout.placed, bounds, err))
         return false;
     layout.vertical = layout.placed.up == UP_Z ? Z : Y;

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import GREEN, RED, box_of, draw, look_flat, refusal, unlit
+from support import GREEN, RED, add_square, box_of, draw, look_flat, refusal, unlit
 from urdf_support import ARM, color, files_of, joint, link, robot, show, visual
 
 X, Z = '<axis xyz="1 0 0"/>', '<axis xyz="0 0 1"/>'
@@ -36,6 +36,10 @@ def pose(client, **joints):
 def origins(client):
     return {name: pytest.approx(matrix[12:15], abs=1e-9)
             for name, matrix in client.call("node.get", name="robot")["inner"].items()}
+
+
+def place_of(client, name):
+    return pytest.approx(client.call("node.get", name=name)["world"][12:15], abs=1e-9)
 
 
 def test_joints_turn_and_slide_their_links(client):
@@ -133,12 +137,15 @@ def test_joints_survive_a_restart(start_daemon, tmp_path):
     daemon = start_daemon("--state-dir", tmp_path)
     with daemon.connect() as client:
         client.call("scene.open", name="default")
+        client.call("node.add", name="load")
         show(client, GEARS)
         pose(client, a=2, b=4)
+        client.call("node.set", name="load", parent="robot", link="b")
     daemon.stop()
     with start_daemon("--state-dir", tmp_path).connect() as client:
         client.call("scene.open", name="default")
         assert [origins(client)[name] for name in "ac"] == [[2, 0, 0], [-11.5, 0, 0]]
+        assert place_of(client, "load") == [4, 0, 0]
 
 
 def test_a_links_name_colours_and_labels_its_parts(client):
@@ -164,6 +171,35 @@ def test_the_example_arm_opens_both_fingers(client):
     show(client, ARM.read_text(), joints={"finger": 0.03, "shoulder": math.pi / 2})
     assert origins(client)["left_finger"] == [0.62, 0.03, 0.14]
     assert origins(client)["right_finger"] == [0.62, -0.03, 0.14]
+
+
+def test_a_node_is_picked_up_carried_and_put_down(client):
+    show(client, CRANE, translation=[0, 0, -1], parts={"hook": {"visible": False}})
+    add_square(client, "load", "#00ff00", translation=[3, 0, 0])
+    client.call("node.add", name="mark", parent="load", translation=[1, 0, 0])
+    client.call("node.set", name="load", parent="robot", link="hook", keep_world=True)
+    assert client.call("node.get", name="load")["translation"] == [1, 0, 0]
+    pose(client, turn=math.pi / 2)
+    document = client.call("scene.export")["document"]
+    client.call("scene.clear")
+    client.call("scene.import", document=document)
+    look_flat(client)
+    assert box_of(draw(client), GREEN) == (40, 10, 60, 30)
+
+    client.call("node.set", name="mark", parent=None, keep_world=True)
+    client.call("node.set", name="load", parent=None, keep_world=True)
+    pose(client, turn=0)
+    assert [place_of(client, name) for name in ("load", "mark")] == [[0, 3, 0], [0, 4, 0]]
+    assert "link" not in client.call("node.get", name="load")
+
+
+def test_a_nodes_link_must_exist_and_may_be_lost(client):
+    show(client, CRANE, translation=[0, 0, 5])
+    assert "link 'nose'" in refusal(client, "node.add", name="load", parent="robot", link="nose").message
+    assert "needs the parent" in refusal(client, "node.add", name="load", link="hook").message
+    client.call("node.add", name="load", parent="robot", link="hook")
+    client.call("model.create", name="robot", shape="box")
+    assert place_of(client, "load") == [0, 0, 5]
 
 
 def wrist_view(client, **camera):
