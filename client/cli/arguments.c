@@ -117,9 +117,12 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
          "Sets a joint of a URDF robot, in radians or metres. It may be repeated. Default: every "
          "joint is at 0."},
     [OPTION_PASSES] = {"passes", "LIST",
-                       "The passes to save, with commas between them. The choices are color, depth, normal "
-                       "and id. Default: color.",
-                       .choices = "color|depth|normal|id"},
+                       "The passes to save, with commas between them. The choices are color, depth, normal, "
+                       "id, label and position. Default: color.",
+                       .choices = "color|depth|normal|id|label|position"},
+    [OPTION_OBJECTS] =
+        {"objects", NULL,
+         "Lists each label in view, with its pixels, its box and its hidden share, in OUT.passes.json."},
     [OPTION_DEPTH_SCALE] = {"depth-scale", "UNITS",
                             "The distance, in scene units, that one step of the 16-bit depth picture stands "
                             "for. Default: the smallest power of ten that reaches everything in view."},
@@ -141,6 +144,9 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_COLOR] = {"color", "COLOUR",
                       "The base colour of all the model's materials. It is '#rrggbb' or '#rrggbbaa' in sRGB, "
                       "or linear R,G,B from 0 to 1. Default: the model's own colours."},
+    [OPTION_LABEL] =
+        {"label", "N",
+         "The number, from 1 to 65535, that the label pass shows for the node. Default: its parent's."},
     [OPTION_UNLIT] = {"unlit", NULL, "Shows colours and textures exactly as they are, with no lighting."},
     [OPTION_MAIN] = {"main", "PATH",
                      "The model to read from an archive, by its name or its path there. Default: the one "

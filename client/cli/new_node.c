@@ -42,6 +42,17 @@ static bool add_material_param(const struct arguments *arguments, cJSON *node, G
     return add_color_param(arguments, OPTION_COLOR, material, error);
 }
 
+static bool add_label_param(const struct arguments *arguments, cJSON *node, GError **error)
+{
+    guint64 label = 0;
+    if (!read_integer(arguments, OPTION_LABEL, 1, G_MAXUINT16, "a whole number from 1 to 65535", &label,
+                      error))
+        return false;
+    if (label)
+        json_add(node, "label", json_number((double)label));
+    return true;
+}
+
 bool new_node_describe(const struct arguments *arguments, cJSON *node, GError **error)
 {
     if (option_given(arguments, OPTION_PARENT))
@@ -49,7 +60,8 @@ bool new_node_describe(const struct arguments *arguments, cJSON *node, GError **
     return add_vector_param(arguments, OPTION_AT, "translation", node, error) &&
            add_rotation_param(arguments, node, error) &&
            add_vector_param(arguments, OPTION_SCALE, "scale", node, error) &&
-           add_material_param(arguments, node, error) && add_joints_param(arguments, node, error);
+           add_label_param(arguments, node, error) && add_material_param(arguments, node, error) &&
+           add_joints_param(arguments, node, error);
 }
 
 /* The set borrows the names from `items`. */

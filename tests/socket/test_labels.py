@@ -188,7 +188,8 @@ def test_a_cap_has_its_solids_label_whatever_touches_it_or_lies_inside_it(flat, 
 
 def test_cut_solids_that_touch_keep_their_own_caps(client):
     client.call("model.create", name="box", shape="box")
-    client.call("node.add", name="pair", model="box", instances={"translations": [-0.5, 0, 0, 0.5, 0, 0], "labels": [1, 2]})
+    client.call("node.add", name="pair", model="box",
+                instances={"translations": [-0.5, 0, 0, 0.5, 0, 0], "labels": [1, 2]})
     client.call("scene.set", section={"normal": [0, 0, 1], "point": [0, 0, 0], "cap_color": "#ff0000"})
     for side in (-3, 3):
         frame = arrays(client, "label", "position", camera={"eye": [side, 0.5, 3], "target": [0, 0, 0]})

@@ -72,7 +72,8 @@ def test_thousands_of_instances(flat):
                          for value in ((4 * x + 1 + z) / 20 - 5, 5 - (4 * y + 1 + z) / 20, z)],
         "scales": [0.05] * 5000, "labels": list(range(1, 5001))})
     assert objects(flat, width=200, height=200) == [
-        entry(2500 * z + i + 1, 3 + z, [4 * x + z, 4 * y + z, 2, 2], 4) for z in (0, 1) for i, (x, y) in enumerate(cells)]
+        entry(2500 * z + i + 1, 3 + z, [4 * x + z, 4 * y + z, 2, 2], 4)
+        for z in (0, 1) for i, (x, y) in enumerate(cells)]
 
 
 def test_a_tiled_frame_counts_each_row_once(flat):

@@ -81,8 +81,9 @@ const struct command ADD_COMMAND = {
     .details = "The node and its model are named after the file. For example, Duck.glb becomes Duck, and a "
                "second copy becomes Duck-2.",
     .options = TAKES(NAME) | TAKES(PARENT) | TAKES(AT) | TAKES(TURN) | TAKES(SCALE) | TAKES(COLOR) |
-               TAKES(UNLIT) | TAKES(JOINT) | TAKES(MAIN) | TAKES(PLATE) | TAKES(TOLERANCE) | TAKES(UP) |
-               TAKES(SWAP_YZ) | TAKES(INVERT_V) | TAKES(INVERT_WINDING) | TAKES(ASSETS) | TAKES(JSON),
+               TAKES(UNLIT) | TAKES(LABEL) | TAKES(JOINT) | TAKES(MAIN) | TAKES(PLATE) | TAKES(TOLERANCE) |
+               TAKES(UP) | TAKES(SWAP_YZ) | TAKES(INVERT_V) | TAKES(INVERT_WINDING) | TAKES(ASSETS) |
+               TAKES(JSON),
     .option_help =
         {
             [OPTION_JSON] = "Prints the node's name and the model's report as one line of JSON.",

@@ -47,8 +47,9 @@ const struct command RENDER_COMMAND = {
     .summary = "Draw the scene to a picture or a video.",
     .details =
         "The colour pass is written to the file that -o names, and so is any other pass if it is the only "
-        "one. With -o OUT.png and several passes, the others are written to OUT.depth.png, OUT.normal.png "
-        "and OUT.id.png. The depth scale and the node name for each id are written to OUT.passes.json.\n"
+        "one. With -o OUT.png and several passes, the others are written to OUT.depth.png, OUT.normal.png, "
+        "OUT.id.png, OUT.label.png and OUT.position.npy. The depth scale and the node name for each id are "
+        "written to OUT.passes.json.\n"
         "A video shows the scene's clips from --time on. A WebP is a video if --duration, --fps, --frames or "
         "--turntable is given. MP4 and WebM need ffmpeg.",
     .options = FRAME_OPTIONS | TAKES(TIME) | SCENE_VIDEO_OPTIONS,

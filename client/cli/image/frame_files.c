@@ -5,12 +5,13 @@
 #include "client/cli/option_values.h"
 #include "client/cli/output.h"
 #include "client/cli/print.h"
+#include "npy_write.h"
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 720
 
-static const char *const PASSES[] = {"color", "depth", "normal", "id", NULL};
-static const char *const BLOBS[] = {"png", "depth", "normal", "id", NULL};
+static const char *const PASSES[] = {"color", "depth", "normal", "id", "label", "position", NULL};
+static const char *const BLOBS[] = {"png", "depth", "normal", "id", "label", "position", NULL};
 
 static bool add_passes_param(const struct arguments *arguments, cJSON *params, GError **error)
 {
@@ -20,7 +21,8 @@ static bool add_passes_param(const struct arguments *arguments, cJSON *params, G
     cJSON *passes = cJSON_AddArrayToObject(params, "passes");
     for (char **name = names; *name; name++) {
         if (!g_strv_contains(PASSES, *name))
-            return fail_option(arguments, OPTION_PASSES, "any of color,depth,normal,id", error);
+            return fail_option(arguments, OPTION_PASSES, "any of color,depth,normal,id,label,position",
+                               error);
         json_append(passes, cJSON_CreateString(*name));
     }
     return true;
@@ -34,7 +36,8 @@ static bool check_lossless(const cJSON *params, struct encoding encoding, GError
     cJSON_ArrayForEach(pass, passes)
         has_color |= g_str_equal(pass->valuestring, "color");
     return has_color || encoding.format == FORMAT_PNG ||
-           fail_usage(error, "the depth, normal and id passes are always PNG");
+           fail_usage(error,
+                      "the depth, normal, id and label passes are always PNG, and position is NumPy's .npy");
 }
 
 /* A camera that has only a lens is the scene's own in all else. */
@@ -50,6 +53,8 @@ static bool add_lens_params(const struct arguments *arguments, cJSON *params, GE
 bool frame_describe(const struct arguments *arguments, struct encoding encoding, cJSON *params,
                     GError **error)
 {
+    if (option_given(arguments, OPTION_OBJECTS))
+        cJSON_AddTrueToObject(params, "objects");
     return add_frame_params(arguments, DEFAULT_WIDTH, DEFAULT_HEIGHT, params, error) &&
            add_passes_param(arguments, params, error) && check_lossless(params, encoding, error) &&
            add_number_param(arguments, OPTION_DEPTH_SCALE, "depth_scale", params, error) &&
@@ -63,14 +68,16 @@ bool frame_check_video(const cJSON *params, GError **error)
         if (!g_str_equal(pass->valuestring, "color"))
             return fail_usage(error, "a video holds only the color pass, and not %s", pass->valuestring);
     }
-    return true;
+    return !json_get(params, "objects") ||
+           fail_usage(error, "--objects is for a picture, and not for a video");
 }
 
 bool frame_has_several_files(const cJSON *params)
 {
     const cJSON *passes = json_get(params, "passes");
     const char *first = cJSON_GetStringValue(cJSON_GetArrayItem(passes, 0));
-    return cJSON_GetArraySize(passes) > 1 || g_strcmp0(first, "depth") == 0 || g_strcmp0(first, "id") == 0;
+    return cJSON_GetArraySize(passes) > 1 || g_strcmp0(first, "depth") == 0 || g_strcmp0(first, "id") == 0 ||
+           json_get(params, "objects");
 }
 
 static unsigned count_passes(const cJSON *result)
@@ -81,12 +88,14 @@ static unsigned count_passes(const cJSON *result)
     return count;
 }
 
-/* Saves the depth scale and the names of the ids, which are needed to read those two pictures. */
+/* Saves the depth scale and the names of the ids, which are needed to read those two pictures, and the
+ * objects. */
 static bool save_pass_metadata(const cJSON *result, const char *beside, cJSON *files, GError **error)
 {
     g_autoptr(cJSON) metadata = cJSON_CreateObject();
     cJSON_AddItemReferenceToObject(metadata, "depth_scale", json_get(result, "depth_scale"));
     cJSON_AddItemReferenceToObject(metadata, "ids", json_get(result, "ids"));
+    cJSON_AddItemReferenceToObject(metadata, "objects", json_get(result, "objects"));
     if (!metadata->child)
         return true;
     g_autofree char *path = picture_name_with(beside, "passes", "json");
@@ -96,6 +105,28 @@ static bool save_pass_metadata(const cJSON *result, const char *beside, cJSON *f
     return output_save(line, strlen(line), path, error);
 }
 
+static bool save_position(const struct diorama_reply *frame, const cJSON *result, const char *path,
+                          GError **error)
+{
+    size_t size;
+    const void *floats = diorama_reply_blob(frame, "position", &size);
+    double width = cJSON_GetNumberValue(json_get(result, "width"));
+    double height = cJSON_GetNumberValue(json_get(result, "height"));
+    if (!floats || (double)size != sizeof(float[3]) * width * height)
+        return fail(error, STATUS_FAILED, "cannot write %s: the reply has no positions", path);
+    g_autoptr(GBytes) file = npy_of_image(floats, (unsigned)width, (unsigned)height, 3);
+    return output_save(g_bytes_get_data(file, NULL), g_bytes_get_size(file), path, error);
+}
+
+/* Positions are no picture, so they never take a picture's name. */
+static char *file_of_pass(const char *pass, const cJSON *result, const char *path)
+{
+    bool is_position = g_str_equal(pass, "position");
+    if (g_str_equal(pass, "color") || (count_passes(result) == 1 && !(is_position && is_picture_name(path))))
+        return g_strdup(path);
+    return picture_name_with(path, pass, is_position ? "npy" : "png");
+}
+
 /* The colour comes last, so that whoever waits for it finds the rest. */
 static bool save_passes(struct encoding encoding, const struct diorama_reply *frame, const cJSON *result,
                         const char *path, cJSON *files, GError **error)
@@ -103,10 +134,12 @@ static bool save_passes(struct encoding encoding, const struct diorama_reply *fr
     for (size_t i = G_N_ELEMENTS(BLOBS) - 1; i-- > 0;) {
         if (!json_get(result, BLOBS[i]))
             continue;
-        g_autofree char *file =
-            i == 0 || count_passes(result) == 1 ? g_strdup(path) : picture_name_with(path, PASSES[i], "png");
-        if (!encoding_save_blob(i == 0 ? encoding : (struct encoding){FORMAT_PNG}, frame, BLOBS[i], file,
-                                error))
+        g_autofree char *file = file_of_pass(PASSES[i], result, path);
+        struct encoding own = i == 0 ? encoding : (struct encoding){FORMAT_PNG};
+        bool saved = g_str_equal(PASSES[i], "position")
+                         ? save_position(frame, result, file, error)
+                         : encoding_save_blob(own, frame, BLOBS[i], file, error);
+        if (!saved)
             return false;
         cJSON_AddStringToObject(files, PASSES[i], file);
     }

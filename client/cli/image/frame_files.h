@@ -6,8 +6,8 @@
 #include "protocol/json.h"
 
 #define FRAME_OPTIONS                                                                                        \
-    (TAKES(OUTPUT) | TAKES(SIZE) | TAKES(NO_ANTIALIAS) | TAKES(PASSES) | TAKES(DEPTH_SCALE) | TAKES(JSON) |  \
-     ENCODING_OPTIONS | LOOK_OPTIONS | TAKES(APERTURE) | TAKES(FOCUS))
+    (TAKES(OUTPUT) | TAKES(SIZE) | TAKES(NO_ANTIALIAS) | TAKES(PASSES) | TAKES(OBJECTS) |                    \
+     TAKES(DEPTH_SCALE) | TAKES(JSON) | ENCODING_OPTIONS | LOOK_OPTIONS | TAKES(APERTURE) | TAKES(FOCUS))
 
 /* Rows of `option_help` for those options. */
 /* clang-format off */
@@ -27,8 +27,8 @@ bool frame_check_video(const cJSON *params, GError **error);
 /* Whether a frame asked for with these parameters is more than one file. */
 bool frame_has_several_files(const cJSON *params);
 
-/* Saves the colour, or the only pass, as `path`, and the rest beside it: a.png has a.depth.png, a.normal.png
- * and a.id.png, with the depth scale and the ids' names in a.passes.json. Only the colour follows `encoding`.
- * Prints what it wrote. */
+/* Saves the colour, or the only pass, as `path`, and the rest beside it: a.png has a.depth.png,
+ * a.position.npy and so on, with the depth scale, the ids' names and the objects in a.passes.json. Only the
+ * colour follows `encoding`. Prints what it wrote. */
 bool frame_save(const struct arguments *arguments, struct encoding encoding,
                 const struct diorama_reply *frame, const char *path, GError **error);
