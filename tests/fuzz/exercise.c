@@ -27,7 +27,8 @@ static void look_at(const struct snapshot *snapshot, struct moment moment)
 static void plan(struct scene *scene, double seconds)
 {
     struct snapshot snapshot = scene_snapshot(scene);
-    struct frame_options options = {{64, 48, .outputs = 1 << OUTPUT_COLOR | 1 << OUTPUT_ID}, {seconds}};
+    struct frame_options options = {{64, 48, .outputs = 1 << OUTPUT_COLOR | 1 << OUTPUT_ID, .objects = true},
+                                    {seconds}};
     struct frame frame;
     struct error err = {0};
     if (frame_plan(&frame, &snapshot, &options, &err))
@@ -42,6 +43,7 @@ static void plan(struct scene *scene, double seconds)
 static struct node *set_in_motion(const struct node *resting, const struct block *block)
 {
     struct node *node = node_copy(resting);
+    node->label = 1;
     node->variant = block->counts[TABLE_VARIANTS] ? g_strdup("0") : NULL;
     struct playback playbacks[] = {
         {g_strdup("0"), .speed = 1, .weight = 0.5, .loop = true},
