@@ -6,13 +6,17 @@ import contextlib
 import os
 import random
 import time
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ._connection import Connection
-from ._messages import TOKEN_VARIABLE, Error, Message, Object, Params, encode, error_from, request_line, unwrap
+from ._encoding import encode
+from ._frame import Frame
+from ._messages import TOKEN_VARIABLE, Error, Message, Object, Params, error_from, request_line, unwrap
+from ._methods import Methods
 from ._side_files import FilePath, SideFiles
 from ._styles import read_style, style_file_of, with_images
 
@@ -30,7 +34,7 @@ class Notification(NamedTuple):
     params: Object
 
 
-class Client:
+class Client(Methods):
     """A connection to a daemon. It starts in a private scene, and only one thread may use it at a time.
 
     `address` is HOST:PORT or unix:PATH. A call raises TimeoutError if the daemon stays silent for `timeout`
@@ -52,7 +56,9 @@ class Client:
         self._replies: deque[Message] = deque()
         self._sent = self._answered = 0
         self._images: dict[str, tuple[Path, int, int]] = {}  # for each asset, the file that it holds
-        self._connection = Connection(address, self.timeout, self._deliver)
+        self._array_streams: set[str] = set()  # those whose frames are not copied into bytes
+        client: Client = weakref.proxy(self)  # so that dropping a client closes its socket at once
+        self._connection = Connection(address, self.timeout, lambda message: client._deliver(message))
         try:
             if token or self.wait > 0:  # the answer also says whether there is room for the connection
                 self._call_once("auth", {"token": token} if token else {})
@@ -86,26 +92,26 @@ class Client:
     def call(self, method: str, /, **params: Any) -> Object:
         """Returns the method's result, or raises Error.
 
-        Bytes, arrays and open binary files, anywhere in `params`, travel as attachments. With binary=True
+        Files and arrays in bulk travel as attachments, and small arrays as lists. With binary=True
         the result's blobs come back as bytes. Replies to earlier `send` calls are kept for `result`.
         """
-        parts = encode(params)  # once, since a pipe cannot be read again
+        parts = encode(method, params)  # once, since a pipe cannot be read again
         return self._retry_while_busy(lambda: self._exchange(method, parts))
 
     def _call_once(self, method: str, params: Object) -> Object:
-        return self._exchange(method, encode(params))
+        return self._exchange(method, encode(method, params))
 
-    def _exchange(self, method: str, params: Params) -> Object:
+    def _exchange(self, method: str, params: Params, convert: Callable[[memoryview], object] = bytes) -> Object:
         self._send(method, params)
         self._connection.reset_on_close(True)
         while self._answered < self._sent:
             self._receive()
         self._connection.reset_on_close(False)
-        return unwrap(self._replies.pop().resolved())
+        return unwrap(self._replies.pop().resolved(convert))
 
     def send(self, method: str, /, **params: Any) -> None:
         """Sends a request without waiting for its reply."""
-        self._send(method, encode(params))
+        self._send(method, encode(method, params))
         self._connection.reset_on_close(False)
 
     def _send(self, method: str, params: Params) -> None:
@@ -186,6 +192,21 @@ class Client:
             with contextlib.suppress(ConnectionError):  # the stream went with the connection
                 self.call("stream.stop", name=name)
             self._take_notifications(name)
+
+    def _capture(self, params: Object) -> Frame | list[Frame]:
+        parts = encode("frame.render", {**params, "format": "raw", "binary": True})
+        result = self._retry_while_busy(lambda: self._exchange("frame.render", parts, memoryview))
+        return [Frame(view) for view in result["views"]] if "views" in result else Frame(result)
+
+    @contextlib.contextmanager
+    def _capture_stream(self, params: Object) -> Iterator[Iterator[Frame]]:
+        name = params.get("name") or "main"
+        self._array_streams.add(name)
+        try:
+            with self.stream(**{**params, "name": name, "format": "raw"}) as frames:
+                yield map(Frame, frames)
+        finally:
+            self._array_streams.discard(name)
 
     def _next_frame(self, stream: str) -> Object:
         while not (arrived := self._take_notifications(stream)):
@@ -271,7 +292,9 @@ class Client:
 
     def _deliver(self, message: Message) -> None:
         if "method" in message.header:
-            self.notifications.append(Notification(message.header["method"], message.resolved().get("params", {})))
+            as_arrays = message.header.get("params", {}).get("stream") in self._array_streams
+            params = message.resolved(memoryview if as_arrays else bytes).get("params", {})
+            self.notifications.append(Notification(message.header["method"], params))
         else:
             self._replies.append(message)
             self._answered += 1

@@ -1,10 +1,6 @@
 """Requests as bytes, and replies as results or errors."""
 
-import array
-import io
 import json
-import os
-import stat
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -48,26 +44,6 @@ class Message(NamedTuple):
 
 def size_of(part: memoryview | FileBlob) -> int:
     return part.size if isinstance(part, FileBlob) else part.nbytes
-
-
-def encode(params: Object) -> Params:
-    attachments: list[memoryview | FileBlob] = []
-    total = 0
-
-    def attach(value: object) -> Object:
-        nonlocal total
-        if isinstance(value, (bytes, bytearray, memoryview, array.array)):
-            attachments.append(memoryview(value).cast("B"))
-        elif isinstance(value, (io.BufferedReader, io.FileIO)):
-            status = os.fstat(value.fileno())
-            attachments.append(FileBlob(value.fileno(), status.st_size) if stat.S_ISREG(status.st_mode)
-                               else memoryview(value.read()))  # a pipe has no size
-        else:
-            raise TypeError(f"a {type(value).__name__} is neither JSON, bytes nor an open binary file")
-        offset, total = total, total + size_of(attachments[-1])
-        return {"offset": offset, "length": total - offset}
-
-    return Params(json.dumps(params, default=attach, allow_nan=False, separators=(",", ":")), attachments)
 
 
 def request_line(number: int, method: str, params: Params) -> memoryview:
