@@ -137,7 +137,7 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_AT] = {"at", "X,Y,Z",
                    "The node's position relative to its parent, in scene units. Default: 0,0,0."},
     [OPTION_TURN] = {"turn", "DEGREES",
-                     "The node's rotation about the vertical Y axis, in degrees, counter-clockwise as seen "
+                     "The node's rotation about the scene's up axis, in degrees, counter-clockwise as seen "
                      "from above. Default: 0."},
     [OPTION_SCALE] = {"scale", "S|X,Y,Z",
                       "The node's scale, as one factor or as a factor for each axis. Default: 1."},

@@ -20,15 +20,20 @@ static bool add_vector_param(const struct arguments *arguments, enum option opti
     return true;
 }
 
-static bool add_rotation_param(const struct arguments *arguments, cJSON *node, GError **error)
+static bool add_rotation_param(struct session *session, const struct arguments *arguments, cJSON *node,
+                               GError **error)
 {
     if (!option_given(arguments, OPTION_TURN))
         return true;
     double degrees = 0;
     if (!read_number(arguments, OPTION_TURN, -INFINITY, INFINITY, "a number of degrees", &degrees, error))
         return false;
-    double half = degrees / 360 * M_PI;
-    json_add(node, "rotation", json_numbers((double[]){0, sin(half), 0, cos(half)}, 4));
+    g_autoptr(cJSON) scene = NULL;
+    if (!session_call(session, "scene.get", NULL, &scene, error))
+        return false;
+    double half = degrees / 360 * M_PI, rotation[4] = {[3] = cos(half)};
+    rotation[g_strcmp0(json_get_string(scene, "up_axis"), "z") == 0 ? 2 : 1] = sin(half);
+    json_add(node, "rotation", json_numbers(rotation, 4));
     return true;
 }
 
@@ -53,12 +58,13 @@ static bool add_label_param(const struct arguments *arguments, cJSON *node, GErr
     return true;
 }
 
-bool new_node_describe(const struct arguments *arguments, cJSON *node, GError **error)
+bool new_node_describe(struct session *session, const struct arguments *arguments, cJSON *node,
+                       GError **error)
 {
     if (option_given(arguments, OPTION_PARENT))
         cJSON_AddStringToObject(node, "parent", option_value(arguments, OPTION_PARENT));
     return add_vector_param(arguments, OPTION_AT, "translation", node, error) &&
-           add_rotation_param(arguments, node, error) &&
+           add_rotation_param(session, arguments, node, error) &&
            add_vector_param(arguments, OPTION_SCALE, "scale", node, error) &&
            add_label_param(arguments, node, error) && add_material_param(arguments, node, error) &&
            add_joints_param(arguments, node, error);

@@ -313,7 +313,7 @@ struct draw_list {
     float screen_projection[16];
     struct affine camera_pose;
     struct draw_lens lens;
-    uint32_t orthographic, tone_mapping;
+    uint32_t orthographic, tone_mapping, up_axis;
     float aperture, focus;
     float exposure, seconds;
     float default_light, ambient[3];

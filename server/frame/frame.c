@@ -35,6 +35,7 @@ static void finish_header(struct planner *planner)
                         ? list->covered
                         : frustum_covered_pixels(&planner->blended, format->width, format->height, margin);
     list->orthographic = frustum->orthographic;
+    list->up_axis = settings->up_axis;
     list->tone_mapping = settings->tone_mapping;
     list->exposure = (float)settings->exposure;
     list->seconds = (float)planner->evaluation->moment.seconds;
@@ -203,12 +204,15 @@ bool frame_plan(struct frame *frame, const struct snapshot *snapshot, const stru
     struct settings *settings = settings_for(snapshot, options->look, err);
     if (!settings)
         return false;
+    bool is_turned = settings->up_axis != snapshot_up_axis(snapshot); /* by the look */
+    struct snapshot turned = is_turned ? snapshot_with_settings(snapshot, settings) : (struct snapshot){0};
+    const struct evaluation *shared = is_turned ? NULL : options->evaluation;
     struct evaluation own;
-    bool planned =
-        (options->evaluation || evaluation_build(&own, snapshot, options->moment, err)) &&
-        plan_evaluation(frame, options->evaluation ? options->evaluation : &own, settings, options, err);
-    if (!options->evaluation)
+    bool planned = (shared || evaluation_build(&own, is_turned ? &turned : snapshot, options->moment, err)) &&
+                   plan_evaluation(frame, shared ? shared : &own, settings, options, err);
+    if (!shared)
         evaluation_clear(&own);
+    snapshot_clear(&turned);
     item_unref(settings);
     return planned;
 }

@@ -155,16 +155,15 @@ static bool fill_scene(struct call *call, struct error *err)
 /* The sensor reads 0 for what is too near, and infinity for what is too far or for nothing. */
 static struct blob *depth_file(const struct drake_params *params, const struct slice *raw, struct error *err)
 {
-    size_t width = (size_t)params->width.value, row_bytes = width * sizeof(float);
-    float least = (float)params->min_depth.value, most = (float)params->max_depth.value;
-    g_autofree float *depths =
-        memory_admit(2 * raw->size, err) ? g_memdup2(slice_data(raw), raw->size) : NULL;
-    if (!depths)
+    if (!memory_admit(2 * raw->size, err))
         return NULL;
-    for (float *depth = depths; depth < depths + raw->size / sizeof(float); depth++)
-        *depth = *depth == 0 || *depth >= most ? INFINITY : *depth <= least ? 0 : *depth;
+    size_t count = raw->size / sizeof(float);
+    float least = (float)params->min_depth.value, most = (float)params->max_depth.value;
+    g_autofree float *depths = g_memdup2(slice_data(raw), raw->size);
+    for (size_t i = 0; i < count; i++)
+        depths[i] = depths[i] == 0 || depths[i] >= most ? INFINITY : depths[i] <= least ? 0 : depths[i];
     struct blob_writer writer = {0};
-    float_tiff_write_header(&writer, (uint32_t)width, (uint32_t)(raw->size / row_bytes));
+    float_tiff_write_header(&writer, (uint32_t)params->width.value, (uint32_t)params->height.value);
     blob_writer_append(&writer, depths, raw->size);
     return blob_writer_finish(&writer, err);
 }

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "model/world.h"
+
 #define GOLDEN 0.6180339887498949
 #define SKY_FLOOR 1e-5f
 
@@ -124,7 +126,8 @@ static uint32_t coprime_stride(uint32_t count)
 static struct vec bounce_direction(const struct draw_list *list, uint32_t index)
 {
     uint32_t count = (uint32_t)list->format.samples, point = index * coprime_stride(count) % count;
-    return affine_pull_back(&list->camera_pose, on_sphere((point + 0.5) / count, fraction(GOLDEN, point)));
+    struct vec level = on_sphere((point + 0.5) / count, fraction(GOLDEN, point));
+    return affine_pull_back(&list->camera_pose, world_from_level(level, list->up_axis));
 }
 
 static bool is_indoors(const struct draw_sky *sky)

@@ -35,6 +35,7 @@ struct ground_shadow {
 
 struct section_plane {
     bool is_on, has_point; /* without one, it goes through the middle of the scene */
+    bool has_normal;       /* without one, it cuts the front away */
     struct vec point, normal;
     float cap_color[4];
 };

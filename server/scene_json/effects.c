@@ -39,8 +39,8 @@ static const struct field GROUND_SHADOW_FIELDS[] = {
 static const struct field SECTION_FIELDS[] = {
     {PARAM(section_params, point),
      "A point of the plane, in world space. Without it, the plane goes through the middle of the scene."},
-    {PARAM(section_params, normal), "The direction from the plane to the side that is cut away.",
-     .fallback = "[0, 0, 1]"},
+    {PARAM(section_params, normal), "The direction from the plane to the side that is cut away. Without it, "
+                                    "that is the front: +Z, or -Y in a Z-up scene."},
     {PARAM(section_params, cap_color),
      "The colour of the cut faces of closed solids. They are opaque, but an alpha of 0 leaves the solids "
      "open.",
@@ -118,8 +118,8 @@ static struct section_plane section_from(const struct effect_param *effect)
 {
     struct section_params defaults = {0};
     const struct section_params *params = params_of(effect, SECTION_FIELDS, &defaults);
-    struct section_plane section = {is_on(effect), params->point.given, params->point.value,
-                                    params->normal.value};
+    struct section_plane section = {is_on(effect), params->point.given, params->normal.given,
+                                    params->point.value, params->normal.value};
     memcpy(section.cap_color, params->cap_color.value, sizeof section.cap_color);
     return section;
 }

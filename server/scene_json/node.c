@@ -24,9 +24,8 @@ const struct field NODE_FIELDS[] = {
     LABEL_FIELD(node_params, "The number, from 1 to 65535, that the `label` pass shows for the node and for "
                              "its descendants that have none of their own. A null removes it."),
     {PARAM(node_params, billboard),
-     "Whether the node turns about its origin, with its descendants, so that +Z faces the camera and +Y is "
-     "up in "
-     "the picture. Its own `rotation` is then relative to the camera.",
+     "Whether the node turns about its origin, with its descendants, so that its front, which is +Z or in a "
+     "Z-up scene -Y, faces the camera. Its own `rotation` is then relative to the camera.",
      .initial = "false"},
     {PARAM(node_params, screen),
      "A point of the picture, from `[0, 0]` at the top left to `[1, 1]` at the bottom right. The node and "

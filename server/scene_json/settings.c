@@ -66,6 +66,8 @@ bool settings_assign(struct settings *settings, const struct settings_params *pa
     ASSIGN(settings->environment_intensity, params->environment_intensity);
     ASSIGN(settings->environment_rotation, params->environment_rotation);
     update_shading(settings, &params->shading);
+    if (!settings->section.has_normal)
+        settings->section.normal = world_from_level(vec(0, 0, 1), settings->up_axis);
     return background_assign(&settings->background, &params->background, err);
 }
 

@@ -4,8 +4,8 @@
 
 const struct field TEXT_FIELDS[] = {
     {PARAM(text_params, text),
-     "Text to show, instead of a shape. It may have several lines. It lies in XY and faces +Z, and its "
-     "default material is black and unlit. A character that the font lacks is a warning.",
+     "Text to show, instead of a shape. It may have several lines. It stands upright and faces +Z, or -Y in "
+     "a Z-up scene. Its default material is black and unlit. A character that the font lacks is a warning.",
      .length = MAX_TEXT_BYTES},
     {PARAM(text_params, align), "The point of each line of `text` that is at x = 0.",
      .fallback = "\"center\"", .choices = CHOICES("left", "center", "right")},

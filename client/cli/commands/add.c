@@ -53,7 +53,7 @@ static bool run_add(struct session *session, const struct arguments *arguments, 
 {
     g_autoptr(cJSON) node = cJSON_CreateObject(), load = cJSON_CreateObject();
     g_auto(GStrv) side_file_folders = session_side_file_folders(session, arguments, error);
-    if (!side_file_folders || !new_node_describe(arguments, node, error) ||
+    if (!side_file_folders || !new_node_describe(session, arguments, node, error) ||
         !add_load_params(arguments, load, error))
         return false;
     g_autofree char *path = session_input_path(session, arguments->words[1]);

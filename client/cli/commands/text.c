@@ -56,8 +56,9 @@ static bool run_text(struct session *session, const struct arguments *arguments,
     if (!g_utf8_validate(arguments->words[1], -1, NULL))
         return fail_usage(error, "TEXT is not UTF-8; convert it with iconv");
     g_autoptr(cJSON) node = cJSON_CreateObject(), report = NULL;
-    g_autofree char *name =
-        new_node_describe(arguments, node, error) ? new_node_name(session, arguments, "text", error) : NULL;
+    g_autofree char *name = new_node_describe(session, arguments, node, error)
+                                ? new_node_name(session, arguments, "text", error)
+                                : NULL;
     if (!name)
         return false;
     cJSON_AddStringToObject(node, "name", name);
