@@ -1,6 +1,6 @@
 """bench.py BUILD [PART...]: measures time and memory on inputs of its own. The parts are models, looks, measures,
-faces, ktx2, splats, nodes, chains, stored, sharing, edits, latency, huge and idle. Its status is 1 if a figure misses
-its goal."""
+faces, ktx2, splats, nodes, chains, stored, sharing, edits, latency, huge, dataset and idle. Its status is 1 if a figure
+misses its goal."""
 
 import json
 import multiprocessing
@@ -437,6 +437,29 @@ def huge(side=8192):
     check_target("huge frame, kept 15 seconds later", max(row["kept MB"] for row in rows.values()), " MB", 64)
 
 
+def dataset_costs(count):
+    with tempfile.TemporaryDirectory() as folder, start() as daemon:
+        model = str(model_file(BUILD / "bench", "stl", 200).resolve())
+        recipe = Path(folder, "recipe.json")
+        recipe.write_text(json.dumps({
+            "count": count, "size": 64, "light": True, "backgrounds": ["random"],
+            "nodes": {"ball": {"model": model, "count": 3, "size": 1, "position": [[-1, 1], 0, [-1, 1]]}}}))
+        command = [BUILD / "diorama", "dataset", recipe, "-o", Path(folder, "out"), "--server", daemon.address]
+        with (subprocess.Popen(command, stdout=subprocess.DEVNULL) as run, Peak(run.pid) as own,
+              Peak(daemon.process.pid) as daemons):
+            total, status = timed(run.wait)
+    assert status == 0
+    return {"frame": total / count, "CLI MB": own.bytes / MB, "rest MB": daemons.bytes / MB}
+
+
+def dataset():
+    counts = (500, 5_000)
+    few, many = rows = [dataset_costs(count) for count in counts]
+    print_table("data set frames", [f"{count:,}" for count in counts], rows)
+    for key, label in (("CLI MB", "the command's"), ("rest MB", "the daemon's and its workers'")):
+        check_target(f"data set, {label} peak memory for ten times the frames", many[key] / few[key], "x", 1.2)
+
+
 def idle():
     with start() as daemon:
         time.sleep(12)  # until the renderers have dropped their caches
@@ -448,7 +471,7 @@ def idle():
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (models, looks, measures, faces, ktx2, splats, nodes, chains, stored,
-                                              sharing, edits, latency, huge, idle)}
+                                              sharing, edits, latency, huge, dataset, idle)}
     print("Times are in milliseconds.")
     for name in sys.argv[2:] or parts:
         parts[name]()

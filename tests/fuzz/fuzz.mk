@@ -36,6 +36,9 @@ HARNESS_LIBRARIES = $(IMPORT_LIBRARIES) $(call libraries,assimp libuv libmicroht
 $(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(DRIVER) $(BUILD)/harness.a $(BUILD)/core.a
 	@mkdir -p $(@D)
 	$(LINK) $(HARNESS_LIBRARIES)
+$(BUILD)/fuzz/recipe: $(BUILD)/obj/tests/fuzz/fuzz_recipe.o $(DRIVER) $(BUILD)/cli.a $(BUILD)/libdiorama.a
+	@mkdir -p $(@D)
+	$(LINK) $(call libraries)
 $(BUILD)/fuzz/write_block: $(BUILD)/obj/tests/fuzz/write_block.o $(BUILD)/harness.a $(BUILD)/core.a
 	@mkdir -p $(@D)
 	$(LINK) $(HARNESS_LIBRARIES)

@@ -29,6 +29,12 @@ RECORDED = ["3mf", "animation", "assimp_files", "cameras", "classic_files", "com
             "cad", "image_formats", "exporter_habits", "dae", "back_faces", "3mf_slicers", "archives", "splat_files",
             "calibration", "distortion",
             "urdf", "joints"]
+RECIPES = [
+    {"models": ["a", "b"], "pose": {"rotation": "any", "size": 1}, "cameras": "ring", "format": "jpeg", "quality": 80,
+     "environments": "skies", "look": {"exposure": [0.5, 1]}, "light": {"color": ["#ffffff"], "ambient": 0.2}},
+    {"scene": "a.json", "cameras": [{"eye": [0, 0, 5]}, {"node": "arm"}], "time": [0, 2], "depth_scale": 0.01,
+     "intrinsics": {"fx": 90, "fy": 90, "cx": 31.5, "cy": 23.5, "width": 64, "height": 48}, "normals": True},
+]
 PAD, PADDING = b"<pad>", b" " * 40000  # as in fuzz_wire.c
 IMAGE_STARTS = (b"\x89PNG", b"#?", b"\xabKTX", b"DDS ", b"II", b"MM")
 BY_START = {b"Caligari": "cob-fbx", b"Kaydara": "cob-fbx", b"; FBX": "cob-fbx", b"ply": "ply"}
@@ -172,6 +178,9 @@ def write_seeds(folder):
     for case in sorted(filter(Path.is_dir, CASES.iterdir())) + [ROOT / "examples/models"]:
         seeds.add_folder(case)
     seeds.add("font", font_seed())
+    for recipe in RECIPES:
+        seeds.add("recipe", json.dumps(recipe).encode())
+    seeds.add("recipe", (ROOT / "examples/workbench.json").read_bytes())
     for request in http_seeds():
         seeds.add("http", request)
     seeds.add_examples()

@@ -25,4 +25,5 @@ HARNESSES = {
     "wire": "wire",
     "http": "http",
     "commands": "commands",
+    "recipe": "recipe",
 }

@@ -27,7 +27,8 @@ def test_a_finding_stays_fixed(finding):
     ("wire", b'\x11\x81\x97\0\0\0\0{"method": "scene.get"}'),
     ("commands", b'{"method": "style.resolve", "params": {"style": "technical"}}'),
     ("font", font_seed()),
+    ("recipe", b'{"models": "shapes", "cameras": "ring"}'),
     ("http", b"".join(http_seeds())),
-], ids=["commands", "lines", "websocket", "styles", "font", "http"])
+], ids=["commands", "lines", "websocket", "styles", "font", "recipe", "http"])
 def test_the_stand_ins_still_fit_the_daemon(harness, content, tmp_path):
     replay(harness, write(tmp_path / "input", content))

@@ -7,7 +7,7 @@
 /* The help lists the commands in this order. */
 /* clang-format off */
 #define EACH_COMMAND(X) \
-    X(THUMB) X(INSPECT) X(VIEW) X(DIFF) X(RUN) X(ADD) X(TEXT) X(PLACE) X(REMOVE) X(CLEAR) X(LIST) \
+    X(THUMB) X(INSPECT) X(DATASET) X(VIEW) X(DIFF) X(RUN) X(ADD) X(TEXT) X(PLACE) X(REMOVE) X(CLEAR) X(LIST) \
     X(SCENE) X(SCENES) X(CAMERA) X(RENDER) X(WATCH) X(CALL) X(HELP) X(COMPLETE)
 /* clang-format on */
 
