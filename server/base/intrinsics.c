@@ -1,10 +1,13 @@
 #include "base/intrinsics.h"
 
+#include <string.h>
+
 #include "base/geometry.h"
 
 #define WIDEST_DEGREES 85
 #define TOLERANCE 1e-6 /* pixels */
 #define MAX_TRIALS 60
+#define CANCELLING 0.05 /* how near a zero must be to a pole, as a share of its squared radius */
 
 /* A ray, where the lens moves it to, and the derivatives of that. */
 struct bent_ray {
@@ -21,22 +24,40 @@ unsigned intrinsics_term_count(const struct intrinsics *k)
     return count == 0 ? 0 : count <= K4 ? K4 : count <= S1 ? S1 : DISTORTION_TERMS;
 }
 
-static double divisor(const double *d, double r2)
+/* 1 + a r2 + b r2^2 + c r2^3 */
+struct cubic {
+    double a, b, c;
+};
+
+static struct cubic dividend(const double *d)
 {
-    return 1 + r2 * (d[K4] + r2 * (d[K5] + r2 * d[K6]));
+    return (struct cubic){d[K1], d[K2], d[K3]};
+}
+
+static struct cubic divisor(const double *d)
+{
+    return (struct cubic){d[K4], d[K5], d[K6]};
+}
+
+static double value_at(struct cubic p, double r2)
+{
+    return 1 + r2 * (p.a + r2 * (p.b + r2 * p.c));
+}
+
+static double slope_at(struct cubic p, double r2)
+{
+    return p.a + r2 * (2 * p.b + 3 * r2 * p.c);
 }
 
 static double radial_factor(const double *d, double r2)
 {
-    return (1 + r2 * (d[K1] + r2 * (d[K2] + r2 * d[K3]))) / divisor(d, r2);
+    return value_at(dividend(d), r2) / value_at(divisor(d), r2);
 }
 
 static struct bent_ray bend(const double *d, double x, double y)
 {
     double r2 = x * x + y * y, factor = radial_factor(d, r2);
-    double slope =
-        (d[K1] + r2 * (2 * d[K2] + 3 * r2 * d[K3]) - factor * (d[K4] + r2 * (2 * d[K5] + 3 * r2 * d[K6]))) /
-        divisor(d, r2);
+    double slope = (slope_at(dividend(d), r2) - factor * slope_at(divisor(d), r2)) / value_at(divisor(d), r2);
     /* The radial and prism terms change with r2 by these slopes. */
     double x_slope = x * slope + d[S1] + 2 * r2 * d[S2], y_slope = y * slope + d[S3] + 2 * r2 * d[S4];
     double cross = 2 * (d[P1] * x + d[P2] * y);
@@ -58,11 +79,9 @@ static double bent_radius(const double *d, double degrees)
     return radius * radial_factor(d, radius * radius);
 }
 
-/* A fitted rational model may have a pole that a zero all but cancels. That is a blip and not a fold, so the
- * search steps over it, and stops only where the radius falls twice running. */
-double intrinsics_fold_radius(const struct intrinsics *k)
+/* A rational model may have a brief ripple, so the search stops only where the radius falls twice running. */
+static double find_fold(const double *d)
 {
-    const double *d = k->distortion;
     int degree = 0;
     for (double here = 0, next = bent_radius(d, 1); degree < WIDEST_DEGREES; degree++) {
         double after = bent_radius(d, degree + 2);
@@ -77,6 +96,46 @@ double intrinsics_fold_radius(const struct intrinsics *k)
     return tan(RADIANS(angle));
 }
 
+static double root_near(struct cubic p, double r2)
+{
+    for (int i = 0; i < 20; i++)
+        r2 -= value_at(p, r2) / slope_at(p, r2);
+    return fabs(value_at(p, r2)) < 1e-9 ? r2 : NAN;
+}
+
+static struct cubic without_root(struct cubic p, double root)
+{
+    return (struct cubic){p.a + 1 / root, p.b + (p.a + 1 / root) / root};
+}
+
+/* Removes the pole that is nearest to the axis, if a zero lies beside it. */
+static bool cancel_pole(double *d)
+{
+    double r2 = 1e-3, widest = pow(tan(RADIANS(WIDEST_DEGREES)), 2);
+    while (r2 < widest && value_at(divisor(d), r2) > 0)
+        r2 *= 1.005;
+    double pole = root_near(divisor(d), r2), zero = root_near(dividend(d), pole);
+    if (!(r2 < widest && fabs(zero / pole - 1) < CANCELLING))
+        return false;
+    struct cubic above = without_root(dividend(d), zero), below = without_root(divisor(d), pole);
+    d[K1] = above.a;
+    d[K2] = above.b;
+    d[K4] = below.a;
+    d[K5] = below.b;
+    d[K3] = d[K6] = 0;
+    return true;
+}
+
+struct lens_inverse intrinsics_invert(const struct intrinsics *k)
+{
+    struct lens_inverse inverse = {0};
+    memcpy(inverse.smooth, k->distortion, sizeof inverse.smooth);
+    while (intrinsics_term_count(k) > K4 && inverse.pole_count < 3 && cancel_pole(inverse.smooth))
+        inverse.pole_count++;
+    inverse.fold_radius = find_fold(inverse.smooth);
+    return inverse;
+}
+
 static double determinant(const struct bent_ray *ray)
 {
     return ray->xx * ray->yy - ray->xy * ray->yx;
@@ -87,12 +146,11 @@ static double squared_miss(const struct bent_ray *ray, double x, double y)
     return (ray->bent_x - x) * (ray->bent_x - x) + (ray->bent_y - y) * (ray->bent_y - y);
 }
 
-/* Newton's method, from the axis outwards. A step is halved until it gets closer without crossing a fold, so
+/* Newton's method, starting from `ray`. A step is halved until it gets closer without crossing a fold, so
  * this also converges for the wide lenses on which the usual fixed-point iteration does not. */
-static struct bent_ray closest_ray(const double *d, double fold_radius, double x, double y,
-                                   double close_enough)
+static struct bent_ray closest_ray(const double *d, double fold_radius, struct bent_ray ray, double x,
+                                   double y, double close_enough)
 {
-    struct bent_ray ray = {.xx = 1, .yy = 1};
     double share = 1, miss = squared_miss(&ray, x, y);
     for (int i = 0; i < MAX_TRIALS && miss > close_enough; i++) {
         double dx = x - ray.bent_x, dy = y - ray.bent_y, scale = share / determinant(&ray);
@@ -107,17 +165,28 @@ static struct bent_ray closest_ray(const double *d, double fold_radius, double x
     return ray;
 }
 
-struct pixel_ray intrinsics_unproject(const struct intrinsics *k, double fold_radius, double column,
-                                      double row)
+struct pixel_ray intrinsics_unproject(const struct intrinsics *k, const struct lens_inverse *inverse,
+                                      double column, double row)
 {
-    double x = (column - k->cx) / k->fx, y = (row - k->cy) / k->fy;
+    double x = (column - k->cx) / k->fx, y = (row - k->cy) / k->fy, radius = inverse->fold_radius;
     double tolerance = TOLERANCE / fmax(k->fx, k->fy), close_enough = tolerance * tolerance;
-    struct bent_ray ray = closest_ray(k->distortion, fold_radius, x, y, close_enough);
-    if (squared_miss(&ray, x, y) <= close_enough)
-        return (struct pixel_ray){ray.x, ray.y, ray.yy / determinant(&ray), ray.xx / determinant(&ray), true};
-    /* Where the search gives up is erratic, so the fold's own ray is taken unless it is much worse. */
-    double to_fold = fold_radius / hypot(x, y);
-    struct bent_ray fold = bend(k->distortion, x * to_fold, y * to_fold);
-    ray = squared_miss(&fold, x, y) < 4 * squared_miss(&ray, x, y) ? fold : ray;
-    return (struct pixel_ray){ray.x, ray.y};
+    struct bent_ray ray =
+        closest_ray(inverse->smooth, radius, (struct bent_ray){.xx = 1, .yy = 1}, x, y, close_enough);
+    if (!(squared_miss(&ray, x, y) <= close_enough)) {
+        /* Where the search gives up is erratic, so the fold's own ray is taken unless it is much worse. */
+        struct bent_ray fold = bend(inverse->smooth, x * radius / hypot(x, y), y * radius / hypot(x, y));
+        ray = squared_miss(&fold, x, y) < 4 * squared_miss(&ray, x, y) ? fold : ray;
+        return (struct pixel_ray){ray.x, ray.y};
+    }
+    struct pixel_ray found = {ray.x, ray.y, ray.yy / determinant(&ray), ray.xx / determinant(&ray), true};
+    if (inverse->pole_count == 0)
+        return found;
+    /* A pole has a ray for every pixel, so the true terms are only used to refine one. Right beside a pole
+     * there may be none to find. */
+    ray = closest_ray(k->distortion, radius, bend(k->distortion, ray.x, ray.y), x, y, close_enough);
+    if (squared_miss(&ray, x, y) <= close_enough) {
+        found.x = ray.x;
+        found.y = ray.y;
+    }
+    return found;
 }

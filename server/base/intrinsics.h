@@ -16,9 +16,18 @@ struct intrinsics {
 /* How many terms OpenCV's shortest model with that distortion has: 0, 5, 8 or 12. */
 unsigned intrinsics_term_count(const struct intrinsics *k);
 
-/* The distance from the axis at which the polynomial turns back, so that farther rays would be folded over
- * nearer ones. It is that of a ray at 85 degrees if the polynomial never turns. */
-double intrinsics_fold_radius(const struct intrinsics *k);
+/* What must be known of a distortion to undo it. */
+struct lens_inverse {
+    /* The distance from the axis at which it turns back, so that farther rays would be folded over nearer
+     * ones. It is that of a ray at 85 degrees if it never turns. */
+    double fold_radius;
+    /* A fitted rational model often has poles that zeros all but cancel. These terms are without such pairs.
+     */
+    double smooth[DISTORTION_TERMS];
+    unsigned pole_count;
+};
+
+struct lens_inverse intrinsics_invert(const struct intrinsics *k);
 
 struct pixel_ray {
     double x, y;
@@ -26,5 +35,5 @@ struct pixel_ray {
     bool exists; /* if not, the pixel lies beyond the fold, and this is the nearest ray that there is */
 };
 
-struct pixel_ray intrinsics_unproject(const struct intrinsics *k, double fold_radius, double column,
-                                      double row);
+struct pixel_ray intrinsics_unproject(const struct intrinsics *k, const struct lens_inverse *inverse,
+                                      double column, double row);

@@ -259,7 +259,7 @@ struct draw_sky {
 /* A lens that distorts, or all zeros. See frame/lens.h. */
 struct draw_lens {
     struct intrinsics picture, pinhole;
-    double fold_radius;
+    struct lens_inverse inverse;
 };
 
 /* A distorted frame's blob starts with three struct draw_list, which share its sections. The first describes

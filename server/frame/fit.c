@@ -88,8 +88,8 @@ static void fit_plain(struct camera *camera, const struct evaluation *evaluation
  */
 static double share_in_view(const struct intrinsics *k, double x, double y)
 {
-    struct pixel_ray ray =
-        intrinsics_unproject(k, intrinsics_fold_radius(k), k->cx + k->fx * x, k->cy + k->fy * y);
+    struct lens_inverse inverse = intrinsics_invert(k);
+    struct pixel_ray ray = intrinsics_unproject(k, &inverse, k->cx + k->fx * x, k->cy + k->fy * y);
     return ray.exists ? CLAMP(hypot(ray.x, ray.y) / hypot(x, y), 1e-3, 1) : 1;
 }
 

@@ -231,7 +231,7 @@ struct vec frame_unproject(const struct frame *frame, uint32_t x, uint32_t y, do
     double across = window->left + (x + 0.5) / list->format.width * (window->right - window->left);
     double up = window->top - (y + 0.5) / list->format.height * (window->top - window->bottom);
     if (draw_lens_distorts(&list->lens)) {
-        struct pixel_ray ray = intrinsics_unproject(&list->lens.picture, list->lens.fold_radius, x, y);
+        struct pixel_ray ray = intrinsics_unproject(&list->lens.picture, &list->lens.inverse, x, y);
         across = ray.x;
         up = -ray.y;
     }

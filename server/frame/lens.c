@@ -18,7 +18,7 @@ struct survey {
 
 static struct pixel_ray take_in(struct box *rays, const struct draw_lens *lens, double column, double row)
 {
-    struct pixel_ray ray = intrinsics_unproject(&lens->picture, lens->fold_radius, column, row);
+    struct pixel_ray ray = intrinsics_unproject(&lens->picture, &lens->inverse, column, row);
     box_add_point(rays, vec(ray.x, ray.y, 0));
     return ray;
 }
@@ -84,7 +84,7 @@ bool lens_plan(struct draw_lens *lens, struct camera *camera, struct frame_forma
         return true;
     const struct intrinsics *k = &lens->picture;
     lens->picture = camera_intrinsics(camera, format->width, format->height);
-    lens->fold_radius = intrinsics_fold_radius(k);
+    lens->inverse = intrinsics_invert(k);
     struct survey survey = survey_rays(lens);
     struct box *rays = &survey.rays;
     double width = k->fx * box_size(rays).x, height = k->fy * box_size(rays).y;
@@ -94,7 +94,7 @@ bool lens_plan(struct draw_lens *lens, struct camera *camera, struct frame_forma
             "the distortion folds over %.3g degrees from the axis, which leaves most pixels without a "
             "ray; check that it is OpenCV's k1, k2, p1, p2, k3, and that the intrinsics' width and "
             "height are those of the calibration",
-            DEGREES(atan(lens->fold_radius)));
+            DEGREES(atan(lens->inverse.fold_radius)));
     double widening = MAX(width, height) / MAX(k->width, k->height);
     if (!(widening <= MAX_WIDENING))
         return error_set(
@@ -117,7 +117,7 @@ struct pixel_rect lens_picked_pixels(const struct draw_lens *lens, const struct 
 {
     const struct intrinsics *k = &lens->pinhole;
     struct pixel_ray ray =
-        intrinsics_unproject(&lens->picture, lens->fold_radius, format->pick_x, format->pick_y);
+        intrinsics_unproject(&lens->picture, &lens->inverse, format->pick_x, format->pick_y);
     uint32_t side = 2 * BORDER;
     double left = k->fx * ray.x + k->cx + 1 - BORDER, top = k->fy * ray.y + k->cy + 1 - BORDER;
     return (struct pixel_rect){(uint32_t)CLAMP(left, 0, k->width - side),

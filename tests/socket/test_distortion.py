@@ -187,6 +187,17 @@ def test_corners_beyond_a_fold_have_colour_but_no_surface(client, k1):
     assert client.call("frame.pick", x=0, y=0, **lens.frame) == {"node": None}
 
 
+@pytest.mark.parametrize("fitted", [[19.7817, -37.63108, -0.0001, 0.00016, -4.14703, 20.02428, -31.83089, -15.66932],
+                                    [-1.18808, -2.30283, 0.00014, -0.00036, -0.30652, -0.90431, -2.65621, -0.9611]])
+def test_a_pole_in_a_rational_fit_leaves_no_holes_or_stray_rays(client, fitted):
+    """cv2.calibrateCamera gave these for noisy pictures through `true`. Each has a pole inside the image."""
+    lens, true = Lens(fitted, 320, 240), Lens([-0.28, 0.08, 0, 0], 320, 240)
+    add_panel(client, "wall", "#00ff00", translation=[0, 0, 4], scale=50)
+    position = arrays(client, "position", **lens.frame)["position"]
+    assert np.abs(true.project(position) - lens.grid()).max() < 6
+    assert (np.abs(lens.project(position) - lens.grid()).max(axis=2) < 0.01).mean() > 0.98
+
+
 def test_an_automatic_camera_keeps_the_scene_within_a_pincushion(client):
     add_square(client, "a", "#ff0000", scale=[4, 3, 1])
     lens = Lens(LENSES["pincushion"])
@@ -224,3 +235,13 @@ def test_an_exported_scene_keeps_its_lens(daemon, client):
         other.call("scene.import", document=client.call("scene.export", binary=True)["document"])
         assert other.call("camera.get") == client.call("camera.get") and draw(other) == draw(client)
         assert other.call("camera.get")["intrinsics"]["distortion"] == LENSES["prism"][:12]
+
+
+def test_views_and_streams_show_the_same_lens(client):
+    add_slope(client)
+    barrel, prism = Lens().frame, Lens(LENSES["prism"]).frame
+    views = client.call("frame.render", views=[barrel, prism, barrel], binary=True)["views"]
+    assert [view["png"] for view in views] == [client.render(**each) for each in (barrel, prism, barrel)]
+    with client.stream(**prism) as frames:
+        frame = next(frames)
+    assert (frame["png"], frame["camera"]) == (views[1]["png"], views[1]["camera"])

@@ -27,7 +27,7 @@ static void find_row(void *data, uint32_t row, G_GNUC_UNUSED uint32_t thread)
     const struct intrinsics *k = &lens->pinhole;
     double half = draw_lens_density(lens) / 2;
     for (size_t x = 0, i = (size_t)row * band->rect.width; x < band->rect.width; x++, i++) {
-        struct pixel_ray ray = intrinsics_unproject(&lens->picture, lens->fold_radius,
+        struct pixel_ray ray = intrinsics_unproject(&lens->picture, &lens->inverse,
                                                     (double)(band->rect.x + x), band->rect.y + row);
         band->rays[i][0] = (float)ray.x;
         band->rays[i][1] = (float)ray.y;
