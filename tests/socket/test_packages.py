@@ -8,7 +8,7 @@ import pytest
 
 from diorama import Error
 from side_file_cases import PACKAGES, ROBOT, write_robot
-from support import GREEN, RED, Cli, centre, write
+from support import GREEN, RED, Cli, centre, look_flat, write
 from test_side_files import FLAGS, LOOK, by_call, by_params, contents, expect_warning, zipped
 
 OWN = ["package://arm/meshes/a.obj"], {"src/arm/meshes": GREEN}
@@ -52,6 +52,16 @@ def test_the_right_mesh_is_found(tmp_path, daemon, case, way):
     color, report = WAYS[way](tmp_path, daemon)
     assert (color, report["format"], report["missing"]) == (GREEN, "urdf", [])
     expect_warning(report, words)
+
+
+def test_an_exported_robot_has_its_meshes(tmp_path, client):
+    client.load("arm", write_robot(tmp_path, *PACKAGES["neighbour"][:2]), assets=[tmp_path])
+    client.call("node.add", name="arm", model="arm", material={"unlit": True})
+    document = client.call("scene.export")["document"]
+    client.call("scene.clear")
+    client.call("scene.import", document=document)
+    look_flat(client)
+    assert centre(client.render(width=16, height=16)) == GREEN
 
 
 def test_a_package_is_found_beneath_the_asset_root(tmp_path, start_daemon):
