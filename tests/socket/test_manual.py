@@ -45,6 +45,7 @@ AFTER = {
     "reports.md": "diorama inspect examples/models/cottage.obj --measure | grep '^area'\n",
     "viewer.md": "curl http://127.0.0.1:7341/ | grep '<title>'\n",
     "cameras.md": "test -s ball.png\n",
+    "datasets.md": "test -s shapes-set/plate.stl/images/000019.png; test -s first/annotations.json\n",
     "gallery.md": "test -s pictures/cube.png\n",
     "video.md": "ffprobe figure.mp4; ffprobe wave.gif; ffprobe videos/figure.glb.webm; ffprobe walk.mp4\n",
     "clients.md": "test -s frame.png; test -s 10.png; test -s cottage.png\n",

@@ -89,7 +89,8 @@ static bool resize(struct remote *remote, const char *name, const cJSON *entry, 
     return remote_do(remote, "node.place", params, error);
 }
 
-static bool open_scene(struct remote *remote, const struct recipe *recipe, const struct command *run, GError **error)
+static bool open_scene(struct remote *remote, const struct recipe *recipe, const struct command *run,
+                       GError **error)
 {
     if (!json_get(recipe->json, "scene"))
         return true;
@@ -172,8 +173,8 @@ static bool measure(struct stage *stage, struct remote *remote, const struct rec
            cameras_choose_depth_scale(stage, &whole, remote, recipe, error);
 }
 
-bool stage_build_scene(struct stage *stage, struct remote *remote, const struct recipe *recipe, const struct command *run,
-                       GError **error)
+bool stage_build_scene(struct stage *stage, struct remote *remote, const struct recipe *recipe,
+                       const struct command *run, GError **error)
 {
     if (!start_scene(stage, remote, recipe, error) || !open_scene(remote, recipe, run, error))
         return false;

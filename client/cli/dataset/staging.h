@@ -5,9 +5,10 @@
 #include "stage.h"
 
 /* These replace the remote's scene, and fill a zeroed `stage`. Clear it after a failure too. The first leaves
- * the remote's scene changed, so import the document before drawing. `run` is the command that runs scripts. */
+ * the remote's scene changed, so import the document before drawing. `run` is the command that runs scripts.
+ */
 bool stage_build_scene(struct stage *stage, struct remote *remote, const struct recipe *recipe,
- const struct command *run, GError **error);
+                       const struct command *run, GError **error);
 bool stage_build_model(struct stage *stage, struct remote *remote, const struct recipe *recipe,
                        const struct planned_file *model, cJSON **report, GError **error);
 
