@@ -28,6 +28,9 @@ static const struct unreadable_format {
     {BYTES_OF("%PDF"), AT_START, ERROR_BAD_FILE, "a PDF document, not a model"},
     {BYTES_OF("\0\5\x16\7"), AT_START, ERROR_BAD_FILE, "macOS metadata about another file, not a model"},
     {BYTES_OF("newmtl "), NEAR_START, ERROR_BAD_FILE, "an MTL material library: load the OBJ that names it"},
+    {BYTES_OF("<sdf "), NEAR_START, ERROR_UNSUPPORTED, "SDFormat, which is not read: export it as URDF"},
+    {BYTES_OF("<mujoco"), NEAR_START, ERROR_UNSUPPORTED,
+     "MuJoCo's MJCF, which is not read: export it as URDF"},
     {BYTES_OF("<?xml"), NEAR_START, ERROR_UNSUPPORTED, "XML, and in no format that is read"},
 };
 

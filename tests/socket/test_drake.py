@@ -143,6 +143,16 @@ def test_an_included_model_keeps_none_of_its_look_in_labels_or_depth(daemon):
     assert np.allclose(draw(daemon, scene, "depth"), np.where(picture == 300, 5, 8))
 
 
+@pytest.mark.parametrize("mode", [0, 2, 4])
+def test_what_has_no_material_has_no_label(daemon, mode):
+    scene = Scene()
+    scene.panel(matrix([0, 0, -8], scale=20), label(7))
+    primitive, = scene["meshes"][scene.panel(matrix([0, 0, -5]))["mesh"]]["primitives"]
+    primitive["mode"] = mode
+    del primitive["material"]
+    assert set(labels(daemon, scene).ravel()) == {7, -1}
+
+
 def test_the_camera_is_the_first_one_wherever_its_node_is(daemon):
     scene = Scene()
     scene.panel(matrix([3, 0, 0]))

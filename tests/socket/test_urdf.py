@@ -176,6 +176,10 @@ FAULTS = {
     "the joint 'k': its child 'b' is also the child of the joint 'j'":
         robot(A, B, joint("j", "a", "b"), joint("k", "a", "b")),
     "the joint 'j': its child 'x' is not a link": robot(A, joint("j", "a", "x")),
+    "its child 'world' is not a link": robot(A, joint("j", "a", "world")),
+    "two roots: neither 'b' nor 'world'": robot(A, B, joint("j", "world", "a")),
+    "SDFormat, which is not read": '<?xml version="1.0"?><sdf version="1.7"><model name="a"/></sdf>',
+    "MJCF, which is not read": '<mujoco model="a"><worldbody/></mujoco>',
     "names no parent": robot(A, B, joint("j", "", "b")),
     "two links are called 'a'": robot(A, A),
     "two joints are called 'j'": robot(A, B, C, joint("j", "a", "b"), joint("j", "a", "c")),
@@ -199,6 +203,23 @@ FAULTS = {
 @pytest.mark.parametrize("words", FAULTS)
 def test_a_fault_is_named(client, words):
     assert words in refusal(client, "model.load", name="m", **files_of(FAULTS[words])).message
+
+
+@pytest.mark.parametrize("declared", ["", link("world")])
+def test_a_robot_may_be_fixed_to_a_world_that_it_does_not_declare(client, declared):
+    show(client, robot(A, B, declared, joint("j", "world", "a", more='<origin xyz="0 0 2"/>'),
+                       joint("k", "world", "b", "prismatic")), joints={"k": 3})
+    node = client.call("node.get", name="robot")
+    assert {name: pose[12:15] for name, pose in node["inner"].items()} == {
+        "world": [0, 0, 0], "a": [0, 0, 2], "b": [3, 0, 0]}
+    assert node["bounds"] == [[-0.5, -0.5, 1.5], [0.5, 0.5, 2.5]]
+    assert [each["parent"] for each in client.call("model.get", name="robot")["joints"]] == ["world", "world"]
+
+
+@pytest.mark.parametrize("prolog", ["<!DOCTYPE robot>", "<!DOCTYPE robot []>",
+                                    "<!DOCTYPE robot [\n<!-- > --><!ELEMENT robot ANY>\n] >"])
+def test_a_doctype_may_come_first(client, prolog):
+    assert show(client, robot(A).replace("<robot", prolog + "<robot"))["format"] == "urdf"
 
 
 def test_a_joint_whose_leader_is_absent_moves_on_its_own(client):

@@ -29,12 +29,14 @@ static GArray *read_mappings(struct gltf *gltf, const cJSON *json, struct uv_set
     return rows;
 }
 
-/* Points and lines without a material would be unlit white, and so invisible on a white page. */
+/* Points and lines without a material would be unlit white, and so invisible on a white page. In a
+ * label image that is right, since white means no label. */
 static uint32_t material_for(struct gltf *gltf, const struct gltf_item *material, const struct mesh *mesh,
                              enum draw_mode mode)
 {
     struct material clay = material_clay();
-    bool bare = !material->json && !mode_has_faces(mode) && !mesh->attributes[ATTRIBUTE_COLOR];
+    bool bare = !material->json && !mode_has_faces(mode) && !mesh->attributes[ATTRIBUTE_COLOR] &&
+                gltf->import->options.kind != IMPORT_GLTF_LABELS;
     return bare ? builder_add_material(gltf->import->builder, &clay) : material->first;
 }
 

@@ -10,6 +10,20 @@ static bool skip_prefix(struct text *text, const char *prefix)
     return matches;
 }
 
+/* Returns what closes the comment or declaration that starts here, or NULL if none does. The declarations
+ * inside a DOCTYPE are skipped one by one, and then its closing bracket. */
+static const char *skip_opening(struct text *text)
+{
+    if (skip_prefix(text, "<!--"))
+        return "-->";
+    if (skip_prefix(text, "<!DOCTYPE")) {
+        while (text->at < text->end && *text->at != '[' && *text->at != '>')
+            text->at++;
+        return skip_prefix(text, "[") ? "" : ">";
+    }
+    return skip_prefix(text, "<?") || skip_prefix(text, "<!") || skip_prefix(text, "]") ? ">" : NULL;
+}
+
 /* The root must be <robot>. A licence of any length may come before it. */
 static bool recognize_urdf(struct bytes content)
 {
@@ -17,9 +31,7 @@ static bool recognize_urdf(struct bytes content)
     for (;;) {
         while (text.at < text.end && is_space(*text.at))
             text.at++;
-        const char *closing = skip_prefix(&text, "<!--")                             ? "-->"
-                              : skip_prefix(&text, "<?") || skip_prefix(&text, "<!") ? ">"
-                                                                                     : NULL;
+        const char *closing = skip_opening(&text);
         if (!closing)
             return skip_prefix(&text, "<robot") &&
                    (text.at == text.end || is_space(*text.at) || strchr("/>", *text.at));

@@ -4,9 +4,11 @@
 #include "model/articulation.h"
 #include "protocol/limits.h"
 
+#define WORLD "world"
+
 struct link {
-    struct element *element;
-    struct joint *joint; /* This leads to its parent, and is NULL for the root. */
+    struct element *element; /* This is NULL for a world that is not declared. */
+    struct joint *joint;     /* This leads to its parent, and is NULL for the root. */
     struct link *first_child, *next_sibling;
     uint32_t node; /* This is NO_INDEX until the link is added. */
 };
@@ -29,6 +31,23 @@ struct tree {
 static const char *name_of(struct element *element)
 {
     return element_attribute(element, "name");
+}
+
+static const char *link_name(const struct link *link)
+{
+    return link->element ? name_of(link->element) : WORLD;
+}
+
+/* Drake's robots are fixed to the world without declaring a link for it. */
+static bool needs_world(struct element *robot)
+{
+    EACH_CHILD(link, robot, "link")
+        if (g_str_equal(name_of(link), WORLD))
+            return false;
+    EACH_CHILD(joint, robot, "joint")
+        if (g_str_equal(element_attribute(element_child(joint, "parent"), "link"), WORLD))
+            return true;
+    return false;
 }
 
 static size_t count_children(struct element *robot, const char *name)
@@ -72,7 +91,7 @@ static bool connect_links(const struct tree *tree, struct joint *joint, struct e
     if (joint->child->joint)
         return error_set(err, ERROR_BAD_FILE,
                          "its child '%s' is also the child of the joint '%s', but a link has only one parent",
-                         name_of(joint->child->element), name_of(joint->child->joint->element));
+                         link_name(joint->child), name_of(joint->child->joint->element));
     joint->child->joint = joint;
     return true;
 }
@@ -144,6 +163,10 @@ static bool read_elements(struct tree *tree, struct element *robot, struct error
         if (!urdf_add_named(tree->links_by_name, element, link++, err))
             return false;
     }
+    if (link < tree->links + tree->link_count) {
+        *link = (struct link){.node = NO_INDEX};
+        g_hash_table_insert(tree->links_by_name, WORLD, link);
+    }
     struct joint *joint = tree->joints;
     EACH_CHILD(element, robot, "joint") {
         joint->element = element;
@@ -177,7 +200,7 @@ static bool refuse_cycle(const struct tree *tree, const struct link *link, struc
     for (size_t i = 0; i < tree->link_count; i++)
         link = link->joint->parent;
     return error_set(err, ERROR_BAD_FILE, "the joints form a cycle: '%s' leads back to the link '%s'",
-                     name_of(link->joint->element), name_of(link->element));
+                     name_of(link->joint->element), link_name(link));
 }
 
 /* Leaves `root` NULL if every link has a parent. */
@@ -187,7 +210,7 @@ static bool find_root(const struct tree *tree, struct link **root, struct error 
         if (!link->joint && *root)
             return error_set(err, ERROR_BAD_FILE,
                              "the robot has two roots: neither '%s' nor '%s' is the child of a joint",
-                             name_of((*root)->element), name_of(link->element));
+                             link_name(*root), link_name(link));
         *root = link->joint ? *root : link;
     }
     return true;
@@ -209,7 +232,7 @@ static bool add_links(struct tree *tree, GPtrArray *elements, struct error *err)
     GQueue waiting = G_QUEUE_INIT;
     for (struct link *link = root; link; link = g_queue_pop_head(&waiting)) {
         struct block_node node = {link->joint ? link->joint->origin : AFFINE_IDENTITY,
-                                  builder_add_name(builder, name_of(link->element)),
+                                  builder_add_name(builder, link_name(link)),
                                   link->joint ? link->joint->parent->node : NO_INDEX};
         link->node = builder_add_node(builder, &node);
         g_ptr_array_add(elements, link->element);
@@ -244,6 +267,7 @@ static bool check_counts(size_t links, size_t joints, struct error *err)
 GPtrArray *urdf_add_tree(struct import *import, struct element *robot, struct error *err)
 {
     size_t link_count = count_children(robot, "link"), joint_count = count_children(robot, "joint");
+    link_count += link_count > 0 && needs_world(robot);
     if (!check_counts(link_count, joint_count, err))
         return NULL;
     g_autofree struct link *links = g_new0(struct link, link_count);
