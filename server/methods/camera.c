@@ -3,6 +3,7 @@
 #include "frame/subtree.h"
 #include "frame/viewpoint.h"
 #include "methods/service.h"
+#include "model/world.h"
 #include "scene_json/playbacks.h"
 
 #define MAX_FITTED_NODES 10000
@@ -126,16 +127,27 @@ static bool fit_to_nodes(const struct call *call, struct camera *camera, enum fi
     return done;
 }
 
+/* A place in a link's space means nothing in the world, so such a camera starts from the default view. */
+static void dismount(struct camera *camera, enum up_axis up)
+{
+    bool was_on_link = camera->inner, was_mounted = camera->node;
+    g_clear_pointer(&camera->node, g_free);
+    g_clear_pointer(&camera->model_camera, g_free);
+    g_clear_pointer(&camera->inner, g_free);
+    if (was_on_link) {
+        camera->eye = world_from_level(DEFAULT_CAMERA.eye, up);
+        camera->target = DEFAULT_CAMERA.target;
+        camera->up = world_up(up);
+    } else if (was_mounted) {
+        camera_follow_world(camera, UP_Y, up);
+    }
+}
+
 static bool fit_camera(struct call *call, struct error *err)
 {
     const struct fit_params *params = call->params;
     struct camera *camera = edit_camera(call);
-    bool was_mounted = camera->node;
-    g_clear_pointer(&camera->node, g_free);
-    g_clear_pointer(&camera->model_camera, g_free);
-    g_clear_pointer(&camera->inner, g_free);
-    if (was_mounted)
-        camera_follow_world(camera, UP_Y, scene_up_axis(call->scene));
+    dismount(camera, scene_up_axis(call->scene));
     double azimuth, elevation;
     camera_angles(camera, &azimuth, &elevation);
     if (params->azimuth.given || params->elevation.given)

@@ -139,7 +139,10 @@ static bool update_place(struct camera *camera, const struct camera_params *para
     if (angled + aimed + params->matrix.given + calibrated > 1 || (posed && params->eye.given))
         return error_set(err, ERROR_INVALID_PARAMS,
                          "give one of: eye, target and up; eye, yaw, pitch and roll; matrix; or extrinsics");
+    bool was_on_link = camera->inner;
     update_mount(camera, params);
+    if (was_on_link && !camera->node) /* a link's up means nothing in the world */
+        camera->up = world_up(up);
     struct vec before = camera->eye, angles = camera->automatic ? vec(0, 0, 0) : camera_facing(camera, up);
     if (params->eye.present)
         camera->eye = VALUE_OR(params->eye, world_from_level(DEFAULT_CAMERA.eye, up));

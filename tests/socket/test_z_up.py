@@ -9,6 +9,7 @@ from store_support import killed_daemon
 from stream_support import SMALL, next_frame
 from support import BLUE, RED, ROOT, SQUARE, Cli, box_of, centre, draw, pixels, refusal, unlit, write_brick
 from test_vrm import avatar
+from urdf_support import ARM
 
 FIGURE = ROOT / "examples/models/figure.glb"
 SMALL_FRAME = {"width": 100, "height": 100, "antialias": False, "binary": True}
@@ -171,6 +172,23 @@ def test_the_camera_follows_a_change_and_a_placed_one_keeps_its_place(client):
     client.call("camera.set", up=[1, 0, 0])
     client.call("scene.set", up_axis="y")
     assert client.call("camera.get")["up"] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("up", "yz")
+@pytest.mark.parametrize("method, params", [
+    ("camera.fit", {}), ("camera.fit", {"azimuth": 90, "elevation": 10}),
+    ("camera.set", {"node": None, "eye": [1, 1, 1], "target": [0, 0, 0]})])
+def test_a_camera_that_leaves_a_link_is_level_again(client, up, method, params):
+    client.call("scene.set", up_axis=up)
+    client.load("arm", ARM)
+    client.call("node.add", name="arm", model="arm")
+    client.call(method, **params)
+    never_mounted = draw(client)
+    client.call("camera.set", node="arm", inner="camera_link", extrinsics=np.eye(4).tolist())
+    assert client.call("camera.set", node=None)["up"] == World(client, up)(0, 1, 0)
+    client.call("camera.set", node="arm", inner="camera_link", extrinsics=np.eye(4).tolist())
+    client.call(method, **params)
+    assert_alike(draw(client), never_mounted)
 
 
 def test_an_avatar_that_was_turned_round_stands_upright(client):
