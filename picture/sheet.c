@@ -13,13 +13,17 @@ static unsigned rows_for(unsigned count)
     return (unsigned)ceil((double)count / columns_for(count));
 }
 
+struct image sheet_size(unsigned count, unsigned width, unsigned height)
+{
+    return (struct image){width * columns_for(count), height * rows_for(count), 8};
+}
+
 bool sheet_check_size(unsigned count, unsigned width, unsigned height, struct error *err)
 {
-    width *= columns_for(count);
-    height *= rows_for(count);
-    return MAX(width, height) <= MAX_SHEET_SIDE ||
-           error_set(err, ERROR_LIMIT, "the sheet would be %ux%u, and the limit is %d a side", width, height,
-                     MAX_SHEET_SIDE);
+    struct image size = sheet_size(count, width, height);
+    return MAX(size.width, size.height) <= MAX_SHEET_SIDE ||
+           error_set(err, ERROR_LIMIT, "the sheet would be %ux%u, and the limit is %d a side", size.width,
+                     size.height, MAX_SHEET_SIDE);
 }
 
 /* A model never touches the edge of its picture, so the corner pixel gives the background for empty cells. */
@@ -27,7 +31,7 @@ bool sheet_create(struct image *sheet, const struct image *first, unsigned count
 {
     if (!sheet_check_size(count, first->width, first->height, err))
         return false;
-    *sheet = (struct image){first->width * columns_for(count), first->height * rows_for(count), 8};
+    *sheet = sheet_size(count, first->width, first->height);
     sheet->pixels = g_try_malloc_n(image_area(sheet), CHANNELS);
     if (!sheet->pixels)
         return error_set(err, ERROR_LIMIT, "no memory for a sheet of %ux%u", sheet->width, sheet->height);

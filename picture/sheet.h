@@ -8,6 +8,9 @@
 /* If no views are named, a sheet holds the default view and then these. */
 #define SHEET_SIDES "front", "right", "top", "back", "left"
 
+/* The size of a sheet of `count` such pictures. It has no pixels. */
+struct image sheet_size(unsigned count, unsigned width, unsigned height);
+
 /* Fails if `count` pictures of this size would make too large a sheet. */
 bool sheet_check_size(unsigned count, unsigned width, unsigned height, struct error *err);
 

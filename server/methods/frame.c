@@ -31,7 +31,7 @@ static bool options_for(const struct call *call, const struct frame_params *fram
 static void write_frame(const struct call *call, cJSON *result, const struct view *view, bool binary)
 {
     const struct render_params *params = call->params;
-    write_frame_subject(result, &view->options.format, view->options.moment.seconds, call->context->revision);
+    write_frame_subject(result, view->options.moment.seconds, call->context->revision);
     write_picture(result, &view->picture, call->context->reply, binary || params->shared_memory.value);
     if (view->shares_shadows)
         cJSON_AddTrueToObject(json_get(result, "stats"), "shared_shadows");

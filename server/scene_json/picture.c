@@ -73,20 +73,18 @@ static const struct field STATS_FIELDS[] = {
 const struct field PICTURE_RESULT_FIELDS[] = {
     {"png", VALUE_BLOB, "The picture, as a PNG file."},
     {"image", VALUE_BLOB, "The picture, in place of `png`, if another `format` was asked for."},
+    {"width", VALUE_INTEGER, "The width of each image, in pixels."},
+    {"height", VALUE_INTEGER, "The height of each image, in pixels."},
     {"camera", VALUE_OBJECT,
      "The camera that the picture was drawn with, in the world: its `extrinsics`, and its `intrinsics` at "
-     "the "
-     "picture's size, or its `frustum` if it is orthographic. As a frame's `camera`, it draws the same view. "
-     "A "
-     "sheet has none."},
+     "the picture's size, or its `frustum` if it is orthographic. As a frame's `camera`, it draws the same "
+     "view. A sheet has none."},
     {"stats", VALUE_OBJECT, "What was drawn, and how long it took.", .fields = STATS_FIELDS},
     {0},
 };
 
 const struct field FRAME_RESULT_FIELDS[] = {
     RESULT_GROUP(PICTURE_RESULT_FIELDS),
-    {"width", VALUE_INTEGER, "The width of each image, in pixels."},
-    {"height", VALUE_INTEGER, "The height of each image, in pixels."},
     {"revision", VALUE_INTEGER,
      "The revision of the scene that the frame shows. It has every edit that returned this number or a lower "
      "one, and no other."},
@@ -257,10 +255,8 @@ static void write_depth_warnings(cJSON *object, const struct picture *picture)
         json_append(warnings, cJSON_CreateString(near));
 }
 
-void write_frame_subject(cJSON *object, const struct frame_format *format, double seconds, uint64_t revision)
+void write_frame_subject(cJSON *object, double seconds, uint64_t revision)
 {
-    json_add(object, "width", json_number(format->width));
-    json_add(object, "height", json_number(format->height));
     json_add(object, "time", json_number(seconds));
     json_add(object, "revision", json_number((double)revision));
 }
@@ -273,6 +269,8 @@ void write_picture(cJSON *object, const struct picture *picture, struct reply *r
                                             "id",
                                             "label",
                                             "position"};
+    json_add(object, "width", json_number(picture->format.width));
+    json_add(object, "height", json_number(picture->format.height));
     for (enum output pass = 0; pass < OUTPUT_COUNT; pass++) {
         const struct list_range *range = &picture->header.outputs[pass];
         if (picture->format.outputs >> pass & 1)

@@ -81,5 +81,5 @@ void frame_options_clear(struct frame_options *options);
 char *frame_view_key(const struct frame_options *options, const struct frame_params *params);
 
 /* What a frame says of itself, and a thumbnail does not. */
-void write_frame_subject(cJSON *object, const struct frame_format *format, double seconds, uint64_t revision);
+void write_frame_subject(cJSON *object, double seconds, uint64_t revision);
 void write_picture(cJSON *object, const struct picture *picture, struct reply *reply, bool binary);

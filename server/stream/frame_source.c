@@ -314,7 +314,7 @@ static void write_frame(struct stream *stream, const struct rendered_frame *fram
     }
     json_add(params, "sequence", json_number((double)++stream->sequence));
     json_add(params, "rendered", json_number((double)stream->source->serial));
-    write_frame_subject(params, &stream->source->options.format, frame->seconds, frame->version);
+    write_frame_subject(params, frame->seconds, frame->version);
     json_add(params, "samples", json_number((double)frame->samples));
     bool shares_memory = stream->params->shared_memory.value;
     reply->shares_memory = shares_memory && stream->session->is_local;

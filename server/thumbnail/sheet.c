@@ -2,6 +2,7 @@
 #include "thumbnail/sheet.h"
 
 #include "base/memory.h"
+#include "picture/sheet.h"
 
 struct cells {
     struct blob_writer job;
@@ -45,6 +46,10 @@ bool thumbnail_draw_sheet(const struct thumbnail *thumbnail, struct process *ren
     struct picture sheet = {0};
     bool drawn = job && render_sheet(renderer, job, &sheet, err);
     blob_unref(job);
+    struct image size =
+        sheet_size((unsigned)thumbnail->drawn_count, thumbnail->format.width, thumbnail->format.height);
+    sheet.format.width = size.width;
+    sheet.format.height = size.height;
     add_costs(&sheet, &cells.sums);
     drawn = drawn && thumbnail->on_picture(&sheet, thumbnail->context, err);
     picture_clear(&sheet);

@@ -74,6 +74,14 @@ def test_a_sheet_is_a_grid_of_steady_views_with_the_background_in_its_empty_cell
     assert "views" not in result and result["stats"]["triangles"] == 5 * 12
 
 
+@pytest.mark.parametrize("params, size", [({}, (40, 24)), ({"turntable": 2}, (40, 24)), ({"sheet": True}, (120, 48)),
+                                          ({"sheet": True, "turntable": 9, "view_count": 2}, (80, 24))])
+def test_a_raw_thumbnail_says_its_size(client, brick, params, size):
+    result = client.thumbnail(brick, **SMALL, **params, format="raw")
+    for picture in result.get("views", [result]):
+        assert (picture["width"], picture["height"]) == size and len(picture["image"]) == 4 * size[0] * size[1]
+
+
 def test_a_turntable_goes_once_around_from_its_azimuth(client, brick):
     views = [{"azimuth": angle} for angle in (10, 130, 250)]
     turned = client.thumbnail(brick, **SMALL, azimuth=10, turntable=3)["views"]
