@@ -133,6 +133,7 @@ struct lens_inverse intrinsics_invert(const struct intrinsics *k)
     while (intrinsics_term_count(k) > K4 && inverse.pole_count < 3 && cancel_pole(inverse.smooth))
         inverse.pole_count++;
     inverse.fold_radius = find_fold(inverse.smooth);
+    inverse.folds = inverse.fold_radius < tan(RADIANS(WIDEST_DEGREES - 0.5));
     return inverse;
 }
 

@@ -21,8 +21,8 @@ struct lens_inverse {
     /* The distance from the axis at which it turns back, so that farther rays would be folded over nearer
      * ones. It is that of a ray at 85 degrees if it never turns. */
     double fold_radius;
-    /* A fitted rational model often has poles that zeros all but cancel. These terms are without such pairs.
-     */
+    bool folds;
+    /* The terms without the poles that zeros all but cancel, which a fitted rational model often has. */
     double smooth[DISTORTION_TERMS];
     unsigned pole_count;
 };

@@ -89,12 +89,12 @@ bool lens_plan(struct draw_lens *lens, struct camera *camera, struct frame_forma
     struct box *rays = &survey.rays;
     double width = k->fx * box_size(rays).x, height = k->fy * box_size(rays).y;
     if (survey.share_beyond_fold > 0.5)
-        return error_set(
-            err, ERROR_INVALID_PARAMS,
-            "the distortion folds over %.3g degrees from the axis, which leaves most pixels without a "
-            "ray; check that it is OpenCV's k1, k2, p1, p2, k3, and that the intrinsics' width and "
-            "height are those of the calibration",
-            DEGREES(atan(lens->inverse.fold_radius)));
+        return error_set(err, ERROR_INVALID_PARAMS,
+                         "the distortion gives most pixels no ray within %.3g degrees of the axis, where %s; "
+                         "check that it is OpenCV's k1, k2, p1, p2, k3, and that the intrinsics' width and "
+                         "height are those of the calibration",
+                         DEGREES(atan(lens->inverse.fold_radius)),
+                         lens->inverse.folds ? "it folds over" : "the widest view ends");
     double widening = MAX(width, height) / MAX(k->width, k->height);
     if (!(widening <= MAX_WIDENING))
         return error_set(

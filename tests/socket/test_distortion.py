@@ -207,7 +207,8 @@ def test_an_automatic_camera_keeps_the_scene_within_a_pincushion(client):
 
 
 @pytest.mark.parametrize("distortion, cause", [
-    ([-3, 0, 0, 0], "folds over"), ([-1e15, 1e15, 1e15, 0, -1e15], "folds over"), ([0.1, 0.2], "4, 5, 8"),
+    ([-3, 0, 0, 0], "folds over"), ([-1e15, 1e15, 1e15, 0, -1e15], "folds over"),
+    ([0, 0, 1e9, 0], "85 degrees of the axis, where the widest view ends"), ([0.1, 0.2], "4, 5, 8"),
     ([0] * 12 + [0.1, 0], "tilted"), ([0.08, 0, 0, 0, 0, 0.7, 0, 0], "the limit is 6")])
 def test_a_lens_that_cannot_be_drawn_is_refused(client, distortion, cause):
     assert cause in refusal(client, "frame.render", **Lens(distortion).frame).message
@@ -245,3 +246,17 @@ def test_views_and_streams_show_the_same_lens(client):
     with client.stream(**prism) as frames:
         frame = next(frames)
     assert (frame["png"], frame["camera"]) == (views[1]["png"], views[1]["camera"])
+
+
+def test_a_stream_of_a_z_up_world_has_the_labels_and_objects_of_a_view(client):
+    client.call("scene.set", up_axis="z")
+    add_slope(client)
+    lens, asked = Lens(LENSES["prism"]), {"passes": ["color", "label", "position"], "objects": True, "format": "raw"}
+    view = client.call("frame.render", views=[Lens().frame, lens.frame], binary=True, **asked)["views"][1]
+    position = np.frombuffer(view["position"], "<f4").reshape(120, 160, 3)
+    assert np.abs(lens.project(position) - lens.grid()).max() < 1e-3
+    assert [each["label"] for each in view["objects"]] == [1, 2]
+    with client.stream(**lens.frame, **asked) as frames:
+        frame = next(frames)
+    for member in ("image", "label", "position", "objects", "camera", "revision", "width", "height"):
+        assert frame[member] == view[member], member
