@@ -149,7 +149,8 @@ def test_a_new_stream_never_starts_before_its_own_edit(join):
     next_frame(early)
     late.send("scene.set", background="#ff0000")
     late.send("stream.start", **large)
-    assert [late.result(), late.result()] == [{}, {"stream": "main"}] and centre(next_frame(late)["png"]) == RED
+    assert [late.result(), late.result()] == [{"revision": 1}, {"stream": "main"}]
+    assert centre(next_frame(late)["png"]) == RED
 
 
 def flat_camera(x):
