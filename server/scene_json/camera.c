@@ -24,7 +24,7 @@ const struct field CAMERA_FIELDS[] = {
     {PARAM(camera_params, eye), "The position of the camera. Until it is placed, the camera is `automatic`."},
     {PARAM(camera_params, target), "The point that the camera looks at.", .initial = "[0, 0, 0]"},
     {PARAM(camera_params, up),
-     "The direction that points up in the picture. At first it is the scene's up axis."},
+     "The direction that points up in the picture. In a new scene it is the up axis."},
     {PARAM(camera_params, yaw), "The angle to the left of -Z, or of +Y in a Z-up scene, in which the camera "
                                 "looks, in degrees. `yaw`, `pitch` and `roll` replace `target` and `up`."},
     {PARAM(camera_params, pitch), "The angle above the horizon in which the camera looks, in degrees."},
