@@ -48,7 +48,9 @@ AFTER = {
     "datasets.md": "test -s shapes-set/plate.stl/images/000019.png; test -s first/annotations.json\n",
     "gallery.md": "test -s pictures/cube.png\n",
     "video.md": "ffprobe figure.mp4; ffprobe wave.gif; ffprobe videos/figure.glb.webm; ffprobe walk.mp4\n",
-    "clients.md": "test -s frame.png; test -s 10.png; test -s cottage.png\n",
+    "clients.md": "test -s cottage.png\n",
+    "python.md": "for name in frame wrist 10 clouds; do test -s $name.png; done; ls snapshots/test_box/*.png\n",
+    "from-pyrender.md": "test -s box.png\n",
 }
 
 
