@@ -15,7 +15,8 @@ from typing import Any, NamedTuple, TypeVar
 from ._connection import Connection
 from ._encoding import encode
 from ._frame import Frame
-from ._messages import TOKEN_VARIABLE, Error, Message, Object, Params, error_from, request_line, unwrap
+from ._messages import LOST_DESCRIPTORS, TOKEN_VARIABLE, Error, Message, Object, Params
+from ._messages import error_from, request_line, unwrap
 from ._methods import Methods
 from ._side_files import FilePath, SideFiles
 from ._styles import read_style, style_file_of, with_images
@@ -57,6 +58,7 @@ class Client(Methods):
         self._sent = self._answered = 0
         self._images: dict[str, tuple[Path, int, int]] = {}  # for each asset, the file that it holds
         self._array_streams: set[str] = set()  # those whose frames are not copied into bytes
+        self._shares_memory = address.startswith("unix:")  # until some of it fails to arrive
         client: Client = weakref.proxy(self)  # so that dropping a client closes its socket at once
         self._connection = Connection(address, self.timeout, lambda message: client._deliver(message))
         try:
@@ -194,8 +196,12 @@ class Client(Methods):
             self._take_notifications(name)
 
     def _capture(self, params: Object) -> Frame | list[Frame]:
-        parts = encode("frame.render", {**params, "format": "raw", "binary": True})
-        result = self._retry_while_busy(lambda: self._exchange("frame.render", parts, memoryview))
+        parts = encode("frame.render", {**self._as_raw(params), "binary": True})
+        try:
+            result = self._retry_while_busy(lambda: self._exchange("frame.render", parts, memoryview))
+        except Error as error:
+            self._stop_sharing_after(error)
+            return self._capture(params)
         return [Frame(view) for view in result["views"]] if "views" in result else Frame(result)
 
     @contextlib.contextmanager
@@ -203,10 +209,28 @@ class Client(Methods):
         name = params.get("name") or "main"
         self._array_streams.add(name)
         try:
-            with self.stream(**{**params, "name": name, "format": "raw"}) as frames:
-                yield map(Frame, frames)
+            with self.stream(**{**self._as_raw(params), "name": name}):
+                yield iter(lambda: self._next_capture(name, params), None)
         finally:
             self._array_streams.discard(name)
+
+    def _next_capture(self, stream: str, params: Object) -> Frame:
+        while True:
+            try:
+                return Frame(self._next_frame(stream))
+            except Error as error:
+                self._stop_sharing_after(error)
+                self.call("stream.stop", name=stream)  # a stream that goes on would not send the lost frame again
+                self.call("stream.start", **{**self._as_raw(params), "name": stream, "binary": True})
+
+    def _as_raw(self, params: Object) -> Object:
+        shares = self._shares_memory and params.get("shared_memory") is not False
+        return {**params, "format": "raw", "shared_memory": shares}
+
+    def _stop_sharing_after(self, error: Error) -> None:
+        if error.kind != LOST_DESCRIPTORS:
+            raise error
+        self._shares_memory = False
 
     def _next_frame(self, stream: str) -> Object:
         while not (arrived := self._take_notifications(stream)):

@@ -1,16 +1,20 @@
 """A socket to a daemon, which carries JSON lines and the raw bytes that follow them."""
 
+import array
 import json
 import os
 import select
 import socket
 import struct
+from collections import deque
 from collections.abc import Callable
 
-from ._messages import FileBlob, Message, size_of
+from . import _shared_memory
+from ._messages import FileBlob, Message, Object, lost_descriptors, size_of
 
 # The start of a message's raw bytes comes with its line, and is the only part of them that is copied.
 _READ_SIZE = 1 << 16
+_CONTROL_SIZE = socket.CMSG_SPACE(_shared_memory.MAX_DESCRIPTORS * array.array("i").itemsize)
 
 
 class Connection:
@@ -22,6 +26,7 @@ class Connection:
         self._searched = 0  # how much of the input is known to hold no newline
         self._partial: Message | None = None  # a message whose raw bytes have not all come
         self._filled = 0  # how many of them have
+        self._shared: deque[memoryview | None] = deque()  # memory whose line has not all come, or None if it was lost
         self._socket = _connect(address, timeout)
         self._socket.setblocking(False)
 
@@ -66,7 +71,20 @@ class Connection:
             self._deliver(message)
 
     def _read_into(self, buffer: memoryview) -> int:
-        count = self._socket.recv_into(buffer)
+        count, control, flags, _ = self._socket.recvmsg_into([buffer], _CONTROL_SIZE,
+                                                             getattr(socket, "MSG_CMSG_CLOEXEC", 0))
+        files = [file for level, kind, data in control if (level, kind) == (socket.SOL_SOCKET, socket.SCM_RIGHTS)
+                 for file in array.array("i", data)]
+        try:
+            if flags & socket.MSG_CTRUNC:  # this process may open no more files
+                self._shared.append(None)
+            elif files:
+                self._shared.append(_shared_memory.join(files))
+        except OSError:
+            self._shared.append(None)
+        finally:
+            for file in files:
+                os.close(file)
         if count == 0:
             raise ConnectionError("the daemon closed the connection")
         return count
@@ -77,12 +95,21 @@ class Connection:
         if end < 0:
             return None
         header = dict(json.loads(self._input[:end]))
+        if "descriptors" in header:
+            del self._input[:end + 1]
+            return self._with_shared_memory(header)
         raw = memoryview(bytearray(header.get("bytes", 0)))
         start = self._input[end + 1:end + 1 + len(raw)]
         raw[:len(start)] = start
         del self._input[:end + 1 + len(start)]
         self._partial, self._filled = Message(header, raw), len(start)
         return self._partial
+
+    def _with_shared_memory(self, header: Object) -> Message:
+        memory = self._shared.popleft() if self._shared else None
+        message = lost_descriptors(header) if memory is None else Message(header, memory)
+        self._filled = len(message.raw)
+        return message
 
     def _wait(self, events: int, timeout: float | None) -> int:
         self.check_open()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 Object = dict[str, Any]
 
 TOKEN_VARIABLE = "DIORAMA_TOKEN"
+LOST_DESCRIPTORS = "lost_descriptors"  # the kind of an Error
 
 
 class Error(Exception):
@@ -38,8 +39,21 @@ class Message(NamedTuple):
 
     def resolved(self, convert: Callable[[memoryview], object] = bytes) -> Object:
         """Returns the line with each blob as `convert` makes it."""
-        whole: Object = _with_blobs(self.header, self.raw, convert) if "bytes" in self.header else self.header
+        has_blobs = "bytes" in self.header or "descriptors" in self.header
+        whole: Object = _with_blobs(self.header, self.raw, convert) if has_blobs else self.header
         return whole
+
+
+def lost_descriptors(header: Object) -> Message:
+    """Returns the error that stands in for a reply, or a stream's frame, whose shared memory did not come."""
+    data = {"kind": LOST_DESCRIPTORS}
+    error = {"code": 0, "data": data,
+             "message": "the frame's shared memory did not arrive, as on a forwarded socket or when this process has "
+                        "too many files open: ask for binary instead of shared_memory"}
+    if "method" not in header:
+        return Message({"error": error}, memoryview(b""))
+    data["stream"] = header["params"]["stream"]
+    return Message({"method": "error", "params": error}, memoryview(b""))
 
 
 def size_of(part: memoryview | FileBlob) -> int:
