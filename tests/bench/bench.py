@@ -456,8 +456,9 @@ def dataset():
     counts = (500, 5_000)
     few, many = rows = [dataset_costs(count) for count in counts]
     print_table("data set frames", [f"{count:,}" for count in counts], rows)
-    for key, label in (("CLI MB", "the command's"), ("rest MB", "the daemon's and its workers'")):
-        check_target(f"data set, {label} peak memory for ten times the frames", many[key] / few[key], "x", 1.2)
+    check_target("data set, the command's growth for ten times the frames", many["CLI MB"] - few["CLI MB"], " MB", 0.5)
+    check_target("data set, the daemon's and its workers' peak memory for ten times the frames",
+                 many["rest MB"] / few["rest MB"], "x", 1.2)
 
 
 def idle():
