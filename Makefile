@@ -173,6 +173,7 @@ format:
 	@clang-format -i $(shell git ls-files -co --exclude-standard '*.[ch]' '*.cc')
 
 docs: all
+	$(PYTHON) scripts/python_methods.py $(BUILD)/dioramad client/python/diorama
 	PYTHONPATH=client/python $(PYTHON) scripts/protocol_reference.py $(BUILD)/dioramad docs/protocol.md
 
 clean:
