@@ -1,10 +1,13 @@
 """Frames that come as descriptors on a Unix socket."""
 
 import contextlib
+import fcntl
 import json
 import os
 import resource
 import socket
+import sys
+import termios
 import threading
 
 import pytest
@@ -12,6 +15,7 @@ import pytest
 from diorama import Client, Error, _shared_memory
 from library_support import PROGRAMS, compile_program, output_of
 from stream_support import next_frame
+from support import eventually
 
 RAW = {"format": "raw", "width": 301, "height": 201, "shared_memory": True}
 SIZE = 301 * 201 * 4
@@ -72,12 +76,14 @@ def test_only_a_large_frame_that_asks_comes_as_a_descriptor(local):
 
 
 def test_a_client_that_does_not_read_is_given_one_message_of_descriptors(local):
-    with connect(local) as connection, local.connect() as watcher:
-        connection.sendall(request("frame.render", **RAW) * 10 + request("scene.open", name="done"))
-        while not watcher.call("scene.list")["scenes"]:
-            pass
-        messages = [read_message(connection) for _ in range(3)]
-    assert [len(files) for _, files in messages] == [1, 0, 0]
+    def unread(connection):
+        return int.from_bytes(fcntl.ioctl(connection, termios.FIONREAD, bytes(4)), sys.byteorder)
+
+    with connect(local) as connection:
+        connection.sendall(request("frame.render", **RAW) * 4)
+        eventually(lambda: unread(connection) > 1 << 15)  # more than the lines alone
+        messages = [read_message(connection) for _ in range(2)]
+    assert [len(files) for _, files in messages] == [1, 0]
     os.close(messages[0][1][0])
 
 
