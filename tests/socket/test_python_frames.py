@@ -72,6 +72,16 @@ def test_a_frames_camera_and_pose_draw_the_same_view(boxed):
         assert frame.depth.any() and again.depth == pytest.approx(frame.depth)
 
 
+def test_a_view_is_an_array_whatever_format_it_names(boxed):
+    (frame,) = boxed.capture(views=[{**VIEW, "format": "jpeg"}])
+    assert frame.color[4, 7].tolist() == [255, 128, 0, 255]
+
+
+def test_render_says_what_draws_views(boxed):
+    with pytest.raises(TypeError, match="use frame or capture"):
+        boxed.render(views=[VIEW])
+
+
 def test_views_give_a_list(boxed):
     first, second = boxed.capture(passes=["depth"], views=[VIEW, {"width": 3, "height": 2, "passes": ["label"]}])
     assert (first.depth[4, 7], second.label.shape, second.passes) == (pytest.approx(4), (2, 3), ["label"])

@@ -171,6 +171,8 @@ class Client(Methods):
 
     def render(self, **params: Any) -> bytes:
         """Returns a picture of the scene, which is a PNG unless `format` says otherwise."""
+        if params.get("views") is not None:
+            raise TypeError("render returns one picture: use frame or capture for views")
         frame = self.frame(**params)
         picture: bytes = frame["image" if "image" in frame else "png"]
         return picture
@@ -196,6 +198,9 @@ class Client(Methods):
             self._take_notifications(name)
 
     def _capture(self, params: Object) -> Frame | list[Frame]:
+        if isinstance(views := params.get("views"), (list, tuple)):  # a view's own format would override raw
+            params = {**params, "views": [{**view, "format": "raw"} if isinstance(view, dict) else view
+                                          for view in views]}
         parts = encode("frame.render", {**self._as_raw(params), "binary": True})
         try:
             result = self._retry_while_busy(lambda: self._exchange("frame.render", parts, memoryview))
