@@ -159,6 +159,7 @@ class NodeMethods(Namespace):
         *,
         model: str | None = ABSENT,
         parent: str | None = ABSENT,
+        link: str | None = ABSENT,
         inherit: bool | None = ABSENT,
         keep_world: bool | None = ABSENT,
         translation: Vector | None = ABSENT,
@@ -187,10 +188,12 @@ class NodeMethods(Namespace):
             name: The name of the node.
             model: The name of the model that the node shows. A node without one is a group.
             parent: The name of the node whose transform and visibility this node inherits.
+            link: The name of a link of the parent's robot. The node is then in that link's space, and moves with the
+                joints. A new `parent` removes it.
             inherit: Whether the node inherits its parent's transform. If it does not, its transform is in world
                 space. Default: True.
-            keep_world: Whether the node stays in place in the world when `parent` or `inherit` changes. Default:
-                False.
+            keep_world: Whether the node stays in place in the world when `parent`, `link` or `inherit` changes.
+                Default: False.
             translation: The position in the parent's space. Default: [0, 0, 0].
             rotation: The rotation, as a quaternion `[x, y, z, w]`, as `axis` and `angle`, or as `euler` angles.
                 Default: [0, 0, 0, 1].
@@ -201,8 +204,9 @@ class NodeMethods(Namespace):
             visible: Whether the node and its descendants are drawn. Default: True.
             label: The number, from 1 to 65535, that the `label` pass shows for the node and for its descendants that
                 have none of their own. A null removes it.
-            billboard: Whether the node turns about its origin, with its descendants, so that +Z faces the camera and
-                +Y is up in the picture. Its own `rotation` is then relative to the camera. Default: False.
+            billboard: Whether the node turns about its origin, with its descendants, so that its front, which is +Z
+                or in a Z-up scene -Y, faces the camera. Its own `rotation` is then relative to the camera. Default:
+                False.
             screen: A point of the picture, from `[0, 0]` at the top left to `[1, 1]` at the bottom right. The node
                 and its descendants are then drawn over the scene, with their origin there and with pixels as units.
                 +Y is up.
@@ -229,6 +233,7 @@ class NodeMethods(Namespace):
         *,
         model: str | None = ABSENT,
         parent: str | None = ABSENT,
+        link: str | None = ABSENT,
         inherit: bool | None = ABSENT,
         keep_world: bool | None = ABSENT,
         translation: Vector | None = ABSENT,
@@ -257,10 +262,12 @@ class NodeMethods(Namespace):
             name: The name of the node.
             model: The name of the model that the node shows. A node without one is a group.
             parent: The name of the node whose transform and visibility this node inherits.
+            link: The name of a link of the parent's robot. The node is then in that link's space, and moves with the
+                joints. A new `parent` removes it.
             inherit: Whether the node inherits its parent's transform. If it does not, its transform is in world
                 space. Default: True.
-            keep_world: Whether the node stays in place in the world when `parent` or `inherit` changes. Default:
-                False.
+            keep_world: Whether the node stays in place in the world when `parent`, `link` or `inherit` changes.
+                Default: False.
             translation: The position in the parent's space. Default: [0, 0, 0].
             rotation: The rotation, as a quaternion `[x, y, z, w]`, as `axis` and `angle`, or as `euler` angles.
                 Default: [0, 0, 0, 1].
@@ -271,8 +278,9 @@ class NodeMethods(Namespace):
             visible: Whether the node and its descendants are drawn. Default: True.
             label: The number, from 1 to 65535, that the `label` pass shows for the node and for its descendants that
                 have none of their own. A null removes it.
-            billboard: Whether the node turns about its origin, with its descendants, so that +Z faces the camera and
-                +Y is up in the picture. Its own `rotation` is then relative to the camera. Default: False.
+            billboard: Whether the node turns about its origin, with its descendants, so that its front, which is +Z
+                or in a Z-up scene -Y, faces the camera. Its own `rotation` is then relative to the camera. Default:
+                False.
             screen: A point of the picture, from `[0, 0]` at the top left to `[1, 1]` at the bottom right. The node
                 and its descendants are then drawn over the scene, with their origin there and with pixels as units.
                 +Y is up.
@@ -448,7 +456,7 @@ class CameraMethods(Namespace):
         Args:
             eye: The position of the camera. Until it is placed, the camera is `automatic`.
             target: The point that the camera looks at. Default: [0, 0, 0].
-            up: The direction that points up in the picture. At first it is the scene's up axis.
+            up: The direction that points up in the picture. In a new scene it is the up axis.
             yaw: The angle to the left of -Z, or of +Y in a Z-up scene, in which the camera looks, in degrees. `yaw`,
                 `pitch` and `roll` replace `target` and `up`.
             pitch: The angle above the horizon in which the camera looks, in degrees.
@@ -784,8 +792,9 @@ class ModelMethods(Namespace):
                 the radius for a capsule.
             segments: The number of segments. By default a round shape has 48 around it, a polygon has 6 sides, and a
                 grid has 10 cells each way.
-            text: Text to show, instead of a shape. It may have several lines. It lies in XY and faces +Z, and its
-                default material is black and unlit. A character that the font lacks is a warning.
+            text: Text to show, instead of a shape. It may have several lines. It stands upright and faces +Z, or -Y
+                in a Z-up scene. Its default material is black and unlit. A character that the font lacks is a
+                warning.
             align: The point of each line of `text` that is at x = 0. Default: 'center'.
             anchor: The level of `text` that is at y = 0. The baseline is that of the first line. Default: 'middle'.
             line_height: The distance between the baselines of `text`, as a multiple of `size`. Default: 1.2.

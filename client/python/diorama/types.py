@@ -61,7 +61,8 @@ class SectionParams(TypedDict, total=False):
     point: Vector | None
     """A point of the plane, in world space. Without it, the plane goes through the middle of the scene."""
     normal: Vector | None
-    """The direction from the plane to the side that is cut away. Default: [0, 0, 1]."""
+    """The direction from the plane to the side that is cut away. Without it, that is the front: +Z, or -Y in a Z-up
+    scene."""
     cap_color: Color | None
     """The colour of the cut faces of closed solids. They are opaque, but an alpha of 0 leaves the solids open.
     Default: '#c8553d'."""
@@ -108,7 +109,8 @@ class SectionResult(TypedDict, total=False):
     point: list[float]
     """A point of the plane, in world space. Without it, the plane goes through the middle of the scene."""
     normal: list[float]
-    """The direction from the plane to the side that is cut away. Default: [0, 0, 1]."""
+    """The direction from the plane to the side that is cut away. Without it, that is the front: +Z, or -Y in a Z-up
+    scene."""
     cap_color: Any
     """The colour of the cut faces of closed solids. They are opaque, but an alpha of 0 leaves the solids open.
     Default: '#c8553d'."""
@@ -534,11 +536,14 @@ class NodeGetResult(TypedDict, total=False):
     """The name of the model that the node shows. A node without one is a group."""
     parent: str
     """The name of the node whose transform and visibility this node inherits."""
+    link: str
+    """The name of a link of the parent's robot. The node is then in that link's space, and moves with the joints. A
+    new `parent` removes it."""
     inherit: bool
     """Whether the node inherits its parent's transform. If it does not, its transform is in world space. Default:
     True."""
     keep_world: bool
-    """Whether the node stays in place in the world when `parent` or `inherit` changes. Default: False."""
+    """Whether the node stays in place in the world when `parent`, `link` or `inherit` changes. Default: False."""
     translation: list[float]
     """The position in the parent's space. Default: [0, 0, 0]."""
     rotation: RotationResult | list[float]
@@ -557,8 +562,8 @@ class NodeGetResult(TypedDict, total=False):
     """The number, from 1 to 65535, that the `label` pass shows for the node and for its descendants that have none
     of their own. A null removes it."""
     billboard: bool
-    """Whether the node turns about its origin, with its descendants, so that +Z faces the camera and +Y is up in the
-    picture. Its own `rotation` is then relative to the camera. Default: False."""
+    """Whether the node turns about its origin, with its descendants, so that its front, which is +Z or in a Z-up
+    scene -Y, faces the camera. Its own `rotation` is then relative to the camera. Default: False."""
     screen: list[float]
     """A point of the picture, from `[0, 0]` at the top left to `[1, 1]` at the bottom right. The node and its
     descendants are then drawn over the scene, with their origin there and with pixels as units. +Y is up."""
@@ -922,16 +927,16 @@ class FrameRenderResult(TypedDict, total=False):
     """The picture, as a PNG file."""
     image: bytes
     """The picture, in place of `png`, if another `format` was asked for."""
+    width: int
+    """The width of each image, in pixels."""
+    height: int
+    """The height of each image, in pixels."""
     camera: dict[str, Any]
     """The camera that the picture was drawn with, in the world: its `extrinsics`, and its `intrinsics` at the
     picture's size, or its `frustum` if it is orthographic. As a frame's `camera`, it draws the same view. A sheet
     has none."""
     stats: StatsResult
     """What was drawn, and how long it took."""
-    width: int
-    """The width of each image, in pixels."""
-    height: int
-    """The height of each image, in pixels."""
     revision: int
     """The revision of the scene that the frame shows. It has every edit that returned this number or a lower one,
     and no other."""
@@ -972,7 +977,7 @@ class CameraParams(TypedDict, total=False):
     target: Vector | None
     """The point that the camera looks at. Default: [0, 0, 0]."""
     up: Vector | None
-    """The direction that points up in the picture. At first it is the scene's up axis."""
+    """The direction that points up in the picture. In a new scene it is the up axis."""
     yaw: float | None
     """The angle to the left of -Z, or of +Y in a Z-up scene, in which the camera looks, in degrees. `yaw`, `pitch`
     and `roll` replace `target` and `up`."""
@@ -1142,6 +1147,10 @@ class ThumbnailResult(TypedDict, total=False):
     """The picture, as a PNG file."""
     image: bytes
     """The picture, in place of `png`, if another `format` was asked for."""
+    width: int
+    """The width of each image, in pixels."""
+    height: int
+    """The height of each image, in pixels."""
     camera: dict[str, Any]
     """The camera that the picture was drawn with, in the world: its `extrinsics`, and its `intrinsics` at the
     picture's size, or its `frustum` if it is orthographic. As a frame's `camera`, it draws the same view. A sheet
