@@ -51,6 +51,7 @@ AFTER = {
     "clients.md": "test -s cottage.png\n",
     "python.md": "for name in frame wrist 10 clouds; do test -s $name.png; done; ls snapshots/test_box/*.png\n",
     "from-pyrender.md": "test -s box.png\n",
+    "frames.md": "test -s left.png\n",
 }
 
 
