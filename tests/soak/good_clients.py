@@ -27,7 +27,8 @@ async def draw_cards(client, link, count):
     for card in cards:
         link.send(*card.edits(), command("frame.render", **SIZE, antialias=client.rng.random() < 0.5))
     for card in cards:
-        require([await link.result() for _ in card.edits()] == [{}, {}], "an edit has a result")
+        first, second = [await link.result() for _ in card.edits()]
+        require(second == {"revision": first["revision"] + 1}, "an edit does not raise the revision by one")
         await check_card(client, link, card)
 
 

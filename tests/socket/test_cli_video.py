@@ -302,7 +302,7 @@ def test_render_turns_about_a_scene_and_leaves_its_camera(cli, automatic):
     video = saved(cli, "render", "-o", "a.gif", *FLAT, "--turntable", "9")
     assert video.duration == 4
     check_turn(video.frames, 2)
-    assert cli.json("camera", "set", "{}", "--json") == before
+    assert cli.json("camera", "set", "{}", "--json") == before | {"revision": before["revision"] + 1}
 
 
 def has_spooled(process):

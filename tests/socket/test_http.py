@@ -1,6 +1,7 @@
 """The HTTP routes and the WebSocket."""
 
 import contextlib
+import errno
 import http.client
 import json
 import os
@@ -285,6 +286,12 @@ def test_a_client_that_hangs_up_has_its_job_cancelled(start_daemon):
         eventually(lambda: stuck not in workers(client, "render"))
 
 
+def refuses_connections(address):
+    host, port = address.split(":")
+    with socket.socket() as probe:
+        return probe.connect_ex((host, int(port))) == errno.ECONNREFUSED
+
+
 def test_sigterm_finishes_a_response_and_closes_websockets(start_daemon):
     daemon = start_daemon(*HTTP, "--workers", "1")
     with daemon.connect() as client, open_websocket(daemon) as watcher:
@@ -292,8 +299,7 @@ def test_sigterm_finishes_a_response_and_closes_websockets(start_daemon):
         wire = send_thumbnail(daemon)
         daemon.process.terminate()
         assert watcher.recv_data()[0] == websocket.ABNF.OPCODE_CLOSE
-        with pytest.raises(ConnectionRefusedError):
-            socket.create_connection(daemon.http.split(":"))
+        eventually(lambda: refuses_connections(daemon.http))  # A worker that is starting holds the socket until exec.
         time.sleep(0.2)
         os.kill(stuck, signal.SIGCONT)
         assert b"\x89PNG" in wire.input.read()

@@ -54,7 +54,7 @@ def test_a_daemon_that_dies_during_an_upload_raises_no_signal(thumb, tmp_path):
 
 def test_pipelined_requests_carry_attachments_past_an_error(pipeline, daemon):
     refused, created, cleared = pipeline(daemon.address)
-    assert refused == "not_found" and '"bounds":[[0,0,0],[3,2,1]]' in created and cleared == "{}"
+    assert refused == "not_found" and '"bounds":[[0,0,0],[3,2,1]]' in created and cleared == '{"revision":2}'
 
 
 def test_an_absent_daemon_and_a_silent_one_are_told_apart(pipeline, tmp_path):

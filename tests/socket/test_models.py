@@ -172,7 +172,7 @@ def test_instances_may_come_as_translations_rotations_and_scales(client):
 @pytest.mark.parametrize("format, options", [("PNG", {}), ("JPEG", {"subsampling": 0}), ("WEBP", {"lossless": True})])
 def test_a_texture_is_multiplied_by_the_colour(client, format, options):
     image = encode_image([[WHITE[:3]] * 16] * 16 + [[(0, 255, 255)] * 16] * 16, format, **options)
-    assert client.call("texture.load", name="t", file=image) == {"width": 16, "height": 32, "revision": 1}
+    assert client.call("texture.load", name="t", file=image) == {"width": 16, "height": 32, "revision": 2}
     add_square(client, "a", "#ff00ff", material=unlit("#ff00ff", texture="t"))
     assert np.allclose(pixels(draw(client))[[44, 55], 50], [(255, 0, 255, 255), BLUE], atol=3)
     assert refusal(client, "texture.remove", name="t").kind == "in_use"

@@ -138,7 +138,8 @@ def test_many_may_open_a_stored_scene_at_once(killed, start_daemon, state):
         for i, client in enumerate(clients):
             client.send("scene.open", name="kept")
             client.send("node.add", name=str(i), model="m")
-        assert [(client.result(), client.result()) for client in clients] == [({}, {})] * 8
+        assert [client.result() for client in clients] == [{}] * 8
+        assert sorted(client.result()["revision"] for client in clients) == list(range(2, 10))
         assert sorted(names(clients[0])) == list("01234567")
 
 
