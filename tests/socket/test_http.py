@@ -111,7 +111,8 @@ def test_a_body_that_passes_the_limit_unannounced_is_refused(start_daemon):
 def test_rpc_edits_a_shared_scene_whose_picture_has_a_url(daemon, client):
     client.call("scene.open", name="a/b c")
     add_square(client, "a", "#ff0000")
-    assert rpc(daemon, "node.set", "?scene=a%2Fb%20c", name="a", material={"color": "#0000ff"}).json["result"]["revision"]
+    edited = rpc(daemon, "node.set", "?scene=a%2Fb%20c", name="a", material={"color": "#0000ff"})
+    assert edited.json["result"]["revision"]
     response = fetch(daemon, "/scenes/a%2Fb%20c/frame.png?size=100&antialias=false")
     assert (response.headers["Content-Type"], centre(response.body)) == ("image/png", BLUE)
     assert response.body == draw(client)
