@@ -98,6 +98,9 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
     [OPTION_SAMPLES] = {"samples", "N",
                         "Averages N frames, from 1 to 1024, for real shadows, bounced light and depth of "
                         "field. It takes up to N times as long. Default: 1."},
+    [OPTION_DETAIL] = {"detail", "auto|full",
+                       "With auto, a mesh that has more triangles than the picture can show is drawn with "
+                       "fewer. With full, nothing is simplified. Default: auto."},
     [OPTION_SET] =
         {"set", "KEY=VALUE",
          "Sets any parameter of the method 'thumbnail', as in outline.width=2. The option may be repeated."},

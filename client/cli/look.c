@@ -67,6 +67,15 @@ static bool add_samples(const struct arguments *arguments, cJSON *params, GError
     return true;
 }
 
+static bool add_detail(const struct arguments *arguments, cJSON *params, GError **error)
+{
+    const char *text = option_value(arguments, OPTION_DETAIL);
+    if (text && !g_str_equal(text, "auto") && !g_str_equal(text, "full"))
+        return fail_option(arguments, OPTION_DETAIL, "auto or full", error);
+    add_text_param(arguments, OPTION_DETAIL, "detail", params);
+    return true;
+}
+
 /* --set comes last, so that it can refine what another option has started. */
 static bool add_look(const struct arguments *arguments, cJSON *look, GError **error)
 {
@@ -94,13 +103,15 @@ bool look_add_to_thumbnail(const struct arguments *arguments, cJSON *params, GEr
 {
     if (option_given(arguments, OPTION_SHADOW)) /* the name that every release of the daemon knows */
         cJSON_AddTrueToObject(params, "shadow");
-    return add_samples(arguments, params, error) && add_look(arguments, params, error);
+    return add_samples(arguments, params, error) && add_detail(arguments, params, error) &&
+           add_look(arguments, params, error);
 }
 
 bool look_add_to_frame(const struct arguments *arguments, cJSON *params, GError **error)
 {
     g_autoptr(cJSON) look = cJSON_CreateObject();
-    if (!add_samples(arguments, params, error) || !add_look(arguments, look, error))
+    if (!add_samples(arguments, params, error) || !add_detail(arguments, params, error) ||
+        !add_look(arguments, look, error))
         return false;
     if (option_given(arguments, OPTION_SHADOW) && !json_get(look, "ground_shadow"))
         cJSON_AddTrueToObject(look, "ground_shadow");

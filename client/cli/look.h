@@ -9,7 +9,7 @@
      TAKES(NO_OUTLINE) | TAKES(GROUND_SHADOW) | TAKES(SHADOW) | TAKES(SECTION) | TAKES(BACKGROUND) |         \
      TAKES(BACKGROUND_IMAGE) | TAKES(ENVIRONMENT) | TAKES(ENVIRONMENT_INTENSITY) |                           \
      TAKES(ENVIRONMENT_ROTATION) | TAKES(STUDIO_LIGHT) | TAKES(EXPOSURE) | TAKES(TONE_MAPPING) |             \
-     TAKES(SAMPLES) | TAKES(SET))
+     TAKES(SAMPLES) | TAKES(DETAIL) | TAKES(SET))
 
 /* Rows of `option_help` for a command that draws a scene, which has settings and resources of its own. */
 /* clang-format off */
@@ -32,5 +32,5 @@
  * they were typed. */
 bool look_add_to_thumbnail(const struct arguments *arguments, cJSON *params, GError **error);
 
-/* Adds them to the parameters of a frame or a stream, as `samples` and `look`. */
+/* Adds them to the parameters of a frame or a stream, as `samples`, `detail` and `look`. */
 bool look_add_to_frame(const struct arguments *arguments, cJSON *params, GError **error);

@@ -192,7 +192,8 @@ struct frame_format {
     uint32_t outputs; /* a bit for each enum output; none for a pick */
     uint32_t pick_x, pick_y;
     uint16_t raw_depth, view_normals;
-    uint32_t objects;           /* whether each label's pixels are counted */
+    uint16_t objects;           /* whether each label's pixels are counted */
+    uint16_t full_detail;       /* whether nothing may be simplified */
     uint32_t encoding, quality; /* an enum color_encoding, and 1 to 100 for a lossy one */
     uint64_t samples;           /* above 1, that many frames are accumulated */
     double depth_scale;         /* units for each step of a 16-bit depth; 0 to have it chosen */

@@ -16,7 +16,7 @@ enum image_type { IMAGE_COLOR, IMAGE_DEPTH, IMAGE_LABEL };
 struct drake_params {
     struct blob_param scene;
     struct text_param scene_sha256;
-    struct choice_param image_type;
+    struct choice_param image_type, detail;
     struct integer_param width, height, samples;
     struct number_param near, far, focal_x, focal_y, center_x, center_y, fov_x, fov_y, min_depth, max_depth;
     struct flag_param antialias, binary;
@@ -194,6 +194,7 @@ static bool draw_image(struct call *call, struct error *err)
                    .antialias = type == IMAGE_COLOR && params->antialias.value,
                    .outputs = 1u << (type == IMAGE_DEPTH ? OUTPUT_DEPTH : OUTPUT_COLOR),
                    .raw_depth = true,
+                   .full_detail = type != IMAGE_COLOR || params->detail.value == DETAIL_FULL,
                    .samples = type == IMAGE_COLOR ? (uint64_t)params->samples.value : 1},
     };
     struct snapshot snapshot = scene_snapshot(call->scene);
@@ -246,6 +247,7 @@ static const struct field DRAKE_FIELDS[] = {
     {PARAM(drake_params, samples),
      "The number of jittered frames to average for a colour image. Above 1, it has soft shadows.",
      .fallback = "1", .least = 1, .most = MAX_SAMPLES},
+    DETAIL_FIELD(drake_params),
     {EITHER(drake_params, background, BACKGROUND_FORMS),
      "What is behind the scene in a colour image: a colour or a vertical gradient.",
      .fallback = "\"#cce5ff\"", .terse = true},

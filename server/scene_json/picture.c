@@ -18,6 +18,7 @@ const struct field PICTURE_FIELDS[] = {
      "light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in proportion, "
      "and 64 suits most pictures.",
      .fallback = "1", .least = 1, .most = MAX_SAMPLES},
+    DETAIL_FIELD(picture_params),
     {PARAM(picture_params, format),
      "The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is laid "
      "over "
@@ -127,6 +128,7 @@ struct frame_format picture_format(const struct picture_params *params)
         .height = (uint32_t)params->height.value,
         .antialias = params->antialias.value,
         .outputs = 1u << OUTPUT_COLOR,
+        .full_detail = params->detail.value == DETAIL_FULL,
         .encoding = (uint32_t)params->format.value,
         .quality = (uint32_t)params->quality.value,
         .samples = (uint64_t)params->samples.value,

@@ -7,9 +7,11 @@
 #include "scene_json/playbacks.h"
 #include "scene_json/settings.h"
 
+enum detail { DETAIL_AUTO, DETAIL_FULL };
+
 struct picture_params {
     struct integer_param width, height, samples, quality;
-    struct choice_param format;
+    struct choice_param detail, format;
     struct flag_param antialias, binary;
 };
 
@@ -51,6 +53,15 @@ extern const struct field PICTURE_FIELDS[], FRAME_FIELDS[], PICTURE_RESULT_FIELD
             "Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that " \
             "are absent keep the scene's values, and null gives a setting its default.",                     \
             .terse = true                                                                                    \
+    }
+
+#define DETAIL_FIELD(tag)                                                                                    \
+    {                                                                                                        \
+        PARAM(tag, detail),                                                                                  \
+            "With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. "    \
+            "With "                                                                                          \
+            "`full`, nothing is simplified. Only the colour picture is affected.",                           \
+            .fallback = "\"auto\"", .choices = CHOICES("auto", "full")                                       \
     }
 
 #define SHARED_MEMORY_FIELD(tag)                                                                             \

@@ -81,8 +81,9 @@ static cJSON *render_params(const struct frame_drawer *drawer, const struct fram
     cJSON *params = cJSON_CreateObject();
     cJSON_AddNumberToObject(params, "width", recipe->width);
     cJSON_AddNumberToObject(params, "height", recipe->height);
-    for (const char *const *key = (const char *[]){"samples", "antialias", "format", "quality", NULL}; *key;
-         key++)
+    for (const char *const *key =
+             (const char *[]){"samples", "detail", "antialias", "format", "quality", NULL};
+         *key; key++)
         copy_member(params, recipe->json, *key);
     json_add(params, "passes",
              cJSON_CreateStringArray(PASSES, cJSON_IsTrue(json_get(recipe->json, "normals")) ? 4 : 3));

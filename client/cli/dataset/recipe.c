@@ -340,6 +340,7 @@ static const struct key RECIPE_KEYS[] = {
     {"time", check_range, "0", -1e9, 1e9},
     {"size", check_size, .least = 1, .most = MAX_FRAME_SIDE},
     {"samples", check_integer, "1", 1, 1024},
+    {"detail", check_choice, .choices = "auto|full"},
     {"antialias", check_flag, "true"},
     {"format", check_choice, "\"png\"", .choices = "png|jpeg|webp"},
     {"quality", check_integer, "90", 1, 100},

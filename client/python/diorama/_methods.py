@@ -1086,6 +1086,7 @@ class FrameMethods(Namespace):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         format: Literal["png", "jpeg", "webp", "raw"] | None = ABSENT,
         quality: int | None = ABSENT,
         camera: CameraParams | Camera | None = ABSENT,
@@ -1110,6 +1111,8 @@ class FrameMethods(Namespace):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1202,6 +1205,7 @@ class FrameMethods(Namespace):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         format: Literal["png", "jpeg", "webp", "raw"] | None = ABSENT,
         quality: int | None = ABSENT,
         azimuth: float | None = ABSENT,
@@ -1275,6 +1279,8 @@ class FrameMethods(Namespace):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1346,6 +1352,7 @@ class StreamMethods(Namespace):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         format: Literal["png", "jpeg", "webp", "raw"] | None = ABSENT,
         quality: int | None = ABSENT,
         camera: CameraParams | Camera | None = ABSENT,
@@ -1377,6 +1384,8 @@ class StreamMethods(Namespace):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1412,6 +1421,7 @@ class StreamMethods(Namespace):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         format: Literal["png", "jpeg", "webp", "raw"] | None = ABSENT,
         quality: int | None = ABSENT,
         camera: CameraParams | Camera | None = ABSENT,
@@ -1438,6 +1448,8 @@ class StreamMethods(Namespace):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1524,6 +1536,7 @@ class DrakeMethods(Namespace):
         max_depth: float | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         background: BackgroundParams | Color | None = ABSENT,
         tone_mapping: Literal["neutral", "aces", "none"] | None = ABSENT,
         exposure: float | None = ABSENT,
@@ -1561,6 +1574,8 @@ class DrakeMethods(Namespace):
             antialias: Whether to smooth the edges in a colour image. Default: True.
             samples: The number of jittered frames to average for a colour image. Above 1, it has soft shadows.
                 Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             background: What is behind the scene in a colour image: a colour or a vertical gradient. Default:
                 '#cce5ff'.
             tone_mapping: The curve that turns light into pixel values. `neutral` is Khronos PBR Neutral. Default:
@@ -1639,6 +1654,7 @@ class Methods(Caller):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         camera: CameraParams | Camera | None = ABSENT,
         look: LookParams | None = ABSENT,
         play: AnimationParams | None = ABSENT,
@@ -1659,6 +1675,8 @@ class Methods(Caller):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             camera: A camera to use instead of the scene's. It takes the parameters of `camera.set`, and starts from
                 their defaults. One that has only `aperture` or `focus` keeps the scene's camera.
             look: Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that are
@@ -1690,6 +1708,7 @@ class Methods(Caller):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         camera: CameraParams | Camera | None = ABSENT,
         look: LookParams | None = ABSENT,
         play: AnimationParams | None = ABSENT,
@@ -1710,6 +1729,8 @@ class Methods(Caller):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             camera: A camera to use instead of the scene's. It takes the parameters of `camera.set`, and starts from
                 their defaults. One that has only `aperture` or `focus` keeps the scene's camera.
             look: Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that are
@@ -1747,6 +1768,7 @@ class Methods(Caller):
         height: int | None = ABSENT,
         antialias: bool | None = ABSENT,
         samples: int | None = ABSENT,
+        detail: Literal["auto", "full"] | None = ABSENT,
         camera: CameraParams | Camera | None = ABSENT,
         look: LookParams | None = ABSENT,
         play: AnimationParams | None = ABSENT,
@@ -1768,6 +1790,8 @@ class Methods(Caller):
             samples: The number of jittered frames to average. Above 1, the environment and the lights cast soft
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
+            detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
+                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
             camera: A camera to use instead of the scene's. It takes the parameters of `camera.set`, and starts from
                 their defaults. One that has only `aperture` or `focus` keeps the scene's camera.
             look: Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that are
