@@ -2,6 +2,23 @@
 
 uniform sampler2DArrayShadow shadow_maps;
 
+#ifndef LIGHT_COUNT
+#define LIGHT_COUNT frame.light_count
+#endif
+
+// What is known of a directional light is given as constants, so that the compiler drops its range and its cone.
+Light light_at(int index)
+{
+    Light light = frame.lights[index];
+#ifdef LOCAL_LIGHTS
+    if ((LOCAL_LIGHTS >> index & 1) == 0) {
+        light.is_local = 0.0;
+        light.cone = vec2(0.0, 1.0);
+    }
+#endif
+    return light;
+}
+
 float unshadowed(Light light, vec3 position, vec3 normal)
 {
     // The first map that holds the point. Looking a little way out from the surface keeps it from shading itself.
@@ -49,11 +66,11 @@ vec3 direct_diffuse(vec3 position, vec3 normal, out vec3 unblocked)
 {
     vec3 sum = unblocked = vec3(0.0), to_light;
 #ifdef LIGHTS
-    for (int i = 0; i < frame.light_count; i++) {
-        vec3 arriving = incoming_unshadowed(frame.lights[i], position, to_light);
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        vec3 arriving = incoming_unshadowed(light_at(i), position, to_light);
         float facing = max(dot(normal, to_light), 0.0);
         unblocked += arriving * facing;
-        sum += incoming(frame.lights[i], position, normal, to_light) * facing;
+        sum += incoming(light_at(i), position, normal, to_light) * facing;
     }
 #endif
     return sum;

@@ -4,6 +4,8 @@
 
 #include "render/sky_parts.h"
 
+#define MAX_UNROLLED_LIGHTS 4
+
 /* clang-format off */
 #define FEATURES(X) \
     X(FACES) X(POINTS) X(EDGES) X(WIDEN_LINES) X(WIDEN_EDGES) X(UNLIT) X(MASK) X(BLEND) \
@@ -64,6 +66,20 @@ static uint32_t lighting_features(const struct draw_list *list, uint32_t options
            bit(list->sky.has_floor, FLOOR) | bit(list->sky.map_count > 1, CASCADED);
 }
 
+/* llvmpipe reads a uniform once for each lane if its index is not constant, so a loop over lights costs far
+ * more than the same lights written out. */
+static void choose_lights(struct variant *variant, const struct draw_list *list)
+{
+    const struct draw_light *lights = draw_list_section(list, SECTION_LIGHTS);
+    size_t count = list->sections[SECTION_LIGHTS].count;
+    if (!(variant->features & bit(true, LIGHTS)) || count > MAX_UNROLLED_LIGHTS)
+        return;
+    for (unsigned i = 0; i < count; i++) {
+        variant->unrolled_lights |= bit(true, i);
+        variant->local_lights |= bit(lights[i].is_local > 0, i);
+    }
+}
+
 static uint32_t material_features(const struct material *material)
 {
     bool usual_specular =
@@ -113,6 +129,7 @@ struct variant variant_for_state(const struct draw_list *list, enum shader_mode 
                     (lit ? lighting_features(list, options) | material_features(material) : 0),
         .tone_mapping = bit(lit && mode == SHADER_COLOR, list->tone_mapping),
     };
+    choose_lights(&variant, list);
     choose_textures(&variant, material, mesh,
                     lit ? UINT32_MAX
                         : bit(colored, TEXTURE_BASE_COLOR) | bit(oriented && faces, TEXTURE_NORMAL));
@@ -205,5 +222,8 @@ char *variant_preamble(const struct variant *variant)
     define_bits(text, variant->attributes, ATTRIBUTES);
     define_bits(text, variant->tone_mapping, TONES);
     define_maps(text, variant);
+    if (variant->unrolled_lights)
+        g_string_append_printf(text, "#define LIGHT_COUNT %u\n#define LOCAL_LIGHTS %u\n",
+                               g_bit_storage(variant->unrolled_lights), variant->local_lights);
     return g_string_free(text, false);
 }
