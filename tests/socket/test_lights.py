@@ -60,10 +60,10 @@ def test_lights_of_each_kind_look_the_same_among_few_lights_and_among_many(wall)
     wall.call("node.add", name="bulb", translation=[-2, 0, 1], light={"type": "point", "color": "#ff0000", "range": 3})
     wall.call("node.add", name="sun", light={"color": "#00ff00", "intensity": 0.5, "range": 0.1})
     wall.call("node.add", name="spot", translation=[2, 0, 1], light={"type": "spot", "color": "#0000ff"})
-    few = draw(wall).astype(int)
+    few = pixels(draw(wall)).astype(int)
     for name in "abc":
         wall.call("node.add", name=name, light={"intensity": 1e-9})
-    assert few.max(axis=(0, 1)).min() > 150 and np.abs(draw(wall) - few).max() <= 1
+    assert few.max(axis=(0, 1)).min() > 150 and np.abs(pixels(draw(wall)) - few).max() <= 1
 
 
 def test_a_shadow_falls_where_geometry_says_even_from_something_out_of_view(wall):
