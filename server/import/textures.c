@@ -64,12 +64,14 @@ static image_decoder *decoder_for(struct import *import, struct bytes content, s
 static bool decode_within_limit(struct textures *textures, const struct source *source,
                                 const struct texture_desc *desc, struct image *image, struct error *err)
 {
-    struct image_limits limits = {largest_side(textures, desc),
+    /* Reducing a mask would blur it, and make a cutout look like a surface that blends. */
+    bool is_masked = desc->overlay && is_color(desc->use);
+    struct image_limits limits = {is_masked ? MAX_IMAGE_SIDE : largest_side(textures, desc),
                                   textures->import->options.limits.texture_pixels - textures->pixels,
                                   &textures->exceeded_limit, !is_color(desc->use)};
     image_decoder *decoder = decoder_for(textures->import, source->content, err);
     bool decoded = decoder && !textures->exceeded_limit && decoder(source->content, limits, image, err);
-    textures->pixels += pixel_count(image);
+    textures->pixels += pixel_count(image) << 2 * image->skipped_levels;
     if (!decoded)
         g_clear_pointer(&image->pixels, g_free);
     return textures_check_limit(textures, err) && decoded;
@@ -89,15 +91,17 @@ static struct image decode(struct textures *textures, const struct source *sourc
 
 static enum transparency measure_transparency(const struct image *image)
 {
-    size_t clear = 0, solid = 0, opaque = 0, count = pixel_count(image);
-    for (size_t i = 0; i < count; i++) {
-        uint8_t alpha = image->pixels[4 * i + 3];
-        clear += alpha < 16;
-        solid += alpha >= 240;
-        opaque += alpha == 255;
-    }
-    if (opaque == count)
+    const uint32_t *texels = (const uint32_t *)image->pixels;
+    size_t count = pixel_count(image);
+    uint32_t common_bits = UINT32_MAX, clear = 0, solid = 0;
+    for (size_t i = 0; i < count; i++)
+        common_bits &= texels[i];
+    if (common_bits >> 24 == UINT8_MAX)
         return TRANSPARENCY_NONE;
+    for (size_t i = 0; i < count; i++) {
+        clear += texels[i] >> 24 < 16;
+        solid += texels[i] >> 24 >= 240;
+    }
     /* A cutout has partial alpha only along its edges. */
     return solid > 0 && count - clear - solid <= count / 10 ? TRANSPARENCY_CUTOUT : TRANSPARENCY_SOFT;
 }

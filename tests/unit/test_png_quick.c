@@ -115,15 +115,18 @@ static GByteArray *decode_with_libpng(const struct sample *sample)
     return pixels;
 }
 
-/* Returns NULL if the decoder declines. Both buffers have their exact sizes, so ASan sees any overrun. */
+/* Returns NULL if the decoder declines. The chunks have their exact size, so ASan sees any overrun. */
 static uint8_t *decode_quickly(const struct sample *sample)
 {
     size_t size = sample->file->len - FIRST_CHUNK;
     g_autofree uint8_t *chunks = g_memdup2(sample->file->data + FIRST_CHUNK, size);
-    g_autofree uint8_t *pixels = g_malloc_n((size_t)sample->width * sample->height, 4);
-    bool decoded = png_read_quickly((struct bytes){chunks, size}, sample->has_alpha,
-                                    &(struct image){sample->width, sample->height, pixels});
-    return decoded ? g_steal_pointer(&pixels) : NULL;
+    struct image image;
+    struct row_reducer reducer =
+        row_reducer_create(sample->width, sample->height, UINT32_MAX, TEXELS_LINEAR, &image);
+    if (!png_read_quickly((struct bytes){chunks, size}, sample->has_alpha, &reducer))
+        g_clear_pointer(&image.pixels, g_free);
+    row_reducer_clear(&reducer);
+    return image.pixels;
 }
 
 static void flip_random_bit(GRand *random, GByteArray *file)
@@ -198,9 +201,38 @@ TEST(test_a_damaged_stream_that_is_accepted_has_libpngs_pixels)
     assert_true(compared >= 10);
 }
 
+static void test_a_reduced_image_is_a_level_of_the_whole(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    unsigned reduced_count = 0;
+    for (int i = 0; i < 200; i++) {
+        struct sample sample = random_sample(random);
+        struct bytes file = {sample.file->data, sample.file->len};
+        struct image_limits limits = {UINT32_MAX, UINT64_MAX, .is_data = i % 2};
+        struct image whole = {0}, reduced = {0};
+        if (image_decode(file, limits, &whole, &(struct error){0})) {
+            limits.useful_side = 4;
+            assert_true(image_decode(file, limits, &reduced, &(struct error){0}));
+            mipmap_fill(&whole, limits.is_data ? TEXELS_LINEAR : TEXELS_SRGB);
+            struct image level = whole;
+            for (uint32_t j = 0; j < reduced.skipped_levels; j++)
+                level = mipmap_next_level(&level);
+            assert_int_equal(reduced.width, level.width);
+            assert_int_equal(reduced.height, level.height);
+            assert_memory_equal(reduced.pixels, level.pixels, (size_t)4 * level.width * level.height);
+            reduced_count += reduced.skipped_levels > 0;
+        }
+        g_free(whole.pixels);
+        g_free(reduced.pixels);
+        g_byte_array_unref(sample.file);
+    }
+    assert_in_range(reduced_count, 5, 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_reduced_image_is_a_level_of_the_whole),
         cmocka_unit_test(test_every_valid_file_is_accepted_and_has_libpngs_pixels),
         cmocka_unit_test(test_a_damaged_or_truncated_file_is_declined_or_keeps_its_pixels),
         cmocka_unit_test(test_a_damaged_stream_that_is_accepted_has_libpngs_pixels),

@@ -6,7 +6,8 @@
 
 struct image {
     uint32_t width, height;
-    uint8_t *pixels; /* This comes from g_malloc, and has room for the mip chain after the pixels. */
+    uint8_t *pixels;         /* This comes from g_malloc, and has room for the mip chain after the pixels. */
+    uint32_t skipped_levels; /* The decoder made every pixel of an image this many times doubled. */
 };
 
 struct image_limits {

@@ -55,9 +55,11 @@ static void halve_run(uint32_t *out, const uint32_t *upper, const uint32_t *lowe
         average_rows(out, upper, lower, count);
         return;
     }
-    for (size_t x = 0; x < count; x++)
-        out[x] = average_srgb((uint32_t[]){upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]},
-                              kind == TEXELS_SRGB_ALPHA);
+    for (size_t x = 0; x < count; x++) {
+        uint32_t texels[] = {upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]};
+        bool is_flat = !((texels[0] ^ texels[1]) | (texels[0] ^ texels[2]) | (texels[0] ^ texels[3]));
+        out[x] = is_flat ? texels[0] : average_srgb(texels, kind == TEXELS_SRGB_ALPHA);
+    }
 }
 
 /* An odd side has one texel left over. The middle one is skipped, so that the edges stay where they are. */
@@ -110,4 +112,36 @@ void mipmap_fill(struct image *image, enum texel_kind kind)
     }
     for (uint32_t i = count - 1; kind == TEXELS_SRGB_ALPHA && i > 0; i--)
         color_transparent_texels(&levels[i - 1], &levels[i]);
+}
+
+struct row_reducer row_reducer_create(uint32_t width, uint32_t height, uint32_t useful_side,
+                                      enum texel_kind kind, struct image *image)
+{
+    fill_tables();
+    uint32_t level = 0;
+    while (MAX(width, height) >> level > useful_side && ((width | height) >> level) % 2 == 0)
+        level++;
+    image_allocate(image, width >> level, height >> level);
+    image->skipped_levels = level;
+    return (struct row_reducer){width, height, kind, image, .pairs = g_new(uint32_t, (size_t)4 * width)};
+}
+
+void row_reducer_add(struct row_reducer *reducer, const uint32_t *row)
+{
+    size_t y = reducer->row_count++, width = reducer->width;
+    for (uint32_t *upper = reducer->pairs; width > reducer->image->width;
+         upper += 2 * width, width /= 2, y /= 2) {
+        if (y % 2 == 0) {
+            memcpy(upper, row, width * sizeof *row);
+            return;
+        }
+        halve_run(upper + width, upper, row, width / 2, reducer->kind);
+        row = upper + width;
+    }
+    memcpy((uint32_t *)reducer->image->pixels + y * width, row, width * sizeof *row);
+}
+
+void row_reducer_clear(struct row_reducer *reducer)
+{
+    g_clear_pointer(&reducer->pairs, g_free);
 }

@@ -41,6 +41,19 @@ static bool suits_quick_decoder(const png_struct *png, const png_info *info)
            !png_get_valid(png, info, PNG_INFO_tRNS);
 }
 
+/* An image with alpha stays whole, since its texels are yet to show how that is to be filtered. */
+static bool read_quickly(const png_struct *png, const png_info *info, struct bytes chunks,
+                         struct image_limits limits, struct image *image)
+{
+    bool has_alpha = png_get_channels(png, info) == 4;
+    struct row_reducer reducer = row_reducer_create(
+        png_get_image_width(png, info), png_get_image_height(png, info),
+        has_alpha ? UINT32_MAX : limits.useful_side, limits.is_data ? TEXELS_LINEAR : TEXELS_SRGB, image);
+    bool done = png_read_quickly(chunks, has_alpha, &reducer);
+    row_reducer_clear(&reducer);
+    return done;
+}
+
 static bool read_image(png_struct *png, png_info *info, struct bytes *rest, struct image_limits limits,
                        struct image *image)
 {
@@ -57,13 +70,14 @@ static bool read_image(png_struct *png, png_info *info, struct bytes *rest, stru
     if (png_get_rowbytes(png, info) * height / MAX_DEFLATE_RATIO > rest->size)
         png_error(png, "truncated");
 
-    image_allocate(image, width, height);
     /* libpng has read the first IDAT's header. If the quick decoder declines the file, libpng goes on from
      * there, and either names the fault or tolerates it. */
     struct bytes chunks = {rest->data - CHUNK_HEADER_BYTES, rest->size + CHUNK_HEADER_BYTES};
-    if (suits_quick_decoder(png, info) && png_read_quickly(chunks, png_get_channels(png, info) == 4, image))
+    if (suits_quick_decoder(png, info) && read_quickly(png, info, chunks, limits, image))
         return true;
 
+    g_free(image->pixels);
+    image_allocate(image, width, height);
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
