@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "render/parallel.h"
+#include "base/parallel.h"
 
 #define MAX_BANDS 1024
 #define MAX_EXTENT 24   /* Pixels at a fold would otherwise take in any number of the pinhole's. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "render/parallel.h"
+#include "base/parallel.h"
 
 #define OUTSIDE SIZE_MAX
 

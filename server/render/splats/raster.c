@@ -4,7 +4,7 @@
 
 #include <stdalign.h>
 
-#include "render/parallel.h"
+#include "base/parallel.h"
 #include "render/splats/lanes.h"
 
 #define PATCH_SIDE 4

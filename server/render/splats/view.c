@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
 #include "model/splats.h"
-#include "render/parallel.h"
 #include "render/splats/projection.h"
 
 #define CHUNK_SPLATS (1024 * SPLAT_LANES)

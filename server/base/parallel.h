@@ -1,4 +1,4 @@
-/* Spreads work that the renderer does without OpenGL over the processor's cores. */
+/* Spreads work over the processor's cores. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "render/parallel.h"
+#include "base/parallel.h"
 
 #include <glib.h>
 #include <pthread.h>
@@ -19,7 +19,7 @@ struct work {
 
 uint32_t parallel_thread_count(void)
 {
-    static int cores;
+    static atomic_int cores;
     if (!cores)
         cores = usable_cores();
     return (uint32_t)MIN(cores, MAX_THREADS);
