@@ -37,7 +37,7 @@ PROGRAMS := $(filter-out $(CAD_IMPORTER),$(PROGRAMS))
 endif
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all demo test unit-tests socket-tests zink-tests narrow-tests soak bench lint format docs clean have-packages
+.PHONY: all demo test unit-tests socket-tests zink-tests narrow-tests soak bench race lint format docs clean have-packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -162,6 +162,10 @@ $(BUILD)/bench/decode_image: $(BUILD)/obj/tests/bench/decode_image.o $(BUILD)/im
 
 bench: all $(BUILD)/bench/decode_image
 	PYTHONPATH=client/python:tests/socket $(PYTHON) tests/bench/bench.py $(BUILD) $(PARTS)
+
+race: all
+	@scripts/packages install race
+	DIORAMA_BUILD=$(BUILD) PYTHONPATH=client/python:tests/bench $(PYTHON) tests/race/race.py $(RACE)
 
 include deploy/install.mk tests/fuzz/fuzz.mk
 
