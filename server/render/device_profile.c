@@ -14,6 +14,7 @@ static const struct device_profile LLVMPIPE = {
      * work at once. */
     .first_flush_triangles = 2048,
     .slice_triangles = 8192,
+    .culls_triangles = true,
     /* It has up to 64 command buffers. Each holds its commands and textures until it is used again, and the
      * later ones are used only while the earlier ones are busy. */
     .keeps_deleted_objects = true,
@@ -52,5 +53,7 @@ void device_profile_set_environment(void)
 
 struct device_profile device_profile_for(const char *renderer_name)
 {
-    return g_str_has_prefix(renderer_name, "llvmpipe") ? LLVMPIPE : GPU;
+    struct device_profile profile = g_str_has_prefix(renderer_name, "llvmpipe") ? LLVMPIPE : GPU;
+    profile.culls_triangles &= !g_getenv("DIORAMA_NO_CULLING"); /* Tests compare pictures with and without. */
+    return profile;
 }

@@ -16,6 +16,8 @@ struct device_profile {
     /* A part of more than twice this many triangles is flushed in slices of at least this many. Zero means
      * that no part is. */
     uint32_t slice_triangles;
+    /* Whether the triangles that cannot be seen are found before the driver draws. See culling/. */
+    bool culls_triangles;
     /* Whether the driver may keep deleted objects, and its own buffers, for as long as the context lives. */
     bool keeps_deleted_objects;
     bool

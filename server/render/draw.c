@@ -1,5 +1,6 @@
 #include "render/draw.h"
 
+#include "render/culling/culling.h"
 #include "render/gl/user_uniforms.h"
 
 #define MAX_SLICES 32
@@ -13,6 +14,7 @@ struct drawing {
     const struct viewport *viewport;
     uint64_t triangles_left;
     uint64_t unflushed, flush_at; /* the triangles since the last flush, and how many the next waits for */
+    struct culling culling;
 };
 
 static void set_enabled(GLenum capability, bool enabled)
@@ -138,8 +140,30 @@ static void draw_sides(struct drawing *drawing, const struct cached_model *model
     draw_with_flushes(drawing, model, state, first, count);
 }
 
+static void draw_survivors(struct drawing *drawing, const struct draw *draw, uint32_t culled_row)
+{
+    struct renderer *renderer = drawing->renderer;
+    struct survivors survivors = culling_survivors(&drawing->culling, culled_row);
+    struct piece piece;
+    while (survivors_next(&survivors, &piece)) {
+        vertices_draw_triangles(&renderer->vertices, (const uint32_t(*)[3])piece.indices,
+                                piece.triangle_count, draw->first_instance + piece.instance,
+                                piece.instance_count);
+        uint64_t drawn = (uint64_t)piece.triangle_count * piece.instance_count;
+        drawing->triangles_left -= drawn;
+        drawing->unflushed += drawn;
+        if (drawing->unflushed >= drawing->flush_at && drawing->triangles_left > drawing->flush_at) {
+            fences_flush(&renderer->fences);
+            drawing->flush_at = MIN(2 * drawing->unflushed, MAX(renderer->profile.slice_triangles,
+                                                                drawing->triangles_left / MAX_SLICES));
+            drawing->unflushed = 0;
+        }
+    }
+}
+
+/* `culled_row` is the draw's row in the culling, or NO_INDEX. */
 static bool draw_built_in(struct drawing *drawing, const struct draw *draw, const struct draw_state *state,
-                          struct error *err)
+                          uint32_t culled_row, struct error *err)
 {
     struct renderer *renderer = drawing->renderer;
     const struct geometry_desc *desc = drawing->desc;
@@ -167,7 +191,10 @@ static bool draw_built_in(struct drawing *drawing, const struct draw *draw, cons
         return true;
     }
     vertices_bind(&renderer->vertices, model, state);
-    draw_sides(drawing, model, state, draw->first_instance, draw->instance_count);
+    if (culled_row != NO_INDEX && drawing->culling.visible)
+        draw_survivors(drawing, draw, culled_row);
+    else
+        draw_sides(drawing, model, state, draw->first_instance, draw->instance_count);
     return true;
 }
 
@@ -208,7 +235,48 @@ static void upload_uniforms(const struct pass_context *context, struct frame_uni
     uniforms_set_frame(&context->renderer->uniforms, frame);
 }
 
-static bool make_draws(struct drawing *drawing, struct error *err)
+/* Whether each sample ends with the nearest surface, at the depth that its triangle gives it. */
+static bool shows_nearest(const struct pass_context *context, const struct geometry_desc *desc)
+{
+    bool has_depth = false;
+    for (enum target_id id = 0; id < TARGET_COUNT; id++)
+        has_depth |=
+            context->framebuffer.targets >> id & 1 && target_format_kind(TARGETS[id].format) == FORMAT_DEPTH;
+    return has_depth && desc->depth_test <= DEPTH_NEARER && desc->faces == FACES_OF_MATERIAL &&
+           desc->mode != SHADER_SHADOW && desc->mode < SHADER_PEEL && !(desc->options & OPTION(OWN_DEPTH));
+}
+
+/* Returns the draw's row in the culling, or NO_INDEX if it is to be drawn whole. */
+static uint32_t add_to_culling(struct drawing *drawing, const struct draw *draw,
+                               const struct draw_state *state, const struct block *block)
+{
+    const struct geometry_desc *desc = drawing->desc;
+    if (block->parts[state->part].mode != MODE_TRIANGLES || state->style != STYLE_SOLID ||
+        state->shader.size || blends(desc, state))
+        return NO_INDEX;
+    GLenum faces = culled_faces(desc, state);
+    enum winding culled = faces == GL_NONE                         ? WINDING_NONE
+                          : (faces == GL_BACK) == !state->mirrored ? WINDING_CLOCKWISE
+                                                                   : WINDING_COUNTERCLOCKWISE;
+    struct variant variant = variant_for_state(drawing->list, desc->mode, desc->options, state, block);
+    return culling_add(&drawing->culling, drawing->list, draw, block, culled, !variant_has_holes(&variant));
+}
+
+static void cull(struct drawing *drawing)
+{
+    GLint scissor[4], samples;
+    glGetIntegerv(GL_SCISSOR_BOX, scissor);
+    glGetIntegerv(GL_SAMPLES, &samples);
+    struct visibility_view view = {
+        drawing->uniforms->projection,
+        *drawing->viewport,
+        {(uint32_t)scissor[0], (uint32_t)scissor[1], (uint32_t)scissor[2], (uint32_t)scissor[3]},
+        samples > 1,
+    };
+    drawing->triangles_left -= culling_run(&drawing->culling, &view);
+}
+
+static bool make_draws(struct drawing *drawing, bool culls, struct error *err)
 {
     const struct geometry_desc *desc = drawing->desc;
     const struct draw_list *list = drawing->list;
@@ -216,19 +284,26 @@ static bool make_draws(struct drawing *drawing, struct error *err)
     const struct draw *end =
         draws + (desc->only.count ? desc->only.count : list->sections[desc->section].count);
     const struct draw_state *states = draw_list_section(list, SECTION_STATES);
+    g_autofree uint32_t *culled_rows = g_new(uint32_t, end - draws);
     for (const struct draw *draw = draws; draw < end; draw++) {
         const struct draw_state *state = &states[draw->state];
-        if (!state_is_quad(state) && (!desc->includes || desc->includes(state)))
-            drawing->triangles_left +=
-                draw->instance_count *
-                triangle_count(gpu_cache_use(&drawing->renderer->cache, state->block_id), state);
+        culled_rows[draw - draws] = NO_INDEX;
+        if (state_is_quad(state) || (desc->includes && !desc->includes(state)))
+            continue;
+        const struct cached_model *model = gpu_cache_use(&drawing->renderer->cache, state->block_id);
+        drawing->triangles_left += draw->instance_count * triangle_count(model, state);
+        if (culls)
+            culled_rows[draw - draws] = add_to_culling(drawing, draw, state, &model->block);
     }
+    if (culls)
+        cull(drawing);
     for (const struct draw *draw = draws; draw < end; draw++) {
         const struct draw_state *state = &states[draw->state];
         if (desc->includes && !desc->includes(state))
             continue;
         bool has_user_shader = state->shader.size && state->style != STYLE_EDGES;
-        if (!(has_user_shader ? draw_with_user_shader : draw_built_in)(drawing, draw, state, err))
+        if (!(has_user_shader ? draw_with_user_shader(drawing, draw, state, err)
+                              : draw_built_in(drawing, draw, state, culled_rows[draw - draws], err)))
             return false;
     }
     return true;
@@ -254,7 +329,10 @@ bool draw_geometry(struct pass_context *context, const struct geometry_desc *des
                               &frame,
                               &context->framebuffer.viewport,
                               .flush_at = context->renderer->profile.first_flush_triangles};
-    bool drawn = make_draws(&drawing, err);
+    culling_init(&drawing.culling);
+    bool drawn =
+        make_draws(&drawing, context->renderer->profile.culls_triangles && shows_nearest(context, desc), err);
+    culling_clear(&drawing.culling);
     if (desc->samples) {
         glEndQuery(GL_SAMPLES_PASSED);
         glGetQueryObjectui64v(query, GL_QUERY_RESULT, desc->samples);

@@ -154,6 +154,11 @@ bool variant_is_clipped(const struct variant *variant)
     return variant->features & bit(true, CLIPPED);
 }
 
+bool variant_has_holes(const struct variant *variant)
+{
+    return variant->features & (bit(true, MASK) | bit(true, BLEND) | bit(true, CLIPPED) | bit(true, CAP));
+}
+
 bool variant_is_widened(const struct variant *variant)
 {
     return variant->features & (bit(true, WIDEN_LINES) | bit(true, WIDEN_EDGES));

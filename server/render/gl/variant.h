@@ -57,6 +57,7 @@ struct variant variant_for_fullscreen(const struct draw_list *list, enum shader_
 
 bool variant_is_widened(const struct variant *variant); /* its lines become quads */
 bool variant_is_clipped(const struct variant *variant); /* it writes gl_ClipDistance */
+bool variant_has_holes(const struct variant *variant);  /* it may leave out parts of a triangle */
 
 /* Gives the version and the macros that go before each stage's source. The caller frees it. */
 char *variant_preamble(const struct variant *variant);

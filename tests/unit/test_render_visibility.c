@@ -1,0 +1,111 @@
+/* Which triangles the search for visible ones drops. tests/socket/test_culling.py compares the pictures. */
+#include "render/culling/visibility.h"
+#include "unit.h"
+
+#define SIDE 100
+
+/* The eye looks along -Z, and sees from -1 to 1 at a distance of 1. The near plane is at 0.1. */
+static const float PROJECTION[16] = {[0] = 1, [5] = 1, [11] = -1, [14] = 0.1f};
+static const struct draw_instance IN_PLACE = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+struct triangle {
+    float corners[3][3];
+};
+
+/* It faces the eye, and its corner (x, y) and its size are as they appear in the picture. */
+static struct triangle facing(float x, float y, float size, float distance)
+{
+    float left = x * distance, bottom = y * distance, side = size * distance;
+    return (struct triangle){
+        {{left, bottom, -distance}, {left + side, bottom, -distance}, {left, bottom + side, -distance}}};
+}
+
+static struct visibility_mesh mesh_of(const struct triangle *triangles, uint32_t count)
+{
+    return (struct visibility_mesh){.positions = (const float *)triangles,
+                                    .extent = 10,
+                                    .triangle_count = count,
+                                    .instances = &IN_PLACE,
+                                    .instance_count = 1,
+                                    .occludes = true};
+}
+
+/* `expected` has a 1 or a 0 for each triangle. */
+static void assert_visible(struct visibility_mesh mesh, bool multisampled, const char *expected)
+{
+    struct visibility_view view = {PROJECTION, {SIDE, SIDE, 0, SIDE}, {0, 0, SIDE, SIDE}, multisampled};
+    g_autofree uint8_t *visible = visibility_find(&view, &mesh, 1);
+    char found[16] = "";
+    for (uint32_t i = 0; i < visibility_mesh_end(&mesh); i++)
+        found[i] = visible[i] ? '1' : '0';
+    assert_string_equal(found, expected);
+}
+
+TEST(test_hidden_triangles_are_dropped_in_any_order)
+{
+    struct triangle triangles[] = {facing(-0.5f, -0.5f, 0.5f, 3), facing(-0.9f, -0.9f, 1.7f, 2),
+                                   facing(-0.5f, -0.5f, 0.5f, 2.01f), facing(-0.5f, -0.5f, 1, 3)};
+    struct visibility_mesh mesh = mesh_of(triangles, 4);
+    assert_visible(mesh, false, "0101");
+    assert_visible(mesh, true, "0101");
+    mesh.occludes = false;
+    assert_visible(mesh, false, "1111");
+}
+
+TEST(test_triangles_at_one_depth_are_all_kept)
+{
+    struct triangle triangles[] = {facing(-0.9f, -0.9f, 1.7f, 2), facing(-0.5f, -0.5f, 0.5f, 2)};
+    assert_visible(mesh_of(triangles, 2), false, "11");
+}
+
+TEST(test_triangles_out_of_view_are_dropped)
+{
+    struct triangle triangles[] = {facing(1.1f, 0, 1, 1),
+                                   facing(0, -2.1f, 1, 1),
+                                   facing(0, 0, 1, -1),
+                                   {{{0, 0, 1}, {1, 0, -2}, {0, 1, -2}}}};
+    assert_visible(mesh_of(triangles, 4), false, "0001");
+}
+
+TEST(test_only_the_culled_winding_is_dropped)
+{
+    struct triangle triangle = facing(0, 0, 1, 1);
+    struct visibility_mesh mesh = mesh_of(&triangle, 1);
+    mesh.culled = WINDING_CLOCKWISE;
+    assert_visible(mesh, false, "1");
+    mesh.culled = WINDING_COUNTERCLOCKWISE;
+    assert_visible(mesh, false, "0");
+}
+
+TEST(test_triangles_between_samples_are_dropped)
+{
+    /* A pixel is 0.02 wide. These surround its centre, and its sample at (0.375, 0.125) from the top left. */
+    struct triangle triangles[] = {facing(0.009f, 0.009f, 0.003f, 1), facing(0.0065f, 0.0165f, 0.003f, 1)};
+    assert_visible(mesh_of(triangles, 2), false, "10");
+    assert_visible(mesh_of(triangles, 2), true, "01");
+}
+
+TEST(test_instances_hide_each_other)
+{
+    struct triangle triangle = facing(-0.5f, -0.5f, 1.5f, 1);
+    struct draw_instance instances[] = {IN_PLACE, IN_PLACE, IN_PLACE};
+    instances[0].to_view[2][3] = instances[2].to_view[2][3] = -1;
+    instances[2].to_view[0][3] = -1;
+    struct visibility_mesh mesh = mesh_of(&triangle, 1);
+    mesh.instances = instances;
+    mesh.instance_count = 3;
+    assert_visible(mesh, false, "011");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_hidden_triangles_are_dropped_in_any_order),
+        cmocka_unit_test(test_triangles_at_one_depth_are_all_kept),
+        cmocka_unit_test(test_triangles_out_of_view_are_dropped),
+        cmocka_unit_test(test_only_the_culled_winding_is_dropped),
+        cmocka_unit_test(test_triangles_between_samples_are_dropped),
+        cmocka_unit_test(test_instances_hide_each_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
