@@ -195,41 +195,44 @@ static uint64_t without_depth(uint64_t set)
     return set;
 }
 
-/* A driver clears a part of a target by drawing over it. Unless the target is multisampled, that costs
- * several times as much for each pixel as clearing the whole. */
+/* One thread clears a part of a texture, and all of them clear a whole framebuffer. A scissored glClear would
+ * be drawn with a shader, which costs several times as much as either. */
 static bool clears_only_drawn_part(const struct device_profile *profile, const struct extent *extent)
 {
-    uint64_t drawn = pixel_rect_area(extent->drawn);
     return profile->partial_clears &&
-           (extent->samples || 4 * drawn < (uint64_t)extent->width * extent->height);
+           2 * pixel_rect_area(extent->drawn) < (uint64_t)extent->width * extent->height;
 }
 
-static void clear_targets(const struct pass_context *context, uint64_t set, uint64_t fresh,
-                          const struct extent *extent)
+static void clear_drawn_parts(const struct pass_context *context, uint64_t set, struct pixel_rect drawn)
+{
+    for (enum target_id id = 0; id < TARGET_COUNT; id++) {
+        if (!(set >> id & 1) || TARGETS[id].clear == CLEAR_NOTHING)
+            continue;
+        float value[4] = {TARGETS[id].clear == CLEAR_NEAREST};
+        if (target_format_kind(TARGETS[id].format) == FORMAT_COLOR)
+            get_clear_color(context, TARGETS[id].clear, value);
+        framebuffer_fill(context->targets[id], drawn, value);
+    }
+}
+
+static void clear_framebuffer(const struct pass_context *context, uint64_t set, uint64_t fresh)
 {
     glDepthMask(true);
-    if (!clears_only_drawn_part(&context->renderer->profile, extent))
-        glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_SCISSOR_TEST);
     uint64_t outputs = without_depth(set);
-    GLbitfield together = fresh & ~outputs ? GL_DEPTH_BUFFER_BIT : 0;
-    if (together)
-        glClearDepth(TARGETS[first_of(fresh & ~outputs)].clear == CLEAR_NEAREST);
+    if (fresh & ~outputs)
+        glClearBufferfv(GL_DEPTH, 0, &(GLfloat){TARGETS[first_of(fresh & ~outputs)].clear == CLEAR_NEAREST});
     GLint output = 0;
     for (enum target_id id = 0; id < TARGET_COUNT; output += (GLint)(outputs >> id++ & 1)) {
         if (!((outputs & fresh) >> id & 1) || TARGETS[id].clear == CLEAR_NOTHING)
             continue;
         float color[4];
         get_clear_color(context, TARGETS[id].clear, color);
-        if (target_format_kind(TARGETS[id].format) == FORMAT_INTEGER) {
+        if (target_format_kind(TARGETS[id].format) == FORMAT_INTEGER)
             glClearBufferuiv(GL_COLOR, output, (const GLuint[4]){0});
-        } else if (outputs != TARGET_BIT(id)) {
+        else
             glClearBufferfv(GL_COLOR, output, color);
-        } else { /* A lone colour target is cleared with the depth, in one draw instead of two. */
-            glClearColor(color[0], color[1], color[2], color[3]);
-            together |= GL_COLOR_BUFFER_BIT;
-        }
     }
-    glClear(together);
     glEnable(GL_SCISSOR_TEST);
 }
 
@@ -257,6 +260,8 @@ void pass_targets_bind_framebuffer(struct pass_context *context, uint64_t set, u
     glScissor((GLint)extent.drawn.x, (GLint)extent.drawn.y, (GLsizei)extent.drawn.width,
               (GLsizei)extent.drawn.height);
     glEnable(GL_SCISSOR_TEST);
-    if (fresh)
-        clear_targets(context, set, fresh, &extent);
+    if (clears_only_drawn_part(&context->renderer->profile, &extent))
+        clear_drawn_parts(context, fresh, extent.drawn);
+    else if (fresh)
+        clear_framebuffer(context, set, fresh);
 }

@@ -15,6 +15,9 @@ struct viewport {
  * draw buffers breaks zink. The caller deletes the framebuffer. */
 GLuint framebuffer_create(struct target *const *targets, size_t count, uint32_t layer);
 
+/* Fills a rectangle with a colour, or with the depth in value[0]. An integer target gets zeros. */
+void framebuffer_fill(struct target *target, struct pixel_rect rect, const float value[4]);
+
 /* Averages the samples of `source`, which is multisampled or twice as large, into a rectangle of the bound
  * draw framebuffer. */
 void framebuffer_resolve(struct target *source, struct pixel_rect rect);
