@@ -28,7 +28,10 @@ void planner_add_draws(struct planner *planner)
         }
         if (!visible || (planner_side_of_cut(planner, &box) < 0 && !unbounded && !placed_is_text(placed)))
             continue;
-        (unbounded ? frustum_add_unbounded : frustum_add)(&frame->frustum, &box);
+        if (unbounded)
+            frustum_add_unbounded(&frame->frustum, &box);
+        else
+            frustum_add_points(&frame->frustum, &box, &renderable->points, &to_view);
         if (keeps_boxes)
             g_array_append_val(planner->visible_boxes, box);
         frame->stats.drawn++;

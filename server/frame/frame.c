@@ -31,9 +31,11 @@ static void finish_header(struct planner *planner)
         list->covered = (struct pixel_rect){0, 0, format->width, format->height};
     else
         list->covered = frustum_covered_pixels(frustum, format->width, format->height, margin);
-    list->blended = is_blurred(planner)
-                        ? list->covered
-                        : frustum_covered_pixels(&planner->blended, format->width, format->height, margin);
+    list->blended =
+        is_blurred(planner)
+            ? list->covered
+            : pixel_rect_overlap(list->covered, frustum_covered_pixels(&planner->blended, format->width,
+                                                                       format->height, margin));
     list->orthographic = frustum->orthographic;
     list->up_axis = settings->up_axis;
     list->tone_mapping = settings->tone_mapping;

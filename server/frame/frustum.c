@@ -1,6 +1,9 @@
 #include "frame/frustum.h"
 
+#include <cglm/vec4.h>
 #include <string.h>
+
+#define EMPTY_WINDOW ((struct view_window){INFINITY, -INFINITY, INFINITY, -INFINITY})
 
 /* In view space. The direction (x, y) points inwards from the window's edge at `edge`. */
 static struct frustum_plane side_plane(bool orthographic, double x, double y, double edge)
@@ -26,6 +29,11 @@ static void set_planes(struct frustum *frustum, const struct affine *to_world)
             (struct frustum_plane){affine_direction(to_world, planes[i].normal), planes[i].distance};
 }
 
+static double window_area(const struct view_window *window)
+{
+    return (window->right - window->left) * (window->top - window->bottom);
+}
+
 struct frustum frustum_create(const struct camera *camera, double width, double height)
 {
     struct affine rotation = camera_pose(camera);
@@ -39,8 +47,10 @@ struct frustum frustum_create(const struct camera *camera, double width, double 
         .to_view = affine_inverse(&rotation),
         .eye = camera->eye,
         .nearest = INFINITY,
-        .covered = {INFINITY, -INFINITY, INFINITY, -INFINITY},
+        .covered = EMPTY_WINDOW,
+        .spare_points = width * height / 2,
     };
+    frustum.pixels_per_area = width * height / window_area(&frustum.window);
     set_planes(&frustum, &rotation);
     return frustum;
 }
@@ -132,34 +142,83 @@ bool frustum_intersects(const struct frustum *frustum, const struct box *bounds,
     return true;
 }
 
-static bool covers_window(const struct frustum *frustum)
+static bool window_contains(const struct view_window *outer, const struct view_window *inner)
 {
-    const struct view_window *covered = &frustum->covered, *window = &frustum->window;
-    return covered->left <= window->left && covered->right >= window->right &&
-           covered->bottom <= window->bottom && covered->top >= window->top;
+    return outer->left <= inner->left && outer->right >= inner->right && outer->bottom <= inner->bottom &&
+           outer->top >= inner->top;
 }
 
-static void cover(struct frustum *frustum, const struct view_box *box)
+static struct view_window window_union(struct view_window a, struct view_window b)
 {
-    struct view_window *covered = &frustum->covered;
+    return (struct view_window){MIN(a.left, b.left), MAX(a.right, b.right), MIN(a.bottom, b.bottom),
+                                MAX(a.top, b.top)};
+}
+
+static struct view_window project_box(const struct frustum *frustum, const struct view_box *box)
+{
+    struct view_window window = EMPTY_WINDOW;
     for (int corner = 0; corner < 8; corner++) {
         struct vec p = view_box_corner(box, corner);
         if (!frustum->orthographic)
             p = vec_scale(p, -1 / p.z);
-        *covered = (struct view_window){MIN(covered->left, p.x), MAX(covered->right, p.x),
-                                        MIN(covered->bottom, p.y), MAX(covered->top, p.y)};
+        window = window_union(window, (struct view_window){p.x, p.x, p.y, p.y});
     }
+    return window;
 }
 
-void frustum_add(struct frustum *frustum, const struct view_box *box)
+/* It works in floats, as the vertex shader will. */
+static struct view_window project_points(const struct frustum *frustum, const struct part_points *points,
+                                         const struct affine *to_view)
+{
+    mat4 columns; /* They give x, y and the divisor. */
+    for (int i = 0; i < 4; i++) {
+        struct vec column = i < 3 ? to_view->axis[i] : to_view->origin;
+        float divisor = frustum->orthographic ? (float)(i == 3) : (float)-column.z;
+        glm_vec4_copy((vec4){(float)column.x, (float)column.y, divisor}, columns[i]);
+    }
+    vec4 low, high, point;
+    glm_vec4_fill(low, INFINITY);
+    glm_vec4_fill(high, -INFINITY);
+    for (uint32_t i = 0; i < points->count; i++) {
+        const float *position = &points->positions[(size_t)3 * (points->indices ? points->indices[i] : i)];
+        glm_vec4_copy(columns[3], point);
+        for (int axis = 0; axis < 3; axis++)
+            glm_vec4_muladds(columns[axis], position[axis], point);
+        glm_vec4_divs(point, MAX(point[2], FLT_MIN), point);
+        glm_vec4_minv(point, low, low);
+        glm_vec4_maxv(point, high, high);
+    }
+    return (struct view_window){low[0], high[0], low[1], high[1]};
+}
+
+/* Projecting a point costs less than clearing, reading and encoding a pixel. */
+static bool take_spare_points(struct frustum *frustum, uint32_t count, const struct view_window *bounds)
+{
+    bool pays = count <= MIN(frustum->spare_points, window_area(bounds) * frustum->pixels_per_area) &&
+                !window_contains(&frustum->covered, bounds);
+    frustum->spare_points -= pays ? count : 0;
+    return pays;
+}
+
+void frustum_add_points(struct frustum *frustum, const struct view_box *box, const struct part_points *points,
+                        const struct affine *to_view)
 {
     double nearest = -view_box_reach(box, vec(0, 0, 1));
     frustum->nearest = MIN(frustum->nearest, nearest);
     frustum->farthest = MAX(frustum->farthest, view_box_reach(box, vec(0, 0, -1)));
     if (nearest <= 0 && !frustum->orthographic) /* corners behind the eye do not project */
         frustum->covered = frustum->window;
-    else if (!covers_window(frustum))
-        cover(frustum, box);
+    if (window_contains(&frustum->covered, &frustum->window))
+        return;
+    struct view_window bounds = project_box(frustum, box);
+    if (points->count > 0 && take_spare_points(frustum, points->count, &bounds))
+        bounds = project_points(frustum, points, to_view);
+    frustum->covered = window_union(frustum->covered, bounds);
+}
+
+void frustum_add(struct frustum *frustum, const struct view_box *box)
+{
+    frustum_add_points(frustum, box, &(struct part_points){0}, NULL);
 }
 
 void frustum_add_unbounded(struct frustum *frustum, const struct view_box *box)
@@ -242,7 +301,7 @@ struct pixel_rect frustum_box_pixels(const struct frustum *frustum, const struct
                                      uint32_t width, uint32_t height, double margin)
 {
     struct frustum alone = *frustum;
-    alone.covered = (struct view_window){INFINITY, -INFINITY, INFINITY, -INFINITY};
+    alone.covered = EMPTY_WINDOW;
     frustum_add(&alone, box);
     return frustum_covered_pixels(&alone, width, height, margin);
 }

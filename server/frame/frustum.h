@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "frame/draw_list.h"
+#include "model/kdop.h"
 #include "scene/camera.h"
 
 /* A box in view space, as its centre and three half edges. */
@@ -29,6 +30,8 @@ struct frustum {
     /* The extent of the boxes that have been added so far. */
     double nearest, farthest;
     struct view_window covered;
+    double pixels_per_area; /* of the window */
+    double spare_points;    /* how many more may be projected to keep `covered` tight */
 };
 
 struct frustum frustum_create(const struct camera *camera, double width, double height);
@@ -50,6 +53,10 @@ bool frustum_intersects(const struct frustum *frustum, const struct box *bounds,
 /* Both widen the depth range and the covered area. The second is for geometry that may leave its box. */
 void frustum_add(struct frustum *frustum, const struct view_box *box);
 void frustum_add_unbounded(struct frustum *frustum, const struct view_box *box);
+
+/* As frustum_add, but where it pays, the covered area grows only by the points that lie in the box. */
+void frustum_add_points(struct frustum *frustum, const struct view_box *box, const struct part_points *points,
+                        const struct affine *to_view);
 
 /* The part of the frame's height that a length at this depth takes up. */
 double frustum_apparent_size(const struct frustum *frustum, double length, double depth);
