@@ -4,7 +4,7 @@
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
-#include "render/parallel.h"
+#include "base/parallel.h"
 
 #define FILTER_UP 2
 #define OPENING_BYTES 16
