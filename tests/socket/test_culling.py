@@ -26,7 +26,7 @@ class Twins:
 
     def assert_alike(self, width=200, height=150, **options):
         frames = [client.frame(width=width, height=height, passes=PASSES, **options) for client in self.clients]
-        assert len(frames[0]["png"]) > 1000
+        assert len(frames[0]["png"]) > 2000
         assert [key for key in ("png", "depth", "normal", "id") if frames[0][key] != frames[1][key]] == []
 
 
@@ -59,13 +59,13 @@ def add_shards(twins, random, count=3000, **node):
 def test_random_scenes_from_outside_and_inside(twins, seed):
     random = np.random.default_rng(seed)
     add_shards(twins, random, material={"double_sided": seed % 2 == 0})
-    twins.call("node.add", name="ball", model="ball", scale=random.choice([-1.5, 1], 3).tolist(),
+    twins.call("node.add", name="ball", model="ball", scale=random.choice([-0.7, 0.5], 3).tolist(),
                shear=random.normal(size=3).tolist())
     twins.call("model.create", name="box", shape="box")
     twins.call("node.add", name="boxes", model="box", instances={
         "translations": random.uniform(-2, 2, 900).tolist(), "scales": random.uniform(0.01, 0.3, 900).tolist(),
         "colors": random.random(900).tolist()})
-    for distance, lens in [(5, {}), (1.5, {"near": 0.3, "far": 2.5}), (1, {"fov": 120}), (40, {"fov": 3}),
+    for distance, lens in [(5, {}), (40, {"fov": 3}), (1, {"fov": 120}), (1.5, {"near": 0.3, "far": 2.5}),
                            (1, {"projection": "orthographic", "height": 3, "near": 0.5})]:
         eye = random.normal(size=3)
         twins.call("camera.set", eye=(distance * eye / np.linalg.norm(eye)).tolist(), target=[0, 0, 0], **lens)
