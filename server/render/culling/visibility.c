@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
+#include "base/parallel.h"
 #include "render/culling/band.h"
-#include "render/parallel.h"
 
 #define TASK_TRIANGLES 4096u
 #define MAX_BINNED (1u << 24) /* A triangle counts once for each band that it reaches into. */
