@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "model/smooth_sites.h"
 #include "model/weld.h"
 
 #define CREASE_COSINE 0.78         /* At 39 degrees, a ten-sided prism is round and a chamfer is sharp. */
@@ -48,14 +49,6 @@ static float *normal_of(const struct smoother *smoother, size_t vertex)
                           : &g_array_index(smoother->normals_of_copies, float, 3 * (vertex - count));
 }
 
-/* This is formula 4.4.45 of Abramowitz and Stegun. It is accurate to 1e-4, which is plenty for a weight. */
-static double rough_acos(double cosine)
-{
-    double x = MIN(fabs(cosine), 1);
-    double angle = sqrt(1 - x) * (1.5707288 + x * (-0.2121144 + x * (0.0742610 - x * 0.0187293)));
-    return cosine < 0 ? M_PI - angle : angle;
-}
-
 static void measure_corner(const struct smoother *smoother, uint32_t index, struct corner *corner)
 {
     const float *positions = smoother->mesh->attributes[ATTRIBUTE_POSITION];
@@ -77,7 +70,7 @@ static void measure_corner(const struct smoother *smoother, uint32_t index, stru
         corner->normal = vec_scale(cross, 1 / area);
         /* Weighting by area keeps a large face flat beside a small fillet. Weighting by angle reduces the
          * effect of how the faces were triangulated. */
-        corner->weight = area * (rough_acos(dot / sqrt(area * area + dot * dot)) + 1e-6);
+        corner->weight = area * (rough_acos((float)(dot / sqrt(area * area + dot * dot))) + 1e-6);
     }
 }
 
@@ -155,13 +148,29 @@ static void smooth_fan(struct smoother *smoother, const struct corner *corners, 
     } while ((at = corners[at].next_in_fan) != root);
 }
 
+/* Lists the corners at the sites that mesh_smooth_sites leaves without a normal. */
+static uint32_t *list_creased_corners(const struct smoother *smoother, uint32_t *count)
+{
+    struct mesh *mesh = smoother->mesh;
+    g_autofree bool *is_smooth =
+        mesh_smooth_sites(mesh, smoother->sites, smoother->groups, smoother->crease_cosine);
+    uint32_t *corners = g_new(uint32_t, mesh->index_count), listed = 0;
+    for (uint32_t i = 0, end = mesh->index_count / 3 * 3; i < end; i++) {
+        corners[listed] = i;
+        listed += !is_smooth[site_of(smoother, mesh->indices[i])];
+    }
+    *count = listed;
+    return corners;
+}
+
 /* This is a counting sort. The corners of site s end at ends[s], where those of the next site start. */
 static uint32_t *sort_corners_by_site(const struct smoother *smoother, uint32_t *ends, uint32_t *most)
 {
     const struct mesh *mesh = smoother->mesh;
-    uint32_t corner_count = mesh->index_count / 3 * 3;
+    uint32_t corner_count;
+    g_autofree uint32_t *corners = list_creased_corners(smoother, &corner_count);
     for (uint32_t i = 0; i < corner_count; i++)
-        ends[site_of(smoother, mesh->indices[i])]++;
+        ends[site_of(smoother, mesh->indices[corners[i]])]++;
     *most = 0;
     for (uint32_t site = 0, start = 0; site < mesh->vertex_count; site++) {
         uint32_t count = ends[site];
@@ -171,7 +180,7 @@ static uint32_t *sort_corners_by_site(const struct smoother *smoother, uint32_t 
     }
     uint32_t *sorted = g_new(uint32_t, corner_count);
     for (uint32_t i = 0; i < corner_count; i++)
-        sorted[ends[site_of(smoother, mesh->indices[i])]++] = i;
+        sorted[ends[site_of(smoother, mesh->indices[corners[i]])]++] = corners[i];
     return sorted;
 }
 

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#define LOOK_AHEAD 16 /* A large table is not in the cache, so slots are fetched this many keys early. */
+
 static size_t hash(struct weld_key key)
 {
     /* The seed is an address, which the kernel randomises, so that no file can be prepared to collide. */
@@ -65,8 +67,13 @@ uint32_t *mesh_number_positions(const struct mesh *mesh)
 {
     uint32_t *numbers = g_new(uint32_t, mesh->vertex_count);
     struct welder welder = welder_create(mesh->vertex_count);
-    for (size_t i = 0; i < mesh->vertex_count; i++)
-        numbers[i] = welder_add(&welder, weld_key_of_floats(&mesh->attributes[ATTRIBUTE_POSITION][3 * i]));
+    const float *positions = mesh->attributes[ATTRIBUTE_POSITION];
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        if (i + LOOK_AHEAD < mesh->vertex_count)
+            __builtin_prefetch(
+                &welder.slots[hash(weld_key_of_floats(&positions[3 * (i + LOOK_AHEAD)])) & welder.mask]);
+        numbers[i] = welder_add(&welder, weld_key_of_floats(&positions[3 * i]));
+    }
     welder_clear(&welder);
     return numbers;
 }
