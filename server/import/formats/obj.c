@@ -130,6 +130,31 @@ static bool read_corner(struct obj *obj, uint32_t *point, uint32_t rows[SHADED_A
     return true;
 }
 
+/* Nearly every line of a scan is a triangle of three plain indices, such as "f 1 2 3". If the rest of this
+ * line is anything else, nothing is read. */
+static bool read_plain_triangle(struct obj *obj)
+{
+    const char *at = obj->text.at, *end = obj->text.end;
+    if (end - at < (ptrdiff_t)sizeof " 12345678 12345678 12345678")
+        return false;
+    uint64_t indices[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        if (*at++ != ' ')
+            return false;
+        at += read_digit_run(at, end, &indices[i]);
+        if (indices[i] == 0)
+            return false;
+    }
+    if (!is_line_break(at[*at == ' ' && at + 1 < end]))
+        return false;
+    obj->text.at = at;
+    for (int i = 0; i < 3; i++)
+        polymesh_add_corner(&obj->polymesh, (uint32_t)indices[i] - (uint32_t)obj->first_index);
+    polymesh_end_face(&obj->polymesh, current_group(obj), obj->smoothing);
+    return true;
+}
+
 /* `kind` is the statement's letter, which is 'f', 'l' or 'p'. */
 static bool read_corners(struct obj *obj, char kind, struct error *err)
 {
@@ -200,6 +225,8 @@ static bool read_line(struct obj *obj, struct error *err)
     struct word keyword = text_word(text);
     if (word_is(keyword, "v"))
         return read_vertex(obj, err);
+    if (word_is(keyword, "f") && read_plain_triangle(obj))
+        return true;
     if (word_is(keyword, "f") || word_is(keyword, "l") || word_is(keyword, "p"))
         return read_corners(obj, g_ascii_tolower(*keyword.data), err);
     if (word_is(keyword, "vt") || word_is(keyword, "vn"))

@@ -32,15 +32,20 @@ static uint64_t mix(uint64_t value)
     return (value ^ value >> 32) * 0x9e3779b97f4a7c15u;
 }
 
-static uint64_t hash_corner(const struct polygon *face, uint32_t corner)
+static uint64_t hash_point(const struct vec *point)
 {
     uint64_t hash = 0, bits;
     for (int i = 0; i < 3; i++) {
-        double coordinate = face->points[face->corners[corner]].at[i] + 0.0; /* This makes -0 into 0. */
+        double coordinate = point->at[i] + 0.0; /* This makes -0 into 0. */
         memcpy(&bits, &coordinate, sizeof bits);
         hash = mix(hash ^ bits);
     }
     return hash;
+}
+
+static uint64_t hash_corner(const struct polygon *face, uint32_t corner)
+{
+    return hash_point(&face->points[face->corners[corner]]);
 }
 
 /* The key does not depend on which corner comes first. Reversing the face negates it, so a face that is its
@@ -56,9 +61,9 @@ static uint64_t key_of(const struct polygon *face)
     return key;
 }
 
-static bool *filter_entry(struct back_faces *back_faces, const struct polygon *face, uint32_t corner)
+static size_t filter_slot(const struct vec *point)
 {
-    return &back_faces->filter[hash_corner(face, corner) >> (64 - FILTER_BITS)];
+    return hash_point(point) >> (64 - FILTER_BITS);
 }
 
 struct back_faces *back_faces_create(void)
@@ -92,12 +97,17 @@ void back_faces_sample(struct back_faces *back_faces, uint32_t group, const stru
     if (sample.reversed_key != 0)
         g_hash_table_insert(back_faces->wanted, GSIZE_TO_POINTER(sample.reversed_key), NULL);
     for (uint32_t i = 0; i < face->count; i++)
-        *filter_entry(back_faces, face, i) = true;
+        back_faces->filter[filter_slot(&face->points[face->corners[i]])] = true;
+}
+
+bool back_faces_may_touch(const struct back_faces *back_faces, const struct vec *point)
+{
+    return back_faces->filter[filter_slot(point)];
 }
 
 void back_faces_match(struct back_faces *back_faces, const struct polygon *face)
 {
-    if (!*filter_entry(back_faces, face, 0))
+    if (!back_faces_may_touch(back_faces, &face->points[face->corners[0]]))
         return;
     void *key = GSIZE_TO_POINTER(key_of(face));
     if (g_hash_table_contains(back_faces->wanted, key))

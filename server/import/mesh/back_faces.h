@@ -20,6 +20,8 @@ void back_faces_destroy(struct back_faces *back_faces);
 
 /* Groups are numbered from 0, and their faces may come in any order. */
 void back_faces_sample(struct back_faces *back_faces, uint32_t group, const struct polygon *face);
+/* A face with a point for which this is false needs no matching. */
+bool back_faces_may_touch(const struct back_faces *back_faces, const struct vec *point);
 void back_faces_match(struct back_faces *back_faces, const struct polygon *face);
 
 /* Returns whether nearly every face of the group has a reversed copy, in any group. */

@@ -47,6 +47,16 @@ static bool are_finite(const struct polymesh *polymesh, const uint32_t *points, 
     return isfinite(sum);
 }
 
+static bool is_every_point_finite(const struct polymesh *polymesh)
+{
+    double sum = 0;
+    for (size_t i = 0; i < polymesh->points.count; i++) {
+        const struct vec *point = &polymesh->points.items[i];
+        sum += fabs(point->x) + fabs(point->y) + fabs(point->z);
+    }
+    return isfinite(sum);
+}
+
 static bool is_per_point(const struct polymesh *polymesh, enum attribute attribute)
 {
     return polymesh->corners[attribute].count == 0 &&
@@ -83,7 +93,8 @@ static uint32_t counts_to_offsets(uint32_t *counts, size_t groups)
     return total;
 }
 
-/* This holds the corners of all the triangles, group by group, as indices into polymesh->corners. */
+/* This holds the corners of all the triangles, group by group, as indices into polymesh->corners.
+ * `corners` is NULL if those are already the triangles, in that order. */
 struct triangles {
     uint32_t count, *corners, *smoothing, *ends;
 };
@@ -93,11 +104,18 @@ static struct triangles triangulate(struct polymesh *polymesh, struct warnings *
     const uint32_t *points = polymesh->corners[ATTRIBUTE_POSITION].items;
     struct polymesh_face *end = polymesh->faces.items + polymesh->faces.count;
     uint32_t *next = g_new0(uint32_t, polymesh->groups.count), first = 0;
+    bool is_finite = is_every_point_finite(polymesh), is_ready = is_finite && !polymesh->has_smoothing;
     for (struct polymesh_face *face = polymesh->faces.items; face < end; first += face++->corner_count) {
-        if (are_finite(polymesh, points + first, face->corner_count, warnings))
+        is_ready &= face->corner_count == 3 && (first == 0 || face[-1].group <= face->group);
+        if (is_finite || are_finite(polymesh, points + first, face->corner_count, warnings))
             next[face->group] += 3 * (face->corner_count - 2);
         else
             face->group = NO_INDEX;
+    }
+    if (is_ready) {
+        for (size_t g = 1; g < polymesh->groups.count; g++)
+            next[g] += next[g - 1];
+        return (struct triangles){first, .ends = next};
     }
     uint32_t count = counts_to_offsets(next, polymesh->groups.count);
     struct triangles result = {count, g_new(uint32_t, count),
@@ -127,7 +145,7 @@ static uint32_t *corner_rows(const struct polymesh *polymesh, enum attribute att
 {
     uint32_t *rows = g_new(uint32_t, triangles->count);
     for (uint32_t i = 0; i < triangles->count; i++) {
-        uint32_t corner = triangles->corners[i];
+        uint32_t corner = triangles->corners ? triangles->corners[i] : i;
         rows[i] = corner < polymesh->corners[attribute].count ? polymesh->corners[attribute].items[corner]
                                                               : NO_INDEX;
     }
@@ -142,26 +160,45 @@ static void copy_point_rows(const struct polymesh *polymesh, struct mesh *mesh)
                 g_memdup2(polymesh->rows[attribute].items, polymesh->rows[attribute].count * sizeof(float));
 }
 
+static struct back_faces *find_back_faces(const struct polymesh *polymesh)
+{
+    struct back_faces *back_faces = back_faces_create();
+    const struct polymesh_face *faces = polymesh->faces.items;
+    struct polygon polygon = {polymesh->points.items, polymesh->corners[ATTRIBUTE_POSITION].items};
+    for (size_t i = 0; i < polymesh->faces.count; i++, polygon.corners += polygon.count) {
+        polygon.count = faces[i].corner_count;
+        if (faces[i].group != NO_INDEX)
+            back_faces_sample(back_faces, faces[i].group, &polygon);
+    }
+    /* Reading the points in their own order is far quicker than in the faces'. */
+    g_autofree bool *is_touched = g_new(bool, polymesh->points.count);
+    for (size_t i = 0; i < polymesh->points.count; i++)
+        is_touched[i] = back_faces_may_touch(back_faces, &polygon.points[i]);
+    polygon.corners = polymesh->corners[ATTRIBUTE_POSITION].items;
+    for (size_t i = 0; i < polymesh->faces.count; i++, polygon.corners += polygon.count) {
+        polygon.count = faces[i].corner_count;
+        if (is_touched[polygon.corners[0]])
+            back_faces_match(back_faces, &polygon);
+    }
+    return back_faces;
+}
+
 /* Turns triangles to agree with their normals, and makes one-sided the groups whose faces have a reversed
  * copy. `ends` gives the index at which each group ends. */
 static void choose_sides(struct polymesh *polymesh, struct mesh *mesh, const uint32_t *ends)
 {
-    struct back_faces *back_faces = back_faces_create();
-    for (int matching = 0; matching <= 1; matching++) {
-        struct polygon polygon = {polymesh->points.items, polymesh->corners[ATTRIBUTE_POSITION].items};
-        for (size_t i = 0; i < polymesh->faces.count; i++, polygon.corners += polygon.count) {
-            const struct polymesh_face *face = &polymesh->faces.items[i];
-            polygon.count = face->corner_count;
-            if (matching)
-                back_faces_match(back_faces, &polygon);
-            else if (face->group != NO_INDEX)
-                back_faces_sample(back_faces, face->group, &polygon);
-        }
-    }
+    struct back_faces *back_faces = find_back_faces(polymesh);
     for (uint32_t g = 0, first = 0; g < polymesh->groups.count; first = ends[g++])
         if (!repair_winding(mesh, first, ends[g] - first) && back_faces_found(back_faces, g))
             polymesh->groups.items[g].material.double_sided = false;
     back_faces_destroy(back_faces);
+}
+
+static void drop_faces(struct polymesh *polymesh)
+{
+    g_clear_pointer(&polymesh->faces.items, g_free);
+    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
+        g_clear_pointer(&polymesh->corners[attribute].items, g_free);
 }
 
 static void build_faces(struct polymesh *polymesh, struct import *import)
@@ -181,6 +218,7 @@ static void build_faces(struct polymesh *polymesh, struct import *import)
     g_free(triangles.corners);
     if (triangles.count > 0) {
         choose_sides(polymesh, &mesh, triangles.ends);
+        drop_faces(polymesh); /* The normals then reuse their memory. */
         mesh_generate_normals(&mesh, &(struct normal_hints){.smoothing_groups = triangles.smoothing,
                                                             .crease_angle = polymesh->crease_angle});
         add_parts(polymesh, import, &mesh, MODE_TRIANGLES, triangles.ends);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/vectors.h"
 #include "protocol/bom.h"
 
 #define MAX_NUMBER_LENGTH 400 /* The largest double, printed with %f, has 309 digits before its point. */
@@ -59,18 +60,20 @@ char *text_name(struct text *text)
     return quoted ? g_strndup(start + 1, size - 2) : g_strndup(start, size);
 }
 
-static const char *add_digits(const char *at, const char *end, uint64_t *digits)
+static INLINED const char *add_digits(const char *at, const char *end, uint64_t *digits)
 {
-    uint64_t value = *digits;
-    for (; at < end && (unsigned)(*at - '0') < 10; at++)
-        value = 10 * value + (unsigned)(*at - '0');
-    *digits = value;
+    static const uint32_t SCALES[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    for (unsigned count = 8; count == 8; at += count) {
+        uint64_t run;
+        count = read_digit_run(at, end, &run);
+        *digits = *digits * SCALES[count] + run;
+    }
     return at;
 }
 
 /* This is Clinger's fast path, which takes one operation with a power of ten that a double holds exactly. It
  * rounds correctly up to 15 digits, and beyond that only the last bit may be wrong. */
-static bool read_plain_number(struct text *text, double *value)
+static INLINED bool read_plain_number(struct text *text, double *value)
 {
     static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -78,7 +81,11 @@ static bool read_plain_number(struct text *text, double *value)
     bool negative = *text->at == '-';
     const char *whole = text->at + negative;
     uint64_t digits = 0;
-    const char *at = add_digits(whole, end, &digits);
+    const char *at = whole + 1;
+    if (end - whole > 1 && *at == '.' && (unsigned)(*whole - '0') < 10) /* Most coordinates begin so. */
+        digits = (unsigned)(*whole - '0');
+    else
+        at = add_digits(whole, end, &digits);
     int64_t digit_count = at - whole, exponent = 0;
     if (at < end && *at == '.') {
         const char *fraction = at + 1;
@@ -97,8 +104,9 @@ static bool read_plain_number(struct text *text, double *value)
     if (digit_count == 0 || digit_count > MAX_EXACT_DIGITS ||
         imaxabs(exponent) >= (int)G_N_ELEMENTS(POWERS) || (at < end && !is_space(*at)))
         return false;
+    static const double SIGNS[] = {1, -1}; /* A branch on the sign would often be mispredicted. */
     double magnitude = exponent < 0 ? (double)digits / POWERS[-exponent] : (double)digits * POWERS[exponent];
-    *value = negative ? -magnitude : magnitude;
+    *value = magnitude * SIGNS[negative];
     text->at = at;
     return true;
 }
@@ -127,15 +135,11 @@ static bool read_unusual_number(struct text *text, double *value)
     return true;
 }
 
-bool text_number(struct text *text, double *value)
-{
-    return text_has_word(text) && (read_plain_number(text, value) || read_unusual_number(text, value));
-}
-
 size_t text_numbers(struct text *text, double *values, size_t most)
 {
     size_t count = 0;
-    while (count < most && text_number(text, &values[count]))
+    while (count < most && text_has_word(text) &&
+           (read_plain_number(text, &values[count]) || read_unusual_number(text, &values[count])))
         count++;
     return count;
 }

@@ -101,26 +101,58 @@ static inline bool word_is(struct word word, const char *keyword)
  * name may hold spaces and "#". The caller frees it with g_free. */
 char *text_name(struct text *text);
 
-/* Reads the next word of this line if it is a number, which may be infinite or NaN. */
-bool text_number(struct text *text, double *value);
-
-/* Reads up to `most` numbers from this line and says how many there were. */
+/* Reads up to `most` numbers from this line and says how many there were. They may be infinite or NaN. */
 size_t text_numbers(struct text *text, double *values, size_t most);
+
+/* Reads the next word of this line if it is a number. */
+static inline bool text_number(struct text *text, double *value)
+{
+    return text_numbers(text, value, 1) == 1;
+}
+
+/* Whatever lies beyond `end` reads as zeros. */
+static inline uint64_t load_eight_bytes(const char *at, const char *end)
+{
+    uint64_t bytes = 0;
+    if (G_LIKELY(end - at >= 8))
+        memcpy(&bytes, at, sizeof bytes);
+    else
+        for (ptrdiff_t i = 0; i < end - at; i++)
+            bytes |= (uint64_t)(uint8_t)at[i] << 8 * i;
+    return bytes;
+}
+
+/* Counts the digits at `at`, up to eight, and gives their value. It works on all eight bytes at once, so no
+ * branch depends on a number's length. */
+static inline unsigned read_digit_run(const char *at, const char *end, uint64_t *value)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t bytes = load_eight_bytes(at, end) ^ '0' * ones;
+    uint64_t others = (bytes | (bytes + (0x80 - 10) * ones)) & 0x80 * ones;
+    unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    bytes = count ? bytes << (64 - 8 * count) : 0;
+    /* Neighbouring digits are joined into pairs, the pairs into fours, and those into one. */
+    bytes = (bytes * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
+    bytes = (bytes * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
+    *value = (bytes * (10000ull << 32 | 1)) >> 32;
+    return count;
+}
 
 /* Reads digits with an optional sign, exactly where the text is. Huge values saturate. */
 static inline bool text_integer(struct text *text, int64_t *value)
 {
     const char *at = text->at, *end = text->end;
     bool negative = at < end && *at == '-';
-    at += at < end && (*at == '-' || *at == '+');
-    const char *digits = at;
-    int64_t magnitude = 0;
-    for (; at < end && (unsigned)(*at - '0') < 10; at++)
-        magnitude = magnitude < INT64_MAX / 100 ? 10 * magnitude + (*at - '0') : magnitude;
-    if (at == digits)
+    if (G_UNLIKELY(negative || (at < end && *at == '+')))
+        at++;
+    uint64_t magnitude;
+    unsigned count = read_digit_run(at, end, &magnitude);
+    if (count == 0)
         return false;
+    for (at += count; count == 8 && at < end && (unsigned)(*at - '0') < 10; at++)
+        magnitude = magnitude < INT64_MAX / 100 ? 10 * magnitude + (unsigned)(*at - '0') : magnitude;
     text->at = at;
-    *value = negative ? -magnitude : magnitude;
+    *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
     return true;
 }
 
