@@ -5,6 +5,7 @@
 
 #include "base/worker.h"
 #include "render/gl/context.h"
+#include "render/heap.h"
 #include "render/jobs.h"
 #include "render/sandbox.h"
 
@@ -126,12 +127,12 @@ static const char *open_context(const char *device, bool sandboxed, struct error
 int main(int argc, char **argv)
 {
     uint64_t memory = worker_init(argc, argv);
-    /* A frame's buffers are then reused, where malloc would map and fault them in anew each time. */
-    mallopt(M_MMAP_THRESHOLD, 32 * MIB);
-    mallopt(M_TRIM_THRESHOLD, 32 * MIB);
+    bool runs_users_shaders = g_getenv(SHADER_WORKER_VARIABLE);
+    heap_keep_freed_buffers();
+    if (!runs_users_shaders) /* Its sandbox forks, which wants a single thread. */
+        heap_prefault();
 
     struct error err;
-    bool runs_users_shaders = g_getenv(SHADER_WORKER_VARIABLE);
     const char *name = open_context(argc > 2 ? argv[2] : "auto", runs_users_shaders, &err);
     if (!name) {
         worker_send_error(&err);
