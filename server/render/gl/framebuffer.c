@@ -45,17 +45,6 @@ static GLuint bind_for_reading(struct target *source)
     return framebuffer;
 }
 
-void framebuffer_resolve(struct target *source, struct pixel_rect rect)
-{
-    GLuint framebuffer = bind_for_reading(source);
-    GLint left = (GLint)rect.x, top = (GLint)rect.y;
-    GLint right = left + (GLint)rect.width, bottom = top + (GLint)rect.height;
-    GLint scale = source->desc.samples ? 1 : 2;
-    glBlitFramebuffer(scale * left, scale * top, scale * right, scale * bottom, left, top, right, bottom,
-                      GL_COLOR_BUFFER_BIT, source->desc.samples ? GL_NEAREST : GL_LINEAR);
-    glDeleteFramebuffers(1, &framebuffer);
-}
-
 void framebuffer_read(struct target *source, struct pixel_rect rect, GLenum format, GLenum type, void *pixels)
 {
     GLuint framebuffer = bind_for_reading(source);

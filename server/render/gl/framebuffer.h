@@ -18,10 +18,6 @@ GLuint framebuffer_create(struct target *const *targets, size_t count, uint32_t 
 /* Fills a rectangle with a colour, or with the depth in value[0]. An integer target gets zeros. */
 void framebuffer_fill(struct target *target, struct pixel_rect rect, const float value[4]);
 
-/* Averages the samples of `source`, which is multisampled or twice as large, into a rectangle of the bound
- * draw framebuffer. */
-void framebuffer_resolve(struct target *source, struct pixel_rect rect);
-
 /* Fills `pixels` with the rows of a rectangle, top first. */
 void framebuffer_read(struct target *source, struct pixel_rect rect, GLenum format, GLenum type,
                       void *pixels);

@@ -35,6 +35,7 @@
     X(DARKEN_FRAG, "darken.frag") \
     X(EDGES_FRAG, "edges.frag") \
     X(OUTLINE_FRAG, "outline.frag") \
+    X(RESOLVE_FRAG, "resolve.frag") \
     X(SPLAT_LIMITS_FRAG, "splat_limits.frag") \
     X(SPLATS_FRAG, "splats.frag") \
     X(SKY_LIGHT_FRAG, "sky_light.frag") \

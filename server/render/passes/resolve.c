@@ -1,17 +1,19 @@
 /* Averages the samples of each pixel. A frame of twice the size needs this only for its effects, since it is
  * otherwise halved as it is read. */
-#include "render/gl/framebuffer.h"
-#include "render/pass.h"
+#include "render/draw.h"
+#include "render/gl/shader_sources.h"
 
 static bool is_needed(const struct pass_context *context)
 {
     return context->antialiasing == ANTIALIAS_MULTISAMPLE || pass_resolves_early(context);
 }
 
-static bool resolve(struct pass_context *context, G_GNUC_UNUSED struct error *err)
+/* Mesa would draw a blit too, with shaders that its disk cache does not keep. */
+static bool resolve(struct pass_context *context, struct error *err)
 {
-    framebuffer_resolve(context->targets[TARGET_COLOR], context->tile.drawn);
-    return true;
+    return draw_fullscreen(
+        context, &(struct fullscreen_desc){RESOLVE_FRAG, SHADER_FILTER, pass_antialiasing_options(context)},
+        err);
 }
 
 const struct pass resolve_pass = {
