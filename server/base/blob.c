@@ -102,6 +102,13 @@ void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void
     }
 }
 
+const uint8_t *blob_writer_map(struct blob_writer *writer)
+{
+    void *data =
+        usable(writer) ? mmap(NULL, writer->size, PROT_READ, MAP_PRIVATE, writer->fd, 0) : MAP_FAILED;
+    return data == MAP_FAILED ? NULL : data;
+}
+
 void blob_writers_set_limit(uint64_t bytes)
 {
     writer_limit = bytes;

@@ -60,6 +60,9 @@ size_t blob_writer_append_aligned(struct blob_writer *writer, const void *data, 
 size_t blob_writer_align(struct blob_writer *writer); /* pads it for any type, and returns its size */
 void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void *data, size_t size);
 
+/* Maps what has been written so far, or returns NULL. The caller unmaps the writer's present size. */
+const uint8_t *blob_writer_map(struct blob_writer *writer);
+
 /* For a worker. A writer that grows past `bytes` fails as `busy`, since the daemon has no room for it. */
 void blob_writers_set_limit(uint64_t bytes);
 

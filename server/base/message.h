@@ -91,6 +91,8 @@ struct import_options {
      * picture whose longer side is `picture_side` pixels, or a scene if that is 0 too. */
     double tolerance;
     uint64_t picture_side;
+    /* If this is not 0, dense meshes are simplified on a grid with this many cells along the model. */
+    double cells_per_side;
     struct text_options text;
     struct import_limits limits; /* import_model fills these in */
 };

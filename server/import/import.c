@@ -5,6 +5,7 @@
 #include "import/detect.h"
 #include "import/formats/gltf/drake.h"
 #include "import/image/environment.h"
+#include "import/mesh/simplify.h"
 #include "import/parse/text.h"
 #include "import/textures.h"
 
@@ -165,5 +166,8 @@ struct blob *import_run(struct import *import, const char *main_name, struct imp
         import->format = "gltf";
         return gltf_read_poses(file->content, err);
     }
-    return read_file(import, *file, err) ? builder_finish(import->builder, err) : NULL;
+    if (!read_file(import, *file, err))
+        return NULL;
+    simplify_model(import);
+    return builder_finish(import->builder, err);
 }

@@ -15,6 +15,8 @@
 #define TEXELS_PER_PIXEL 2        /* finer mip levels would hardly ever be sampled */
 #define MAX_VIEW_PIXELS (1 << 29) /* of all the views together */
 #define LEAST_TEXTURE_SIDE 1024   /* a model may use only a corner of its texture */
+#define CELL_PIXELS 2.2           /* the width of the cells in which vertices are merged */
+#define MAX_CELL_PIXELS 3.6       /* the most that is accepted at the model's nearest point */
 
 static const char *const SIDES[] = {SHEET_SIDES};
 
@@ -73,7 +75,7 @@ static bool check_views(const struct thumbnail_params *params, struct error *err
     return !params->sheet.value || sheet_check_size((unsigned)count, format.width, format.height, err);
 }
 
-static bool load_model(struct call *call, struct error *err)
+static bool load_model(struct call *call, double cells_per_side, struct error *err)
 {
     const struct thumbnail_params *params = call->params;
     struct frame_format format = picture_format(&params->picture);
@@ -81,6 +83,7 @@ static bool load_model(struct call *call, struct error *err)
         .options.max_texture_side =
             MAX(TEXELS_PER_PIXEL * MAX(format.width, format.height), LEAST_TEXTURE_SIDE),
         .options.picture_side = MAX(format.width, format.height),
+        .options.cells_per_side = cells_per_side,
         .options.skips_variants = !params->variant.given,
         .share = false, /* which saves hashing the files */
     };
@@ -136,27 +139,6 @@ static bool add_node(struct call *call, const struct block *block, struct error 
     return true;
 }
 
-static bool fill_scene(struct call *call, struct error *err)
-{
-    const struct thumbnail_params *params = call->params;
-    struct thumbnail_state *state = call->state;
-    gint64 start = g_get_monotonic_time();
-    call->scene = state->scene = scene_create();
-    bool loaded = check_views(params, err) && thumbnail_set_up(call->scene, params, call->worker, err) &&
-                  load_model(call, err);
-    state->import_microseconds = g_get_monotonic_time() - start;
-    decoder_release_blobs(&call->context->decoder); /* the files need not wait for the picture */
-    if (!loaded)
-        return false;
-    const struct resource *resource = scene_find(call->scene, ITEM_MODEL, MODEL_NAME);
-    const struct block *block = &resource->model->block;
-    /* The file's own lights and an environment replace the studio light, and do not add to it. */
-    bool is_lit = params->environment.given || (resource->adjustment.lights && block->counts[TABLE_LIGHTS]);
-    struct settings_params settings = {
-        .shading.studio = {GIVEN, VALUE_OR(params->shading.studio, is_lit ? 0 : 1)}};
-    return add_node(call, block, err) && settings_update(call->scene, &settings, err);
-}
-
 /* What a view does not give comes from the parameters that all views share. */
 static struct thumbnail_view view_from(const struct view_params *own, const struct view_params *shared)
 {
@@ -184,6 +166,104 @@ static struct thumbnail_view view_at(const struct call *call, size_t index)
     return view;
 }
 
+/* The caller frees its views. */
+static struct thumbnail describe_thumbnail(const struct call *call)
+{
+    const struct thumbnail_params *params = call->params;
+    size_t listed = count_listed_views(params), count = MAX(listed, 1);
+    struct thumbnail_view *views = g_new(struct thumbnail_view, count);
+    for (size_t i = 0; i < count; i++)
+        views[i] = view_at(call, i);
+    return (struct thumbnail){
+        .scene = call->scene,
+        .node = MODEL_NAME,
+        .format = picture_format(&params->picture),
+        .projection = params->projection.value,
+        .fov = params->fov.value,
+        .margin = params->margin.value,
+        .aperture = params->aperture.value,
+        .focus = params->focus.value,
+        .views = views,
+        .view_count = count,
+        .first_drawn = (size_t)params->first_view.value,
+        .drawn_count = count_drawn_views(params),
+        .time = params->view.time.value,
+        .is_steady = listed > 0 && (params->steady.value || params->sheet.value || params->turntable.given),
+    };
+}
+
+/* Measures, wireframes and cuts show the triangles themselves, and a clip may bring any of them close. */
+static bool needs_full_model(const struct call *call)
+{
+    const struct thumbnail_params *params = call->params;
+    const struct settings *settings = scene_find(call->scene, ITEM_SETTINGS, SOLE_ITEM);
+    return params->picture.detail.value == DETAIL_FULL || params->measure.value || settings->wireframe ||
+           settings->section.is_on || params->clip.given || has_time(params);
+}
+
+/* The model is simplified on a grid with `cells_per_side` cells along it, unless that is 0. */
+static bool build_scene(struct call *call, double cells_per_side, struct error *err)
+{
+    const struct thumbnail_params *params = call->params;
+    struct thumbnail_state *state = call->state;
+    clear_thumbnail(state);
+    call->scene = state->scene = scene_create();
+    if (!thumbnail_set_up(call->scene, params, call->worker, err) ||
+        !load_model(call, needs_full_model(call) ? 0 : cells_per_side, err))
+        return false;
+    const struct resource *resource = scene_find(call->scene, ITEM_MODEL, MODEL_NAME);
+    const struct block *block = &resource->model->block;
+    /* The file's own lights and an environment replace the studio light, and do not add to it. */
+    bool is_lit = params->environment.given || (resource->adjustment.lights && block->counts[TABLE_LIGHTS]);
+    struct settings_params settings = {
+        .shading.studio = {GIVEN, VALUE_OR(params->shading.studio, is_lit ? 0 : 1)}};
+    return add_node(call, block, err) && settings_update(call->scene, &settings, err);
+}
+
+/* Whether the material shows the triangles themselves, or what lies inside the model. */
+static bool shows_triangles(const struct material_override *override)
+{
+    return override->wireframe || override->edges[3] > 0 || override->flat || override->transmission > 0 ||
+           (override_has(override, opacity) && override->opacity < 1) ||
+           (override_has(override, color) && override->color[3] < 1);
+}
+
+/* The importer expects the model's length to fill the picture. A view along that length, or through a wide
+ * lens, shows it larger, and it is then read again on a finer grid. A material may also call for it all. */
+static bool refine_scene(struct call *call, double cells_per_side, struct error *err)
+{
+    const struct resource *resource = scene_find(call->scene, ITEM_MODEL, MODEL_NAME);
+    double cell_size = resource->model->block.facts.simplification.cell_size, pixel, scale = 0;
+    if (cell_size == 0)
+        return true;
+    const struct node *node = scene_find(call->scene, ITEM_NODE, MODEL_NAME);
+    if (shows_triangles(node->override))
+        return build_scene(call, 0, err);
+    struct thumbnail thumbnail = describe_thumbnail(call);
+    G_GNUC_UNUSED g_autofree const void *views = thumbnail.views;
+    if (!thumbnail_find_finest_pixel(&thumbnail, &pixel, err))
+        return false;
+    struct affine placement = resource_placement(resource, UP_Y);
+    for (int i = 0; i < 3; i++)
+        scale = MAX(scale, vec_length(placement.axis[i]));
+    double cell_pixels = cell_size * scale / pixel;
+    return cell_pixels <= MAX_CELL_PIXELS ||
+           build_scene(call, pixel > 0 ? cells_per_side * cell_pixels / CELL_PIXELS : 0, err);
+}
+
+static bool fill_scene(struct call *call, struct error *err)
+{
+    const struct thumbnail_params *params = call->params;
+    double cells_per_side =
+        (double)MAX(params->picture.width.value, params->picture.height.value) / CELL_PIXELS;
+    gint64 start = g_get_monotonic_time();
+    bool filled = check_views(params, err) && build_scene(call, cells_per_side, err) &&
+                  refine_scene(call, cells_per_side, err);
+    ((struct thumbnail_state *)call->state)->import_microseconds = g_get_monotonic_time() - start;
+    decoder_release_blobs(&call->context->decoder); /* the files need not wait for the picture */
+    return filled;
+}
+
 static bool add_picture(struct picture *picture, void *context, struct error *err)
 {
     struct call *call = context;
@@ -204,30 +284,12 @@ static uint64_t thumbnail_size(const struct call *call)
 static bool draw_thumbnail(struct call *call, struct error *err)
 {
     const struct thumbnail_params *params = call->params;
-    size_t listed = count_listed_views(params), count = MAX(listed, 1);
-    g_autofree struct thumbnail_view *views = g_new(struct thumbnail_view, count);
-    for (size_t i = 0; i < count; i++)
-        views[i] = view_at(call, i);
-    if (listed > 0 && !params->sheet.value)
+    if (count_listed_views(params) > 0 && !params->sheet.value)
         cJSON_AddArrayToObject(call->result, "views");
-    struct thumbnail thumbnail = {
-        .scene = call->scene,
-        .node = MODEL_NAME,
-        .format = picture_format(&params->picture),
-        .projection = params->projection.value,
-        .fov = params->fov.value,
-        .margin = params->margin.value,
-        .aperture = params->aperture.value,
-        .focus = params->focus.value,
-        .views = views,
-        .view_count = count,
-        .first_drawn = (size_t)params->first_view.value,
-        .drawn_count = count_drawn_views(params),
-        .time = params->view.time.value,
-        .is_steady = listed > 0 && (params->steady.value || params->sheet.value || params->turntable.given),
-        .on_picture = add_picture,
-        .context = call,
-    };
+    struct thumbnail thumbnail = describe_thumbnail(call);
+    G_GNUC_UNUSED g_autofree const void *views = thumbnail.views;
+    thumbnail.on_picture = add_picture;
+    thumbnail.context = call;
     if (!(params->sheet.value ? thumbnail_draw_sheet : thumbnail_draw)(&thumbnail, call->worker, err))
         return false;
     cJSON *report = cJSON_AddObjectToObject(call->result, "report");

@@ -223,6 +223,12 @@ static const size_t BLOCK_ROW_SIZES[TABLE_COUNT] = {
     [TABLE_NAMES] = 1,
 };
 
+/* A thumbnail's importer merges the vertices that its picture could not tell apart. */
+struct simplification {
+    double cell_size; /* They were at most this far apart on each axis. It is 0 if none was merged. */
+    int64_t omitted_triangles, omitted_vertices; /* The report counts these too. */
+};
+
 /* This is what a file says about the model as a whole. */
 struct model_facts {
     double meters_per_unit;    /* This is 0 if the file does not say. */
@@ -232,6 +238,7 @@ struct model_facts {
     uint32_t material_count, texture_count;
     uint32_t faces_backwards; /* Its front is -Z, where every other model has its back. */
     uint32_t plate_count;     /* Only a slicer project has build plates. */
+    struct simplification simplification;
 };
 
 struct block_header {

@@ -1,6 +1,7 @@
 #include "model/builder.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "protocol/limits.h"
 
@@ -8,11 +9,19 @@ struct builder {
     struct blob_writer *writer, own_writer;
     GArray *tables[TABLE_COUNT];
     struct model_facts facts;
+    GTree *borrowed; /* This maps a mesh's index to its struct mesh. */
+    const uint8_t *view;
+    size_t view_size;
 };
 
 static bool is_shared_with_nested(enum block_table table)
 {
     return table == TABLE_MESHES || table == TABLE_MATERIALS || table == TABLE_IMAGES || table == TABLE_NAMES;
+}
+
+static int compare_indices(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
 }
 
 /* `outer` may be NULL. */
@@ -25,6 +34,7 @@ struct builder *builder_create_nested(struct builder *outer)
                                      ? g_array_ref(outer->tables[table])
                                      : g_array_new(false, false, (guint)BLOCK_ROW_SIZES[table]);
     builder->writer = outer ? outer->writer : &builder->own_writer;
+    builder->borrowed = g_tree_new_full(compare_indices, NULL, NULL, g_free);
     return builder;
 }
 
@@ -36,12 +46,20 @@ struct builder *builder_create(void)
     return builder;
 }
 
+bool builder_is_nested(const struct builder *builder)
+{
+    return builder->writer != &builder->own_writer;
+}
+
 void builder_destroy(struct builder *builder)
 {
     if (!builder)
         return;
     for (int table = 0; table < TABLE_COUNT; table++)
         g_array_unref(builder->tables[table]);
+    g_tree_unref(builder->borrowed);
+    if (builder->view)
+        munmap((void *)builder->view, builder->view_size);
     blob_writer_discard(&builder->own_writer);
     g_free(builder);
 }
@@ -69,7 +87,7 @@ void builder_write_bulk(struct builder *builder, uint64_t offset, const void *da
     blob_writer_overwrite(builder->writer, offset, data, size);
 }
 
-uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
+static struct block_mesh describe_mesh(const struct mesh *mesh)
 {
     struct block_mesh row = {
         .origin = mesh->origin,
@@ -81,6 +99,12 @@ uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
         .has_face_tags = mesh->has_face_tags,
     };
     memcpy(row.custom_names, mesh->custom_names, sizeof row.custom_names);
+    return row;
+}
+
+static struct block_mesh copy_mesh(struct builder *builder, const struct mesh *mesh)
+{
+    struct block_mesh row = describe_mesh(mesh);
     for (int i = 0; i < MOVING_ATTRIBUTES; i++)
         row.targets[i] = builder_add_bulk(builder, mesh->targets[i],
                                           sizeof(float[3]) * mesh->vertex_count * mesh->target_count);
@@ -88,7 +112,57 @@ uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
         row.attributes[i] = builder_add_bulk(builder, mesh->attributes[i],
                                              sizeof(float) * ATTRIBUTE_WIDTHS[i] * mesh->vertex_count);
     row.indices = builder_add_bulk(builder, mesh->indices, sizeof(uint32_t) * mesh->index_count);
+    return row;
+}
+
+uint32_t builder_add_mesh(struct builder *builder, const struct mesh *mesh)
+{
+    struct block_mesh row = copy_mesh(builder, mesh);
     return builder_add_rows(builder, TABLE_MESHES, &row, 1);
+}
+
+uint32_t builder_borrow_mesh(struct builder *builder, const struct mesh *mesh)
+{
+    struct block_mesh row = describe_mesh(mesh);
+    uint32_t index = builder_add_rows(builder, TABLE_MESHES, &row, 1);
+    g_tree_insert(builder->borrowed, GUINT_TO_POINTER(index), g_memdup2(mesh, sizeof *mesh));
+    return index;
+}
+
+void builder_replace_mesh(struct builder *builder, uint32_t index, const struct mesh *mesh)
+{
+    *(struct block_mesh *)builder_row(builder, TABLE_MESHES, index) = copy_mesh(builder, mesh);
+    g_tree_remove(builder->borrowed, GUINT_TO_POINTER(index));
+}
+
+bool builder_view(struct builder *builder, struct block *block)
+{
+    builder->view = blob_writer_map(builder->writer);
+    builder->view_size = builder->writer->size;
+    *block = (struct block){
+        .data = builder->view,
+        .nodes = (const void *)builder->tables[TABLE_NODES]->data,
+        .parts = (const void *)builder->tables[TABLE_PARTS]->data,
+        .meshes = (const void *)builder->tables[TABLE_MESHES]->data,
+        .materials = (const void *)builder->tables[TABLE_MATERIALS]->data,
+    };
+    for (enum block_table table = TABLE_NODES; table <= TABLE_MATERIALS; table++)
+        block->counts[table] = builder_count(builder, table);
+    return builder->view;
+}
+
+struct mesh builder_mesh(const struct builder *builder, const struct block *view, uint32_t index)
+{
+    const struct mesh *borrowed = g_tree_lookup(builder->borrowed, GUINT_TO_POINTER(index));
+    if (borrowed)
+        return *borrowed;
+    const struct block_mesh *row = &view->meshes[index];
+    struct mesh mesh = {row->origin, row->vertex_count, row->index_count,
+                        .indices = (uint32_t *)block_indices(view, row),
+                        .normals_follow_winding = row->normals_follow_winding};
+    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+        mesh.attributes[attribute] = (float *)block_attribute(view, row, attribute);
+    return mesh;
 }
 
 uint32_t builder_add_material(struct builder *builder, const struct material *material)
@@ -173,6 +247,8 @@ struct model_facts *builder_facts(struct builder *builder)
 
 struct blob *builder_finish(struct builder *builder, struct error *err)
 {
+    for (GTreeNode *node; (node = g_tree_node_first(builder->borrowed));)
+        builder_replace_mesh(builder, GPOINTER_TO_UINT(g_tree_node_key(node)), g_tree_node_value(node));
     struct block_header header = {.facts = builder->facts};
     for (int table = 0; table < TABLE_COUNT; table++) {
         const GArray *rows = builder->tables[table];

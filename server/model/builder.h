@@ -13,6 +13,8 @@ struct builder *builder_create(void);
  * the caller to copy from, and it is never finished. */
 struct builder *builder_create_nested(struct builder *outer);
 
+bool builder_is_nested(const struct builder *builder);
+
 void builder_destroy(struct builder *builder); /* This accepts NULL. */
 
 /* These copy what they are given and return the new row's index. Bulk data goes straight into shared
@@ -22,6 +24,17 @@ uint32_t builder_add_material(struct builder *builder, const struct material *ma
 uint32_t builder_add_part(struct builder *builder, const struct block_part *part);
 uint32_t builder_add_node(struct builder *builder, const struct block_node *node);
 uint32_t builder_add_rows(struct builder *builder, enum block_table table, const void *rows, size_t count);
+
+/* Adds a mesh that is likely to be replaced, and puts off the copying until builder_finish. Its arrays are
+ * not changed, and must last until then. */
+uint32_t builder_borrow_mesh(struct builder *builder, const struct mesh *mesh);
+void builder_replace_mesh(struct builder *builder, uint32_t index, const struct mesh *mesh);
+
+/* Shows the nodes, parts, meshes and materials as a block, which lasts until a row is added. It may be
+ * called once. */
+bool builder_view(struct builder *builder, struct block *block);
+/* Returns one of that block's meshes, without its morph targets. The arrays must not be changed or freed. */
+struct mesh builder_mesh(const struct builder *builder, const struct block *view, uint32_t index);
 
 /* Returns the offset of the copied data, or 0 if `data` is NULL. */
 uint64_t builder_add_bulk(struct builder *builder, const void *data, size_t size);

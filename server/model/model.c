@@ -155,6 +155,8 @@ static bool measure_whole(struct model *model, struct error *err)
         model->triangles += size.triangles;
         model->vertices += size.vertices - size.copied_vertices;
     }
+    model->triangles += (uint64_t)block->facts.simplification.omitted_triangles;
+    model->vertices += (uint64_t)block->facts.simplification.omitted_vertices;
     model->material_count = inventory_materials(block);
     model->texture_count = inventory_textures(block);
     model->bounds = kdop_box(&kdop);

@@ -1,7 +1,7 @@
 #include "thumbnail/upright.h"
 
-/* A face this near to a side of the bounds lies on it. It is a share of their size. */
-#define CONTACT 0.002
+#include "model/contact.h"
+
 #define SOLID_BASE 0.1   /* the share of the side that a base covers */
 #define SPREAD_FEET 0.25 /* the share of the side that the rectangle around a set of feet covers */
 #define SMALL_BASE 0.03  /* the share that is enough if it is at zero, and nothing lies on the bottom in Y */
@@ -31,7 +31,7 @@ static double level_of(const struct box *bounds, enum up_axis up)
 
 static double tolerance_of(const struct box *bounds, enum up_axis up)
 {
-    return CONTACT * box_size(bounds).at[SIDES[up].axis];
+    return CONTACT_SHARE * box_size(bounds).at[SIDES[up].axis];
 }
 
 /* Returns, for each vertex, a bit for each side that it lies on. */

@@ -209,3 +209,40 @@ bool thumbnail_draw(const struct thumbnail *thumbnail, struct process *renderer,
                 "the picture is blank: the model is fully transparent, has no area, or is seen edge on%s",
                 section_of(&drawing)->is_on ? ", or the section cuts it all away" : ""));
 }
+
+static double pixel_width(const struct drawing *drawing, const struct camera *camera,
+                          const struct evaluation *evaluation)
+{
+    const struct frame_format *format = &drawing->thumbnail->format;
+    struct view_window window = camera_window(camera, format->width, format->height);
+    double width = (window.top - window.bottom) / format->height;
+    if (camera->projection != PROJECTION_PERSPECTIVE)
+        return width;
+    struct vec back = camera_pose(camera).axis[2];
+    struct kdop extent = evaluation_kdop(evaluation, (struct vec[KDOP_DIRECTIONS]){back});
+    return width * (vec_dot(camera->eye, back) - extent.distances[0]);
+}
+
+bool thumbnail_find_finest_pixel(const struct thumbnail *thumbnail, double *width, struct error *err)
+{
+    struct drawing drawing = {thumbnail, NULL, DEFAULT_AZIMUTH, DEFAULT_ELEVATION};
+    struct camera steady = DEFAULT_CAMERA;
+    POSED_SCENE posed;
+    if (!pose_scene(&posed, &drawing, thumbnail->time, err) ||
+        (thumbnail->is_steady && !find_steady_framing(&drawing, &steady, err)))
+        return false;
+    bool has_default_angle = false;
+    *width = INFINITY;
+    for (size_t i = 0; i < thumbnail->view_count; i++) {
+        const struct thumbnail_view *view = &thumbnail->views[i];
+        struct camera camera =
+            thumbnail->is_steady ? steady_camera(&drawing, view, &steady) : camera_for(&drawing, view);
+        if (camera.automatic)
+            camera_fit(&camera, &posed.evaluation, aspect_of(&drawing), FIT_PICTURE);
+        *width = fmin(*width, pixel_width(&drawing, &camera, &posed.evaluation));
+        has_default_angle |= isnan(view->azimuth) || isnan(view->elevation);
+    }
+    if (has_default_angle && evaluation_is_flat(&posed.evaluation, DEFAULT_CAMERA.eye, &(struct vec){0}))
+        *width = 0;
+    return true;
+}

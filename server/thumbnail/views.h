@@ -28,3 +28,7 @@ struct thumbnail {
 
 /* It fails if it draws from the first view on, and every picture is blank. */
 bool thumbnail_draw(const struct thumbnail *thumbnail, struct process *renderer, struct error *err);
+
+/* Finds the least width in the world that a pixel of any view has, at the model's nearest point. It is 0 if
+ * the views' angles depend on how a flat model's own triangles lie. The model must stand still. */
+bool thumbnail_find_finest_pixel(const struct thumbnail *thumbnail, double *width, struct error *err);

@@ -278,6 +278,7 @@ static bool add_parts(struct obj *obj, struct error *err)
 {
     obj->text = text_open(obj->file->content, &obj->import->warnings);
     obj->mtl = mtl_create(obj->import);
+    obj->polymesh.is_whole_model = true;
     obj->group = NO_INDEX;
     obj->groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     obj->materials = g_ptr_array_new_with_free_func(g_free);
@@ -312,10 +313,10 @@ static bool read_obj(struct import *import, const struct source *file, struct er
     if (zeros > MAX_PADDING)
         warnings_add(&import->warnings, "the file may be incomplete: its last %zu bytes are all zeros",
                      zeros);
+    exporter_note_up_axis(import, file);
     struct obj obj = {import, file, .first_index = 1};
     bool done = add_parts(&obj, err) || (obj.has_index_0 && add_parts_counting_from_0(import, file, err));
     builder_add_root(import->builder);
-    exporter_note_up_axis(import, file);
     return done;
 }
 

@@ -2,6 +2,7 @@
 #include "import/detect.h"
 #include "import/formats/exporter.h"
 #include "import/formats/ply_header.h"
+#include "import/formats/ply_packed.h"
 #include "import/formats/splats/compressed_ply.h"
 #include "import/formats/splats/trainer_ply.h"
 #include "import/mesh/polymesh.h"
@@ -405,6 +406,9 @@ static bool add_textured_groups(struct ply *ply, struct import *import, const st
 static bool read_mesh(struct ply *ply, struct import *import, const struct source *file, struct error *err)
 {
     exporter_note_up_axis(import, file);
+    if (ply_add_simplified(import, &ply->header, data_of(ply)))
+        return true;
+    ply->polymesh.is_whole_model = true;
     return add_textured_groups(ply, import, file, err) && read_elements(ply, err) &&
            polymesh_build(&ply->polymesh, import, err);
 }

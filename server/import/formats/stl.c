@@ -2,6 +2,7 @@
 #include "base/color.h"
 #include "import/detect.h"
 #include "import/mesh/polymesh.h"
+#include "import/mesh/simplify.h"
 #include "import/parse/text.h"
 #include "model/normals.h"
 #include "model/weld.h"
@@ -157,6 +158,37 @@ static struct mesh weld_facets(struct bytes content, uint32_t count, struct mate
     return mesh;
 }
 
+static uint16_t word_of(struct bytes content, size_t facet)
+{
+    return load_u16(content.data + FIRST_FACET + (facet + 1) * FACET_BYTES - sizeof(uint16_t));
+}
+
+/* Returns false if the facets are to be welded instead, as those of several colours are. */
+static bool add_simplified(struct import *import, struct bytes content, uint32_t count)
+{
+    if (!simplify_is_wanted(import, count))
+        return false;
+    struct coloring coloring = read_coloring(content);
+    for (size_t i = 1; i < count; i++)
+        if (color_number(&coloring, word_of(content, i)) != color_number(&coloring, word_of(content, 0)))
+            return false;
+    struct mesh_view view = {
+        .vertex_count = 3 * count,
+        .triangles = {content.data + FIRST_FACET + sizeof(float[3]), FACET_BYTES},
+        .is_soup = true,
+        .parts = &(struct triangle_range){0, count},
+        .part_count = 1,
+    };
+    struct clustered result;
+    if (!simplify_whole_mesh(import, &view, 0, &result))
+        return false;
+    struct material material = material_clay();
+    set_only_color(&coloring, word_of(content, 0), &material);
+    builder_add_whole_mesh(import->builder, &result.mesh, MODE_TRIANGLES, &material);
+    clustered_clear(&result);
+    return true;
+}
+
 static bool has_unit_normal(struct bytes content, uint64_t facet)
 {
     float normal[3];
@@ -193,6 +225,8 @@ static bool read_binary(struct import *import, struct bytes content, struct erro
     if (!import_check_triangles(import, count, err))
         return false;
     count = count_before_zeros(content, count, &import->warnings);
+    if (add_simplified(import, content, (uint32_t)count))
+        return true;
     struct material material = material_clay();
     struct mesh mesh = weld_facets(content, (uint32_t)count, &material, &import->warnings);
     if (mesh.index_count > 0)
@@ -243,7 +277,7 @@ static bool read_facets(struct text *text, struct polymesh *polymesh, struct wel
 static bool read_text(struct import *import, struct bytes content, struct error *err)
 {
     struct text text = text_open(content, &import->warnings);
-    struct polymesh polymesh = {0};
+    struct polymesh polymesh = {.is_whole_model = true};
     struct welder welder = welder_create(content.size / 500);
     bool done = read_facets(&text, &polymesh, &welder, err);
     welder_clear(&welder);
@@ -257,10 +291,10 @@ static bool read_stl(struct import *import, const struct source *file, struct er
     struct bytes content = file->content;
     bool text = !has_declared_size(content) && is_text(content) &&
                 (content.size >= FIRST_FACET || recognize_stl(content));
+    builder_set_up_axis(import->builder, UP_Z);
     if (!(text ? read_text : read_binary)(import, content, err))
         return false;
     builder_add_root(import->builder);
-    builder_set_up_axis(import->builder, UP_Z);
     return true;
 }
 

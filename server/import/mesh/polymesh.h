@@ -32,6 +32,7 @@ struct polymesh {
      * does. */
     float full_color;
     bool has_smoothing;
+    bool is_whole_model; /* No node moves it, so a thumbnail can simplify it before it has normals. */
     double crease_angle; /* This is as in struct normal_hints. */
     size_t ended_corners;
 };

@@ -3,6 +3,7 @@
 #include "import/mesh/back_faces.h"
 #include "import/mesh/polymesh.h"
 #include "import/mesh/repair.h"
+#include "import/mesh/simplify.h"
 #include "import/mesh/triangulate.h"
 #include "import/textures.h"
 #include "model/normals.h"
@@ -201,6 +202,34 @@ static void drop_faces(struct polymesh *polymesh)
         g_clear_pointer(&polymesh->corners[attribute].items, g_free);
 }
 
+/* Replaces the mesh and its groups' ends, unless it returns false. */
+static bool simplify(const struct polymesh *polymesh, struct import *import, struct mesh *mesh,
+                     uint32_t *ends)
+{
+    bool is_suited = polymesh->is_whole_model && !polymesh->has_smoothing;
+    for (size_t g = 0; is_suited && g < polymesh->groups.count; g++)
+        is_suited = simplify_suits_material(&polymesh->groups.items[g].material);
+    if (!is_suited)
+        return false;
+    g_autofree struct triangle_range *parts = g_new(struct triangle_range, polymesh->groups.count);
+    for (uint32_t g = 0, first = 0; g < polymesh->groups.count; first = ends[g++])
+        parts[g] = (struct triangle_range){first / 3, (ends[g] - first) / 3};
+    struct mesh_view view = mesh_view_of(mesh);
+    view.parts = parts;
+    view.part_count = (uint32_t)polymesh->groups.count;
+    struct clustered result;
+    if (!simplify_whole_mesh(import, &view, mesh->vertex_count - mesh->copied_vertices, &result))
+        return false;
+    for (size_t g = 0; g < polymesh->groups.count; g++)
+        ends[g] = 3 * (result.parts[g].first + result.parts[g].count);
+    struct mesh full = *mesh;
+    *mesh = result.mesh;
+    mesh->origin = full.origin;
+    result.mesh = full;
+    clustered_clear(&result);
+    return true;
+}
+
 static void build_faces(struct polymesh *polymesh, struct import *import)
 {
     struct triangles triangles = triangulate(polymesh, &import->warnings);
@@ -219,8 +248,9 @@ static void build_faces(struct polymesh *polymesh, struct import *import)
     if (triangles.count > 0) {
         choose_sides(polymesh, &mesh, triangles.ends);
         drop_faces(polymesh); /* The normals then reuse their memory. */
-        mesh_generate_normals(&mesh, &(struct normal_hints){.smoothing_groups = triangles.smoothing,
-                                                            .crease_angle = polymesh->crease_angle});
+        if (!simplify(polymesh, import, &mesh, triangles.ends))
+            mesh_generate_normals(&mesh, &(struct normal_hints){.smoothing_groups = triangles.smoothing,
+                                                                .crease_angle = polymesh->crease_angle});
         add_parts(polymesh, import, &mesh, MODE_TRIANGLES, triangles.ends);
     }
     mesh_clear(&mesh);

@@ -159,3 +159,28 @@ uint32_t *accessor_integers(const struct accessor *accessor)
         integers[i] = load_integer(accessor->component_type, accessor->data + i * accessor->stride);
     return integers;
 }
+
+static const void *borrow(struct gltf *gltf, const cJSON *index, unsigned type, unsigned width,
+                          uint32_t *count)
+{
+    struct error err;
+    struct accessor accessor;
+    const struct gltf_item *item = gltf_item(gltf, GLTF_ACCESSORS, index, &err);
+    if (!item || json_get(item->json, "sparse") ||
+        !gltf_buffer_view_is_in_file(gltf, json_get(item->json, "bufferView")) ||
+        !open_item(gltf, item->json, &accessor, &err))
+        return NULL;
+    *count = accessor.count;
+    bool is_packed = accessor.stride == accessor_row_size(&accessor) && (uintptr_t)accessor.data % 4 == 0;
+    return accessor.component_type == type && accessor.width == width && is_packed ? accessor.data : NULL;
+}
+
+const float *accessor_borrow_floats(struct gltf *gltf, const cJSON *index, unsigned width, uint32_t *count)
+{
+    return borrow(gltf, index, FLOAT, width, count);
+}
+
+const uint32_t *accessor_borrow_integers(struct gltf *gltf, const cJSON *index, uint32_t *count)
+{
+    return borrow(gltf, index, UNSIGNED_INT, 1, count);
+}

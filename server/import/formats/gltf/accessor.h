@@ -27,3 +27,8 @@ float *accessor_floats(const struct accessor *accessor, const uint32_t *source_r
 
 /* Returns the first column of every row. The caller frees the result with g_free. */
 uint32_t *accessor_integers(const struct accessor *accessor);
+
+/* These return the rows where they lie, and set *count, if they are packed in a file that outlasts the
+ * reader. Otherwise they return NULL. */
+const float *accessor_borrow_floats(struct gltf *gltf, const cJSON *index, unsigned width, uint32_t *count);
+const uint32_t *accessor_borrow_integers(struct gltf *gltf, const cJSON *index, uint32_t *count);

@@ -129,6 +129,16 @@ bool gltf_buffer_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes
     return unpacked;
 }
 
+bool gltf_buffer_view_is_in_file(const struct gltf *gltf, const cJSON *index)
+{
+    struct error err;
+    const struct gltf_item *view = gltf_item(gltf, GLTF_BUFFER_VIEWS, index, &err);
+    const struct gltf_item *buffer =
+        view ? gltf_item(gltf, GLTF_BUFFERS, json_get(view->json, "buffer"), &err) : NULL;
+    const char *uri = buffer ? json_get_string(buffer->json, "uri") : NULL;
+    return buffer && !(uri && is_data_uri(uri)) && !gltf_extension(view->json, "EXT_meshopt_compression");
+}
+
 const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image)
 {
     if (!image->loaded) {

@@ -75,6 +75,7 @@ bool gltf_check_vector(const cJSON *object, const char *key, size_t count, struc
 void gltf_find_files(struct gltf *gltf);
 bool gltf_buffer_view(struct gltf *gltf, const cJSON *index, struct bytes *bytes, size_t *stride,
                       struct error *err);
+bool gltf_buffer_view_is_in_file(const struct gltf *gltf, const cJSON *index); /* It is not decoded. */
 const struct source *gltf_image(struct gltf *gltf, struct gltf_item *image);
 
 /* Returns whether material.c's table of factors covers the extension. */

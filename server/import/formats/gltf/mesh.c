@@ -51,15 +51,17 @@ static bool add_primitive(struct gltf *gltf, const cJSON *json, uint32_t name, s
     struct uv_sets uvs = {{material.uvs.sets[0], material.uvs.sets[1]}, 2};
     g_autoptr(GArray) mappings = read_mappings(gltf, json, &uvs);
     struct mesh mesh = {0};
-    bool done = primitive_read(gltf, json, mode, &material, &uvs, &mesh, err);
+    bool is_borrowed = mode == MODE_TRIANGLES && primitive_borrow(gltf, json, &material, &uvs, &mesh);
+    bool done = is_borrowed || primitive_read(gltf, json, mode, &material, &uvs, &mesh, err);
     if (done && mesh.vertex_count > 0) {
         struct block_part part = {.name = name, .count = mesh_element_count(&mesh), .mode = (uint32_t)mode};
         part.material = material_for(gltf, &material, &mesh, part.mode);
-        part.mesh = builder_add_mesh(gltf->import->builder, &mesh);
+        part.mesh = (is_borrowed ? builder_borrow_mesh : builder_add_mesh)(gltf->import->builder, &mesh);
         builder_add_part(gltf->import->builder, &part);
         builder_add_rows(gltf->import->builder, TABLE_MAPPINGS, mappings->data, mappings->len);
     }
-    mesh_clear(&mesh);
+    if (!is_borrowed)
+        mesh_clear(&mesh);
     return done;
 }
 

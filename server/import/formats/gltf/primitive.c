@@ -3,6 +3,7 @@
 #include "import/formats/gltf/accessor.h"
 #include "import/formats/gltf/draco.h"
 #include "import/mesh/repair.h"
+#include "import/mesh/simplify.h"
 #include "import/mesh/tangents.h"
 #include "model/normals.h"
 #include "model/weld.h"
@@ -212,12 +213,18 @@ static bool read_geometry(struct gltf *gltf, struct primitive *primitive, struct
             error_set(err, ERROR_BAD_FILE, "its Draco data has no positions"));
 }
 
+static bool needs_tangents(const struct material *material)
+{
+    return material->textures[TEXTURE_NORMAL].image != NO_INDEX ||
+           material->textures[TEXTURE_CLEARCOAT_NORMAL].image != NO_INDEX || material->anisotropy != 0;
+}
+
 /* This copies vertices, so it comes before the morph targets are read. */
 static void add_tangents(struct primitive *primitive, const struct material *material)
 {
     const struct texture *normal_map = &material->textures[TEXTURE_NORMAL];
     const struct texture *clearcoat_normal_map = &material->textures[TEXTURE_CLEARCOAT_NORMAL];
-    if (normal_map->image == NO_INDEX && clearcoat_normal_map->image == NO_INDEX && material->anisotropy == 0)
+    if (!needs_tangents(material))
         return;
     uint32_t count = primitive->mesh->vertex_count;
     g_autoptr(GArray) originals = mesh_generate_tangents(
@@ -248,4 +255,67 @@ bool primitive_read(struct gltf *gltf, const cJSON *json, enum draw_mode mode,
         primitive.decoder->destroy(primitive.draco);
     g_free(primitive.source_rows);
     return done;
+}
+
+/* Every attribute has as many rows as the positions, which come first. */
+static bool borrow_attribute(struct gltf *gltf, const cJSON *index, enum attribute attribute,
+                             struct mesh *mesh)
+{
+    uint32_t count = 0;
+    if (!index)
+        return true;
+    mesh->attributes[attribute] =
+        (float *)accessor_borrow_floats(gltf, index, ATTRIBUTE_WIDTHS[attribute], &count);
+    mesh->vertex_count = attribute == ATTRIBUTE_POSITION ? count : mesh->vertex_count;
+    return mesh->attributes[attribute] && count == mesh->vertex_count;
+}
+
+static bool borrow_attributes(struct gltf *gltf, const cJSON *attributes, const struct uv_sets *uvs,
+                              struct mesh *mesh)
+{
+    for (enum attribute i = 0; i < ATTRIBUTE_CUSTOM; i++) {
+        const cJSON *index = ATTRIBUTE_NAMES[i] ? json_get(attributes, ATTRIBUTE_NAMES[i]) : NULL;
+        if (index &&
+            (i == ATTRIBUTE_TANGENT || i >= SHADED_ATTRIBUTES || !borrow_attribute(gltf, index, i, mesh)))
+            return false;
+    }
+    for (uint32_t i = 0; i < uvs->count; i++) {
+        g_autofree char *name = g_strdup_printf("TEXCOORD_%u", uvs->sets[i]);
+        if (!borrow_attribute(gltf, json_get(attributes, name), uv_attribute(i), mesh))
+            return false;
+    }
+    return mesh->attributes[ATTRIBUTE_POSITION];
+}
+
+static bool is_sound(const struct mesh *mesh)
+{
+    const float *normals = mesh->attributes[ATTRIBUTE_NORMAL];
+    unsigned faults = 0;
+    for (size_t i = 0; i < mesh->index_count; i++)
+        faults |= mesh->indices[i] >= mesh->vertex_count;
+    for (size_t i = 0; normals && i < mesh->vertex_count; i++)
+        faults |= !normal_is_usable(&normals[3 * i]);
+    return !faults && mesh->index_count >= mesh->vertex_count;
+}
+
+bool primitive_borrow(struct gltf *gltf, const cJSON *json, const struct gltf_item *material,
+                      const struct uv_sets *uvs, struct mesh *mesh)
+{
+    struct import *import = gltf->import;
+    struct mesh borrowed = {0};
+    if (json_get(json, "targets") || gltf_extension(json, "KHR_draco_mesh_compression") || uvs->count > 2 ||
+        needs_tangents(builder_row(import->builder, TABLE_MATERIALS, material->first)))
+        return false;
+    borrowed.indices =
+        (uint32_t *)accessor_borrow_integers(gltf, json_get(json, "indices"), &borrowed.index_count);
+    uint64_t elements = gltf->elements + borrowed.index_count;
+    if (!borrowed.indices || !simplify_is_wanted(import, borrowed.index_count / 3) ||
+        elements / 3 > import->options.limits.triangles ||
+        !borrow_attributes(gltf, json_get(json, "attributes"), uvs, &borrowed) || !is_sound(&borrowed) ||
+        !accessor_charge_budget(gltf, borrowed.index_count + (uint64_t)borrowed.vertex_count * 3,
+                                &(struct error){0}))
+        return false;
+    gltf->elements = elements;
+    *mesh = borrowed;
+    return true;
 }

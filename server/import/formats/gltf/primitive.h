@@ -8,3 +8,8 @@
 bool primitive_read(struct gltf *gltf, const cJSON *json, enum draw_mode mode,
                     const struct gltf_item *material, const struct uv_sets *uvs, struct mesh *mesh,
                     struct error *err);
+
+/* Points `mesh` at the triangles in the file instead, if they may be simplified and need no conversion or
+ * repair. It returns false, and leaves {0}, for any other primitive. */
+bool primitive_borrow(struct gltf *gltf, const cJSON *json, const struct gltf_item *material,
+                      const struct uv_sets *uvs, struct mesh *mesh);
