@@ -142,7 +142,7 @@ vec3 shade(Point p, vec3 emission)
     vec3 base = base_in_indirect_light(p), sheen = vec3(0.0), coat = vec3(0.0);
 #ifdef LIGHTS
     for (int i = 0; i < LIGHT_COUNT; i++) {
-        vec3 to_light, arriving = incoming(light_at(i), p.position, p.normal, to_light);
+        vec3 to_light, arriving = incoming(i, p.position, p.normal, to_light);
         base += arriving * base_under_light(p, to_light);
         sheen += arriving * sheen_under_light(p, to_light);
         coat += arriving * max(dot(p.coat_normal, to_light), 0.0) * ggx(p.coat_normal, p.coat_roughness, p.to_eye, to_light);

@@ -2,22 +2,13 @@
 
 uniform sampler2DArrayShadow shadow_maps;
 
-#ifndef LIGHT_COUNT
+// A variant for a few lights knows their number and their kinds.
+#ifdef LIGHT_COUNT
+#define IS_SURELY_DIRECTIONAL(index) ((LOCAL_LIGHTS >> index & 1) == 0)
+#else
 #define LIGHT_COUNT frame.light_count
+#define IS_SURELY_DIRECTIONAL(index) false
 #endif
-
-// What is known of a directional light is given as constants, so that the compiler drops its range and its cone.
-Light light_at(int index)
-{
-    Light light = frame.lights[index];
-#ifdef LOCAL_LIGHTS
-    if ((LOCAL_LIGHTS >> index & 1) == 0) {
-        light.is_local = 0.0;
-        light.cone = vec2(0.0, 1.0);
-    }
-#endif
-    return light;
-}
 
 float unshadowed(Light light, vec3 position, vec3 normal)
 {
@@ -42,21 +33,25 @@ float unshadowed(Light light, vec3 position, vec3 normal)
 }
 
 // Gives the light that reaches a surface facing it, and the direction that it comes from.
-vec3 incoming_unshadowed(Light light, vec3 position, out vec3 to_light)
+vec3 incoming_unshadowed(int index, vec3 position, out vec3 to_light)
 {
-    to_light = light.position - position * light.is_local;
+    Light light = frame.lights[index];
+    to_light = light.position;
+    if (IS_SURELY_DIRECTIONAL(index)) // The rest would give the same.
+        return light.color;
+    to_light -= position * light.is_local;
     float square = max(dot(to_light, to_light), 1e-12), reached = square * light.inverse_range * light.inverse_range;
     to_light *= inversesqrt(square);
     float cone = clamp(dot(light.direction, to_light) * light.cone.x + light.cone.y, 0.0, 1.0);
     return light.color * (cone * cone * clamp(1.0 - reached * reached * light.is_local, 0.0, 1.0) / square);
 }
 
-vec3 incoming(Light light, vec3 position, vec3 normal, out vec3 to_light)
+vec3 incoming(int index, vec3 position, vec3 normal, out vec3 to_light)
 {
-    vec3 arriving = incoming_unshadowed(light, position, to_light);
+    vec3 arriving = incoming_unshadowed(index, position, to_light);
 #ifdef SHADOWS
-    if (light.shadow_count > 0.0)
-        arriving *= unshadowed(light, position, normal);
+    if (frame.lights[index].shadow_count > 0.0)
+        arriving *= unshadowed(frame.lights[index], position, normal);
 #endif
     return arriving;
 }
@@ -67,10 +62,10 @@ vec3 direct_diffuse(vec3 position, vec3 normal, out vec3 unblocked)
     vec3 sum = unblocked = vec3(0.0), to_light;
 #ifdef LIGHTS
     for (int i = 0; i < LIGHT_COUNT; i++) {
-        vec3 arriving = incoming_unshadowed(light_at(i), position, to_light);
+        vec3 arriving = incoming_unshadowed(i, position, to_light);
         float facing = max(dot(normal, to_light), 0.0);
         unblocked += arriving * facing;
-        sum += incoming(light_at(i), position, normal, to_light) * facing;
+        sum += incoming(i, position, normal, to_light) * facing;
     }
 #endif
     return sum;
