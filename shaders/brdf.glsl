@@ -62,7 +62,7 @@ vec3 mirrored_light(Point p)
 // would otherwise lose. It follows Fdez-Aguera (2019).
 void gloss_shares(Point p, vec3 f0, vec3 film, vec2 brdf, out vec3 once, out vec3 later)
 {
-    vec3 fresnel = f0, mean = f0 + (p.f90 - f0) / 21.0;
+    vec3 fresnel = f0, mean = f0 + (p.f90 - f0) * (1.0 / 21.0);
 #ifdef ENVIRONMENT
     fresnel += schlick(vec3(0.0), 1.0, p.n_dot_v) * (max(vec3(p.f90 * (1.0 - p.roughness)), f0) - f0);
 #endif

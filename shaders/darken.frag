@@ -12,18 +12,16 @@ void main()
     vec4 hidden = across_quad(cell.x), cell_depths = across_quad(cell.y);
     vec4 nearness = vec4(1.0, far.x, far.y, far.x * far.y), spread = abs(hidden - hidden.x);
     float per_depth = 1.0 / depth_per_pixel(max(max(cell_depths.x, cell_depths.y), max(cell_depths.z, cell_depths.w)));
-    float strength = frame.effects.occlusion_strength, sum = 0.0, count = 0.0;
+    float strength = screen.occlusion_strength, sum = 0.0;
     bool is_even = max(max(spread.y, spread.z), spread.w) * strength < 0.08;
-    for (int i = 0; i < SAMPLE_COUNT * frame.one; i++) {
+    int i = 0, count = is_even ? screen.one : SAMPLE_COUNT;
+    do {
         float depth = FETCH(depths, own, i).r;
         vec4 apart = (cell_depths - depth) * per_depth, falloff = 16.0 + min(apart * apart, 1e8);
         vec4 weights = nearness / (falloff * falloff);
         float share = min(strength * dot(hidden, weights) / dot(weights, vec4(1.0)), 1.0) * occludable_share(surface_at(own, i));
         sum += depth > 0.0 ? share : 0.0;
-        count += 1.0;
-        if (is_even)
-            break;
-    }
-    float open = 1.0 - sum / count;
+    } while (++i < count);
+    float open = 1.0 - sum / float(count);
     pixel = vec4(vec3(sqrt(open) * (1.08 - 0.08 * open)), 1.0); // near enough to its power of 1/2.2, for sRGB
 }

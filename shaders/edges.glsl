@@ -52,17 +52,18 @@ float edge_coverage()
     const int STRIDE = 1, COUNT = SAMPLE_COUNT;
 #endif
     ivec2 own = ivec2(gl_FragCoord.xy);
-    float chord = frame.effects.outline_chord;
+    float chord = screen.outline_chord;
     vec2 crossings = vec2(0.0), limits = vec2(chord * chord, min(LOWEST_STEP, chord / 3.0));
     // Most quads are far from any edge. One step shows that, since two of their pixels look across and two look down.
-    for (int i = 0, first = own.x ^ own.y, steps = 2 * COUNT * frame.one; i < steps; i++) {
+    int i = 0, first = own.x ^ own.y, steps = 2 * COUNT * screen.one;
+    do {
         int across = (first ^ i) & 1, index = STRIDE * (i >> 1);
         ivec2 axis = ivec2(across, 1 - across);
         bool is_bent;
         crossings += vec2(axis) * edge_towards(own, axis * side_of(index), index, limits, is_bent);
-        if (i == 0 && quad_mean(float(is_bent)) == 0.0)
-            break;
-    }
+        bool is_near_edge = quad_mean(float(is_bent)) > 0.0;
+        steps = i > 0 || is_near_edge ? steps : 1;
+    } while (++i < steps);
     // A slanted line crosses both rows and columns, so their sum would make it wider.
     return min(length(crossings) / float(COUNT), 1.0);
 }

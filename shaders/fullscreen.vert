@@ -13,6 +13,14 @@ void set_constants()
     screen.rays = vec4(first, stride) / vec2(p[0].x, p[1].y).xyxy;
     screen.depth_terms = vec2(p[2].z, p[3].z);
     screen.depth_per_pixel = -screen.rays.w * vec2(frame.perspective, p[2].z);
+    screen.tile_top = frame.tile_top;
+    screen.one = frame.one;
+    screen.occlusion_strength = frame.effects.occlusion_strength;
+    screen.occlusion_radius = frame.effects.occlusion_radius;
+    screen.occlusion_reach = frame.effects.occlusion_reach;
+    screen.outline_width = frame.effects.outline_width;
+    screen.outline_chord = frame.effects.outline_chord;
+    screen.outline_color = frame.effects.outline_color;
 }
 
 void main()

@@ -21,16 +21,22 @@ void main()
     float depth = depth_at(centre, 0);
     vec2 projected = projected_normal(surface_at(centre, 0));
     vec3 position = position_at(centre, depth), normal = vec3(projected, 1.0) * (2.0 / (1.0 + dot(projected, projected))) - vec3(0.0, 0.0, 1.0);
-    float per_length = -1.0 / (screen.rays.w * mix(1.0, -position.z, frame.perspective)), most = frame.effects.occlusion_reach;
-    float radius = frame.effects.occlusion_radius > 0.0 ? frame.effects.occlusion_radius * per_length : 3.0 * most;
+#ifdef PERSPECTIVE
+    float per_length = 1.0 / (screen.rays.w * position.z), most = screen.occlusion_reach;
+#else
+    float per_length = -1.0 / screen.rays.w, most = screen.occlusion_reach;
+#endif
+    float radius = screen.occlusion_radius > 0.0 ? screen.occlusion_radius * per_length : 3.0 * most;
     float reach = min(radius, most), fade = 1.5 / (radius * radius);
 
-    vec2 in_block = mod(vec2(cell.x, cell.y + frame.tile_top / 2) + 0.5, 3.0) - 0.5;
+    vec2 in_block = mod(vec2(cell.x, cell.y + screen.tile_top / 2) + 0.5, 3.0) - 0.5;
     float phase = (3.0 * in_block.y + mod(in_block.x + in_block.y + 0.5, 3.0)) / 9.0, turn = 1.5707963 * phase;
     vec2 direction = vec2(cos(turn), sin(turn));
     float hidden = 0.0, start = 4.0 * phase;
-    // llvmpipe skips no branch, but it does leave a loop that none of its pixels needs.
-    for (int left = depth > 0.0 ? DIRECTIONS : 0; left > 0; left--) {
+    // llvmpipe skips no branch, but it does leave a loop that none of its pixels needs. It finishes the turn first, so the
+    // test comes last.
+    int left = depth > 0.0 ? DIRECTIONS : 1;
+    do {
         float horizon = 0.0;
         for (int i = 0; i < STEPS; i++) {
             float along = (float(i) + fract(start)) / float(STEPS);
@@ -45,6 +51,6 @@ void main()
         hidden += horizon * (0.7 + 0.3 * horizon);
         direction = vec2(-direction.y, direction.x);
         start += 0.25;
-    }
-    pixel = vec4(pack_occlusion(min(hidden / float(DIRECTIONS), 1.0), depth));
+    } while (--left > 0);
+    pixel = vec4(pack_occlusion(depth > 0.0 ? min(hidden / float(DIRECTIONS), 1.0) : 0.0, depth));
 }

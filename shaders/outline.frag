@@ -4,7 +4,7 @@ uniform sampler2D edges;
 
 void main()
 {
-    float width = frame.effects.outline_width;
+    float width = screen.outline_width;
 #ifdef WIDE // A pixel that a thin line partly covers is that much short of a pixel from its middle.
     int reach = int(ceil((width - 1.0) / 2.0));
     float nearest = width;
@@ -18,9 +18,7 @@ void main()
 #else
     float coverage = width * edge_coverage();
 #endif
-    if (coverage == 0.0)
-        discard;
-    vec4 color = frame.effects.outline_color;
+    vec4 color = screen.outline_color;
 #ifdef COLOR_PASS
     pixel = color * coverage;
 #else // In linear light, the same alpha would make a dark line paler.

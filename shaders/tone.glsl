@@ -6,10 +6,12 @@ vec3 tone_map(vec3 light)
 {
     const float KNEE = 0.76, HEADROOM = 1.0 - KNEE, DESATURATION = 0.15;
     float low = min(min(light.r, light.g), min(light.b, 0.08));
-    light -= low - 6.25 * low * low;
+    light = min(light, 1e8) - low + 6.25 * low * low;
     float peak = max(max(light.r, light.g), max(light.b, KNEE));
-    float compressed = 1.0 - HEADROOM * HEADROOM / (peak + HEADROOM - KNEE);
-    return mix(vec3(compressed), light * (compressed / peak), 1.0 / (DESATURATION * (peak - compressed) + 1.0));
+    // The peak is compressed to above / below. Its three divisions are made one, since each would wait for the last.
+    float below = peak + (HEADROOM - KNEE), above = below - HEADROOM * HEADROOM;
+    float whitening = DESATURATION * (peak * below - above);
+    return (light * below + whitening * peak) * (above / ((whitening + below) * (below * peak)));
 }
 #elif defined(TONE_ACES)
 // Stephen Hill's fit of the reference and output transforms.
@@ -43,8 +45,8 @@ vec3 decode_srgb(vec3 color)
 vec3 encode_srgb_quickly(vec3 color)
 {
     color = clamp(color, 0.0, 1.0);
-    vec3 s = sqrt(color);
-    vec3 curve = ((((0.517374 * s - 1.623878) * s + 2.031819) * s - 1.402857) * s + 1.517976) * s - 0.040111;
+    vec3 odd = (0.517374 * color + 2.031819) * color + 1.517976, even = (-1.623878 * color - 1.402857) * color - 0.040111;
+    vec3 curve = odd * sqrt(color) + even;
     return max(curve, min(12.92 * color, 0.04045));
 }
 

@@ -110,5 +110,5 @@ float brightest(vec3 color)
 
 // llvmpipe would work these out from the uniforms for each few pixels, so a fullscreen triangle's vertices do it. They
 // are the pixels that have been drawn; the ray through pixel 0 and the step to the next; the projection's terms for
-// depth; and those that give the change in depth of a step as long as a pixel is high.
-#define SCREEN_CONSTANTS Screen { flat ivec4 drawn; flat vec4 rays; flat vec2 depth_terms; flat vec2 depth_per_pixel; }
+// depth; those that give the change in depth of a step as long as a pixel is high; and copies of uniforms.
+#define SCREEN_CONSTANTS Screen { flat ivec4 drawn; flat vec4 rays; flat vec2 depth_terms; flat vec2 depth_per_pixel; flat int tile_top; flat int one; flat float occlusion_strength; flat float occlusion_radius; flat float occlusion_reach; flat float outline_width; flat float outline_chord; flat vec4 outline_color; }

@@ -119,6 +119,20 @@ bool passes_run_frame(struct pass_context *context, const struct pass *const *pa
     return drawn;
 }
 
+static bool is_blended(const struct draw_state *state)
+{
+    return state->blended;
+}
+
+bool pass_resolves_early(const struct pass_context *context)
+{
+    const struct draw_list *list = context->list;
+    return context->antialiasing != ANTIALIAS_NONE && draw_list_has_effects(list) &&
+           !list->sections[SECTION_SPLATS].count && !list->sections[SECTION_SCREEN_SPLATS].count &&
+           !list->sections[SECTION_SCREEN_DRAWS].count &&
+           !draw_list_any_state(list, SECTION_DRAWS, is_blended);
+}
+
 bool pass_allocate_pixels(const struct pass_context *context, size_t pixel_size, void *out, struct error *err)
 {
     void *pixels = g_try_malloc_n(pixel_rect_area(context->tile.kept), pixel_size);

@@ -94,12 +94,9 @@ static inline enum shader_mode pass_color_mode(const struct pass_context *contex
     return context->is_sample ? SHADER_SAMPLE : SHADER_COLOR;
 }
 
-/* Occlusion and outlines take one value for each pixel. Unless the colour is twice as large, they are drawn
- * before it is resolved, so that blended surfaces can follow. */
-static inline bool pass_resolves_early(const struct pass_context *context)
-{
-    return context->antialiasing == ANTIALIAS_SUPERSAMPLE && draw_list_has_effects(context->list);
-}
+/* Occlusion and outlines take one value for each pixel, so they cost least once the colour is resolved. They
+ * come before that only if something is to be drawn over them. */
+bool pass_resolves_early(const struct pass_context *context);
 
 /* The options of a shader that reads antialiased targets. */
 static inline uint32_t pass_antialiasing_options(const struct pass_context *context)
