@@ -104,6 +104,8 @@ $(BUILD)/obj/%.o: %.c Makefile | have-packages
 $(BUILD)/obj/%.o: %.cc Makefile | have-packages
 	@mkdir -p $(@D)
 	@$(CXX) -std=c++17 -Iserver -Wall -Wextra $(if $(WERROR),-Werror) $(LIBRARY_FLAGS) $(CFLAGS) -fno-sanitize=vptr -MMD -MP -c -o $@ $<
+# The culling's margins allow for either way of rounding, so it may use fused multiply-adds.
+$(BUILD)/obj/server/render/culling/%.o: PROJECT_FLAGS += -ffp-contract=fast
 $(BUILD)/obj/server/render/gl/shader_sources.o: $(wildcard shaders/*)
 $(BUILD)/obj/server/scene_json/named_styles.o: $(wildcard server/styles/*)
 $(BUILD)/obj/server/net/http/page.o: $(wildcard client/web/*)

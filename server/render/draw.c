@@ -254,12 +254,9 @@ static uint32_t add_to_culling(struct drawing *drawing, const struct draw *draw,
     if (block->parts[state->part].mode != MODE_TRIANGLES || state->style != STYLE_SOLID ||
         state->shader.size || blends(desc, state))
         return NO_INDEX;
-    GLenum faces = culled_faces(desc, state);
-    enum winding culled = faces == GL_NONE                         ? WINDING_NONE
-                          : (faces == GL_BACK) == !state->mirrored ? WINDING_CLOCKWISE
-                                                                   : WINDING_COUNTERCLOCKWISE;
     struct variant variant = variant_for_state(drawing->list, desc->mode, desc->options, state, block);
-    return culling_add(&drawing->culling, drawing->list, draw, block, culled, !variant_has_holes(&variant));
+    return culling_add(&drawing->culling, drawing->list, draw, block, culled_faces(desc, state),
+                       !variant_has_holes(&variant));
 }
 
 static void cull(struct drawing *drawing)

@@ -67,14 +67,16 @@ TEST(test_triangles_out_of_view_are_dropped)
     assert_visible(mesh_of(triangles, 4), false, "0001");
 }
 
-TEST(test_only_the_culled_winding_is_dropped)
+TEST(test_back_faces_are_dropped_unless_they_are_shown)
 {
     struct triangle triangle = facing(0, 0, 1, 1);
     struct visibility_mesh mesh = mesh_of(&triangle, 1);
-    mesh.culled = WINDING_CLOCKWISE;
+
     assert_visible(mesh, false, "1");
-    mesh.culled = WINDING_COUNTERCLOCKWISE;
+    mesh.is_clockwise = true;
     assert_visible(mesh, false, "0");
+    mesh.shows_backs = true;
+    assert_visible(mesh, false, "1");
 }
 
 TEST(test_triangles_between_samples_are_dropped)
@@ -103,7 +105,7 @@ int main(void)
         cmocka_unit_test(test_hidden_triangles_are_dropped_in_any_order),
         cmocka_unit_test(test_triangles_at_one_depth_are_all_kept),
         cmocka_unit_test(test_triangles_out_of_view_are_dropped),
-        cmocka_unit_test(test_only_the_culled_winding_is_dropped),
+        cmocka_unit_test(test_back_faces_are_dropped_unless_they_are_shown),
         cmocka_unit_test(test_triangles_between_samples_are_dropped),
         cmocka_unit_test(test_instances_hide_each_other),
     };

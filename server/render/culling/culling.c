@@ -21,7 +21,7 @@ void culling_clear(struct culling *culling)
 }
 
 uint32_t culling_add(struct culling *culling, const struct draw_list *list, const struct draw *draw,
-                     const struct block *block, enum winding culled, bool occludes)
+                     const struct block *block, GLenum culled_faces, bool occludes)
 {
     const struct draw_state *state =
         (const struct draw_state *)draw_list_section(list, SECTION_STATES) + draw->state;
@@ -40,7 +40,8 @@ uint32_t culling_add(struct culling *culling, const struct draw_list *list, cons
         .instances =
             (const struct draw_instance *)draw_list_section(list, SECTION_INSTANCES) + draw->first_instance,
         .instance_count = draw->instance_count,
-        .culled = culled,
+        .is_clockwise = (state->mirrored != 0) != (culled_faces == GL_FRONT),
+        .shows_backs = culled_faces == GL_NONE,
         .occludes = occludes,
         .first_number = culling->triangle_count,
     };

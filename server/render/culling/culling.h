@@ -14,7 +14,7 @@ void culling_clear(struct culling *culling);
 
 /* Adds a draw of MODE_TRIANGLES. Returns its row of `meshes`, or NO_INDEX if it is empty or has no room. */
 uint32_t culling_add(struct culling *culling, const struct draw_list *list, const struct draw *draw,
-                     const struct block *block, enum winding culled, bool occludes);
+                     const struct block *block, GLenum culled_faces, bool occludes);
 
 /* Sets `visible`, if that is likely to save time. Returns how many triangles are left out. */
 uint32_t culling_run(struct culling *culling, const struct visibility_view *view);

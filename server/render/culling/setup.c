@@ -8,13 +8,15 @@
 #define SUBPIXELS 256              /* llvmpipe rounds vertices to this grid. */
 #define ROUNDING (2 * FLT_EPSILON) /* the error of a sum of products, as a share of their magnitudes */
 #define MAX_MARGIN 0.5f
+#define CACHED_TRIANGLES 32768 /* A mesh of fewer stays in the cache. */
+
+enum flag { CLOCKWISE = 1, SHOWS_BACKS = 2, OCCLUDES = 4 };
 
 /* A batch in homogeneous coordinates. */
 struct corners {
     float at[3][BATCH_SIZE][4];
     float error[BATCH_SIZE][4];
-    float culled[BATCH_SIZE];
-    int32_t occludes[BATCH_SIZE];
+    int32_t flags[BATCH_SIZE];
 };
 
 /* One triangle on the grid. */
@@ -79,27 +81,66 @@ static INLINED void seek_instance(struct triangle_reader *reader, uint32_t numbe
                      ((fabsf(row[0]) + fabsf(row[1]) + fabsf(row[2])) * mesh->extent + fabsf(row[3]));
     }
     reader->error = magnitude * ROUNDING;
+    reader->flags =
+        mesh->is_clockwise * CLOCKWISE | mesh->shows_backs * SHOWS_BACKS | mesh->occludes * OCCLUDES;
 }
 
-static INLINED void read_corners(struct corners *restrict corners, struct triangle_reader *restrict reader,
-                                 const uint32_t *restrict numbers)
+static INLINED void put_corner(float *corner, const float4 to_grid[4], const float *position)
 {
-    for (int lane = 0; lane < BATCH_SIZE; lane++) {
-        if (G_UNLIKELY(numbers[lane] - reader->first_number >= reader->count))
-            seek_instance(reader, numbers[lane]);
-        const struct visibility_mesh *mesh = reader->mesh;
-        const float4 *to_grid = reader->to_grid;
-        uint32_t triangle = numbers[lane] - reader->first_number;
+    float4 result =
+        to_grid[3] + to_grid[0] * position[0] + to_grid[1] * position[1] + to_grid[2] * position[2];
+    memcpy(corner, &result, sizeof result);
+}
+
+/* Reads the triangles from `lane` on for as long as they are of the reader's instance, and returns where it
+ * stopped. Its copies of the reader and the mesh stay in registers. */
+static INLINED int read_run(struct corners *corners, const struct triangle_reader reader,
+                            const struct visibility_mesh mesh, const uint32_t *numbers, int lane)
+{
+    for (uint32_t triangle;
+         lane < BATCH_SIZE && (triangle = numbers[lane] - reader.first_number) < reader.count; lane++) {
 #pragma GCC unroll 3
-        for (uint32_t i = 0; i < 3; i++) {
-            const float *p = mesh->positions + (size_t)3 * visibility_mesh_vertex(mesh, triangle, i);
-            float4 corner = (to_grid[0] * p[0] + to_grid[1] * p[1]) + (to_grid[2] * p[2] + to_grid[3]);
-            memcpy(corners->at[i][lane], &corner, sizeof corner);
-        }
-        memcpy(corners->error[lane], &reader->error, sizeof reader->error);
-        corners->culled[lane] = (float)mesh->culled;
-        corners->occludes[lane] = mesh->occludes;
+        for (uint32_t i = 0; i < 3; i++)
+            put_corner(corners->at[i][lane], reader.to_grid,
+                       mesh.positions + (size_t)3 * visibility_mesh_vertex(&mesh, triangle, i));
+        memcpy(corners->error[lane], &reader.error, sizeof reader.error);
+        corners->flags[lane] = reader.flags;
     }
+    return lane;
+}
+
+/* A large mesh is read all over, and most of the time would go in waiting for memory. This asks for the
+ * positions of the next batch, and for the indices of the one after it. */
+static INLINED void prefetch(const struct triangle_reader *reader, const uint32_t *numbers, uint32_t count)
+{
+    const struct visibility_mesh *mesh = reader->mesh;
+    if (count < 3 * BATCH_SIZE || reader->count < CACHED_TRIANGLES ||
+        numbers[3 * BATCH_SIZE - 1] - reader->first_number >= reader->count)
+        return;
+    for (int lane = BATCH_SIZE; lane < 2 * BATCH_SIZE; lane++) {
+        uint32_t next = numbers[lane] - reader->first_number,
+                 later = numbers[lane + BATCH_SIZE] - reader->first_number;
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i < 3; i++)
+            __builtin_prefetch(mesh->positions + (size_t)3 * visibility_mesh_vertex(mesh, next, i));
+        if (mesh->indices)
+            __builtin_prefetch(mesh->indices + mesh->first_element + (size_t)3 * later);
+    }
+}
+
+/* A short batch is filled up with its last triangle. */
+static INLINED uint32_t read_corners(struct corners *corners, struct triangle_reader *reader,
+                                     const uint32_t *numbers, uint32_t count)
+{
+    uint32_t filled[BATCH_SIZE];
+    for (uint32_t lane = 0; count < BATCH_SIZE && lane < BATCH_SIZE; lane++)
+        filled[lane] = numbers[MIN(lane, count - 1)];
+    const uint32_t *batch = count < BATCH_SIZE ? filled : numbers;
+    for (int lane = 0; lane < BATCH_SIZE; lane = read_run(corners, *reader, *reader->mesh, batch, lane))
+        if (batch[lane] - reader->first_number >= reader->count)
+            seek_instance(reader, batch[lane]);
+    prefetch(reader, numbers, count);
+    return MIN(count, BATCH_SIZE);
 }
 
 static INLINED float least(const float values[3])
@@ -144,11 +185,12 @@ static INLINED struct projected project(const struct sample_grid *grid, const st
             last_x = sample_before(grid, 0, right + t.margin);
     int32_t first_y = sample_before(grid, 1, top - t.margin) + 1,
             last_y = sample_before(grid, 1, bottom + t.margin);
-    int32_t faces_away = !t.is_sliver & (t.area * corners->culled[lane] > 0);
-    int32_t is_tested = (first_x <= last_x) & (first_y <= last_y) & !faces_away;
+    int32_t flags = corners->flags[lane], is_back = (!t.is_sliver) & ((t.area < 0) ^ (flags & CLOCKWISE));
+    int32_t is_culled = (first_x > last_x) | (first_y > last_y) | (is_back & !(flags & SHOWS_BACKS));
     int32_t is_precise = (least(w) > error[3]) & (t.margin < MAX_MARGIN);
-    int32_t is_kept = !is_precise & !(greatest(w) < -error[3]);
-    bounds->fate[lane] = (is_precise & is_tested) * FATE_TESTED + is_kept * FATE_KEPT;
+    int32_t if_precise = is_culled ? FATE_CULLED : is_back,
+            otherwise = greatest(w) < -error[3] ? FATE_CULLED : FATE_KEPT;
+    bounds->fate[lane] = (if_precise & -is_precise) | (otherwise & (is_precise - 1));
     bounds->left[lane] = first_x >> grid->block_shift;
     bounds->right[lane] = last_x >> grid->block_shift;
     bounds->top[lane] = first_y >> grid->block_shift;
@@ -157,14 +199,15 @@ static INLINED struct projected project(const struct sample_grid *grid, const st
 }
 
 FOR_WIDEST_VECTORS
-void batch_find_bounds(struct batch_bounds *restrict bounds, struct triangle_reader *reader,
-                       const uint32_t numbers[BATCH_SIZE])
+uint32_t batch_find_bounds(struct batch_bounds *restrict bounds, struct triangle_reader *reader,
+                           const uint32_t *numbers, uint32_t count)
 {
     struct corners corners;
-    read_corners(&corners, reader, numbers);
+    uint32_t taken = read_corners(&corners, reader, numbers, count);
     struct sample_grid grid = *reader->grid;
     for (int lane = 0; lane < BATCH_SIZE; lane++)
         project(&grid, &corners, lane, bounds);
+    return taken;
 }
 
 /* The plane with these slopes that has `value` at the point (x, y). */
@@ -177,11 +220,11 @@ static INLINED void set_plane(struct batch_planes *planes, int lane, float dx, f
 }
 
 FOR_WIDEST_VECTORS
-void batch_set_up(struct batch_setup *restrict setup, struct triangle_reader *reader,
-                  const uint32_t numbers[BATCH_SIZE])
+uint32_t batch_set_up(struct batch_setup *restrict setup, struct triangle_reader *reader,
+                      const uint32_t *numbers, uint32_t count)
 {
     struct corners corners;
-    read_corners(&corners, reader, numbers);
+    uint32_t taken = read_corners(&corners, reader, numbers, count);
     struct sample_grid grid = *reader->grid;
     float side = (float)(1 << grid.block_shift);
     for (int lane = 0; lane < BATCH_SIZE; lane++) {
@@ -205,6 +248,9 @@ void batch_set_up(struct batch_setup *restrict setup, struct triangle_reader *re
         setup->edge_margin[lane] = t.margin;
         setup->depth_margin[lane] = lane_select(t.is_sliver, FLT_MAX, depth_margin);
         /* The near plane would cut a hole in it. */
-        setup->occludes[lane] = corners.occludes[lane] & !t.is_sliver & (greatest(t.z) + depth_margin < 1);
+        int32_t occludes =
+            !!(corners.flags[lane] & OCCLUDES) & !t.is_sliver & (greatest(t.z) + depth_margin < 1);
+        setup->occluding_margin[lane] = lane_select(occludes, t.margin, FLT_MAX);
     }
+    return taken;
 }

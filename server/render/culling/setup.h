@@ -19,7 +19,7 @@ struct sample_grid {
 
 struct sample_grid sample_grid_for(const struct visibility_view *view);
 
-/* Finds triangles by their numbers, fastest if they ascend. All but the first three members start as zeros.
+/* Finds triangles by their numbers, which ascend. All but the first three members start as zeros.
  */
 struct triangle_reader {
     const struct sample_grid *grid;
@@ -30,15 +30,17 @@ struct triangle_reader {
     uint32_t first_number, count;
     float4 to_grid[4]; /* columns */
     float4 error;      /* the most that rounding changes a result of to_grid */
+    int32_t flags;
 };
 
 enum fate {
+    FATE_FRONT, /* For this and the next, its depths decide. */
+    FATE_BACK,
     FATE_CULLED, /* it is out of view, faces away, or lies between samples */
-    FATE_TESTED, /* its depths decide */
     FATE_KEPT,   /* it cannot be projected precisely, as when it reaches behind the eye */
 };
 
-/* Ranges of blocks, with both ends included. They mean something only for FATE_TESTED. */
+/* Ranges of blocks, with both ends included. They mean something only for the first two fates. */
 struct batch_bounds {
     int32_t fate[BATCH_SIZE];
     int32_t left[BATCH_SIZE], right[BATCH_SIZE], top[BATCH_SIZE], bottom[BATCH_SIZE];
@@ -54,10 +56,11 @@ struct batch_setup {
     struct batch_planes edges[3]; /* how far inside each edge the sample lies */
     struct batch_planes depth;
     float edge_margin[BATCH_SIZE], depth_margin[BATCH_SIZE];
-    int32_t occludes[BATCH_SIZE];
+    float occluding_margin[BATCH_SIZE]; /* how far inside its edges it hides what is behind it */
 };
 
-void batch_find_bounds(struct batch_bounds *bounds, struct triangle_reader *reader,
-                       const uint32_t numbers[BATCH_SIZE]);
-void batch_set_up(struct batch_setup *setup, struct triangle_reader *reader,
-                  const uint32_t numbers[BATCH_SIZE]);
+/* Each takes as many of the `count` numbers as fit in a batch, and returns how many that is. */
+uint32_t batch_find_bounds(struct batch_bounds *bounds, struct triangle_reader *reader,
+                           const uint32_t *numbers, uint32_t count);
+uint32_t batch_set_up(struct batch_setup *setup, struct triangle_reader *reader, const uint32_t *numbers,
+                      uint32_t count);

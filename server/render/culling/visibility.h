@@ -17,8 +17,6 @@ struct visibility_view {
     bool multisampled; /* with the standard pattern of four samples */
 };
 
-enum winding { WINDING_CLOCKWISE = -1, WINDING_NONE, WINDING_COUNTERCLOCKWISE };
-
 /* The triangles of one draw. They are numbered from `first_number`, one instance after another. */
 struct visibility_mesh {
     const float *positions;
@@ -28,7 +26,8 @@ struct visibility_mesh {
     uint32_t first_element, triangle_count;
     const struct draw_instance *instances;
     uint32_t instance_count;
-    enum winding culled;
+    bool is_clockwise; /* how its front faces wind in the picture */
+    bool shows_backs;
     bool occludes; /* it writes the depth of every sample that it covers */
     uint32_t first_number;
 };
@@ -36,8 +35,8 @@ struct visibility_mesh {
 static inline uint32_t visibility_mesh_vertex(const struct visibility_mesh *mesh, uint32_t triangle,
                                               uint32_t corner)
 {
-    uint32_t element = mesh->first_element + 3 * triangle + corner;
-    return mesh->indices ? mesh->indices[element] : element;
+    size_t element = mesh->first_element + (size_t)3 * triangle + corner;
+    return mesh->indices ? mesh->indices[element] : (uint32_t)element;
 }
 
 static inline uint32_t visibility_mesh_end(const struct visibility_mesh *mesh)
