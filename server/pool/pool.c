@@ -37,7 +37,10 @@ static struct {
     GMutex lock;
     struct lane_state lanes[LANE_COUNT];
     GQueue finished;
-    uv_async_t on_finished;
+    /* This eventfd wakes the loop. A uv_async_t would make the loop spin until the sender runs again, and
+     * the loop often takes the core of the sender, whose priority is lower. */
+    int has_finished;
+    uv_poll_t on_finished;
     uv_timer_t recheck;
     bool stopping;
 } pool;
@@ -240,14 +243,14 @@ static struct job *await_job(struct pool_thread *thread)
 
 static void finish_job(struct pool_thread *thread)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool.lock);
+    g_mutex_lock(&pool.lock);
     struct job *job = g_steal_pointer(&thread->job);
     queue_finish(&thread->lane->queue, job);
     thread->state = thread->worker.pid || !has_workers(thread->lane) ? IDLE : STARTING;
     dispatch(thread->lane);
     g_queue_push_tail_link(&pool.finished, &job->link);
-    if (!pool.stopping)
-        uv_async_send(&pool.on_finished);
+    g_mutex_unlock(&pool.lock);
+    eventfd_write(pool.has_finished, 1);
 }
 
 static void *run_thread(void *data)
@@ -271,8 +274,9 @@ static void *run_thread(void *data)
     return NULL;
 }
 
-static void on_finished(G_GNUC_UNUSED uv_async_t *handle)
+static void on_finished(G_GNUC_UNUSED uv_poll_t *handle, G_GNUC_UNUSED int status, G_GNUC_UNUSED int events)
 {
+    eventfd_read(pool.has_finished, &(eventfd_t){0});
     g_mutex_lock(&pool.lock);
     GQueue finished = pool.finished;
     g_queue_init(&pool.finished);
@@ -302,7 +306,9 @@ static void open_lane(enum lane index)
 
 void pool_start(uv_loop_t *loop)
 {
-    uv_async_init(loop, &pool.on_finished, on_finished);
+    pool.has_finished = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    uv_poll_init(loop, &pool.on_finished, pool.has_finished);
+    uv_poll_start(&pool.on_finished, UV_READABLE, on_finished);
     uv_timer_init(loop, &pool.recheck);
     for (enum lane lane = LANE_COUNT; lane-- > 0;) /* renderers first, as they take longest to start */
         open_lane(lane);
