@@ -1,8 +1,12 @@
 #include "runner.h"
 
+#include <sys/stat.h>
+
 #include "client/cli/print.h"
 #include "client/cli/progress.h"
 #include "workers.h"
+
+#define SORTED_FILES_PER_JOB 8
 
 /* A file is LEFT_OUT if a walk found it, and it holds no model that is read. */
 enum result { PENDING, DONE, SKIPPED, LEFT_OUT, FAILED, RESULT_COUNT };
@@ -14,10 +18,16 @@ struct outcome {
     cJSON *report;
 };
 
+struct turn {
+    unsigned index;
+    off_t size;
+};
+
 struct run {
     struct batch *batch;
     const struct batch_task *task;
     GTimer *timer;
+    struct turn *turns; /* the files, in the order in which they start */
 
     GMutex lock; /* guards the rest */
     struct outcome *outcomes;
@@ -150,8 +160,33 @@ static void record(struct run *run, unsigned index, struct outcome outcome)
 static void work(void *context, struct batch_worker *worker)
 {
     struct run *run = context;
-    for (unsigned index; batch_take_job(worker, &index);)
+    for (unsigned turn; batch_take_job(worker, &turn);) {
+        unsigned index = run->turns[turn].index;
         record(run, index, run_task(run, worker->connection, planned_at(run, index)));
+    }
+}
+
+static int compare_turns(const void *a, const void *b)
+{
+    const struct turn *left = a, *right = b;
+    return left->size != right->size ? (left->size < right->size ? 1 : -1)
+                                     : (left->index > right->index) - (left->index < right->index);
+}
+
+/* The last files start from the largest, so that a slow one does not finish alone. The others keep their
+ * order, since results are printed in it. */
+static struct turn *plan_turns(const struct run *run)
+{
+    unsigned count = run->batch->plan->len, jobs = run->batch->jobs;
+    unsigned sorted = jobs > 1 ? MIN(count, jobs * SORTED_FILES_PER_JOB) : 0;
+    struct turn *turns = g_new(struct turn, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        struct stat file;
+        bool is_sized = i >= count - sorted && stat(planned_at(run, i)->file, &file) == 0;
+        turns[i] = (struct turn){i, is_sized ? file.st_size : 0};
+    }
+    qsort(turns + count - sorted, sorted, sizeof *turns, compare_turns);
+    return turns;
 }
 
 static bool print_summary(const struct run *run, GError **error)
@@ -173,6 +208,7 @@ static bool print_summary(const struct run *run, GError **error)
 static bool run_threads(struct run *run, GError **error)
 {
     run->outcomes = g_new0(struct outcome, run->batch->plan->len);
+    run->turns = plan_turns(run);
     show_progress(run);
     batch_work(run->batch, run->batch->plan->len, work, run);
 
@@ -182,6 +218,7 @@ static bool run_threads(struct run *run, GError **error)
         g_free(run->outcomes[i].message);
     }
     g_free(run->outcomes);
+    g_free(run->turns);
     return done;
 }
 
