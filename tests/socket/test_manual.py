@@ -15,7 +15,6 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").g
 NOT_RUN = re.compile("|".join([
     r"(sudo )?make\b", r"sudo (apt|systemctl|sh) ", "scripts/packages ",  # checks, or run by `make check-deb`
     "build/libfuzzer/",  # needs a finding
-    r"\.\./shared/",  # the race, whose peers are not in the project
     "podman ", "ssh ",  # need an engine; another machine
 ]))
 HAVE_THEIR_OWN_TESTS = {"cluster.md"}
