@@ -93,11 +93,16 @@ static void add_data_row(struct frame_writer *writer, enum output output, const 
 
 static void skip_to_row(struct frame_writer *writer, enum output output, uint32_t y)
 {
-    while (writer->outputs[output].next_row < y) {
+    struct output_writer *image = &writer->outputs[output];
+    while (image->next_row < y) {
         if (output == OUTPUT_COLOR)
             add_color_row(writer, NULL);
         else
             add_data_row(writer, output, NULL);
+        if (image->png) {
+            png_writer_repeat_row(image->png, y - image->next_row);
+            image->next_row = y;
+        }
     }
 }
 

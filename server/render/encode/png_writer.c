@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 
 #define FILTER_UP 2
+#define ADLER_BASE 65521
 #define OPENING_BYTES 16
 #define STRIP_BYTES (128 * 1024) /* Each strip is deflated alone, so the bytes are the same on any cores. */
 #define BATCH_STRIPS 24
@@ -17,22 +18,23 @@ static const struct {
     uint8_t bit_depth, color_type, pixel_bytes;
 } LAYOUTS[] = {[PNG_RGB] = {8, 2, 3}, [PNG_RGBA] = {8, 6, 4}, [PNG_GREY16] = {16, 0, 2}};
 
-struct png_writer {
-    struct blob_writer *out;
-    uint32_t rows_left, checksum;
-    size_t row_bytes, strip_bytes; /* A strip has whole rows, each with its filter's byte. */
-    size_t filtered_bytes;         /* those that wait to be deflated */
+/* Whole rows, each with its filter's byte. */
+struct strip {
     uint8_t *filtered;
-    _Alignas(max_align_t) uint8_t rows[]; /* two, which take turns */
+    uint32_t rows, copies; /* The picture has it several times in a row if it shows no change. */
+    uint32_t checksum;
+    uint8_t *chunk;
+    size_t chunk_bytes;
 };
 
-/* The strips that are deflated at once. */
-struct batch {
-    struct png_writer *writer;
-    struct chunk {
-        uint8_t *bytes;
-        size_t size;
-    } chunks[BATCH_STRIPS];
+struct png_writer {
+    struct blob_writer *out;
+    uint32_t rows_left, strip_rows, checksum;
+    size_t row_bytes;
+    uint8_t *next_row, *last_row;
+    uint32_t strip_count; /* those that wait to be deflated, of which the last may be growing */
+    struct strip strips[BATCH_STRIPS];
+    _Alignas(max_align_t) uint8_t rows[]; /* two, which take turns */
 };
 
 size_t png_pixel_bytes(enum png_layout layout)
@@ -70,12 +72,6 @@ static void write_header(struct blob_writer *out, uint32_t width, uint32_t heigh
     write_small_chunk(out, "IDAT", "\x78\x01", 2); /* zlib's header */
 }
 
-static void write_end(const struct png_writer *writer)
-{
-    write_small_chunk(writer->out, "IDAT", &(uint32_t){GUINT32_TO_BE(writer->checksum)}, 4);
-    write_small_chunk(writer->out, "IEND", "", 0);
-}
-
 /* A flush ends on a whole byte, so that the next strip's blocks can follow. */
 static void deflate_and_flush(struct isal_zstream *stream, size_t size, bool is_last)
 {
@@ -86,21 +82,29 @@ static void deflate_and_flush(struct isal_zstream *stream, size_t size, bool is_
     g_assert(stream->avail_in == 0 && stream->avail_out > 0);
 }
 
-static struct chunk deflate_strip(uint8_t *strip, size_t size, bool is_last)
+static size_t strip_bytes(const struct png_writer *writer, const struct strip *strip)
 {
+    return strip->rows * (1 + writer->row_bytes);
+}
+
+static void deflate_strip(void *data, uint32_t task, G_GNUC_UNUSED uint32_t thread)
+{
+    struct png_writer *writer = data;
+    struct strip *strip = &writer->strips[task];
+    size_t size = strip_bytes(writer, strip);
     struct deflater {
         struct isal_zstream stream;
         _Alignas(max_align_t) uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
     } *deflater = g_new(struct deflater, 1);
     size_t room = size + size / 2 + 1024; /* more than the codes of noise take */
-    uint8_t *chunk = g_malloc(CHUNK_HEAD + room + CHUNK_TAIL);
+    strip->chunk = g_malloc(CHUNK_HEAD + room + CHUNK_TAIL);
     struct isal_zstream *stream = memset(&deflater->stream, 0, sizeof *stream);
     isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = deflater->workspace;
     stream->level_buf_size = sizeof deflater->workspace;
-    stream->next_in = strip;
-    stream->next_out = chunk + CHUNK_HEAD;
+    stream->next_in = strip->filtered;
+    stream->next_out = strip->chunk + CHUNK_HEAD;
     stream->avail_out = (uint32_t)room;
     /* ISA-L's main loop mixes the stream's address into a hash when it meets the start of the data, so the
      * same picture would now and then give other bytes. A short block of its own takes the start past that
@@ -108,36 +112,64 @@ static struct chunk deflate_strip(uint8_t *strip, size_t size, bool is_last)
     size_t opening = size > OPENING_BYTES ? OPENING_BYTES : 0;
     if (opening)
         deflate_and_flush(stream, opening, false);
-    deflate_and_flush(stream, size - opening, is_last);
-    size = frame_chunk(chunk, "IDAT", stream->total_out);
+    deflate_and_flush(stream, size - opening, writer->rows_left == 0 && task + 1 == writer->strip_count);
+    strip->chunk_bytes = frame_chunk(strip->chunk, "IDAT", stream->total_out);
+    strip->checksum = isal_adler32(1, strip->filtered, size);
     g_free(deflater);
-    return (struct chunk){chunk, size};
 }
 
-/* The first task sums all of the strips, and each of the others deflates one. */
-static void run_task(void *data, uint32_t task, G_GNUC_UNUSED uint32_t thread)
+/* The Adler-32 of two pieces, from that of each and the second's size. */
+static uint32_t join_checksums(uint32_t first, uint32_t second, uint64_t size)
 {
-    struct batch *batch = data;
-    struct png_writer *writer = batch->writer;
-    if (task == 0) {
-        writer->checksum = isal_adler32(writer->checksum, writer->filtered, writer->filtered_bytes);
+    uint64_t carried = (first & 0xffff) + ADLER_BASE - 1;
+    uint64_t low = carried + (second & 0xffff), high = (first >> 16) + (second >> 16) + carried * size;
+    return (uint32_t)(high % ADLER_BASE << 16 | low % ADLER_BASE);
+}
+
+static void write_strips(struct png_writer *writer)
+{
+    parallel_for(writer->strip_count, deflate_strip, writer);
+    for (struct strip *strip = writer->strips; strip < writer->strips + writer->strip_count; strip++) {
+        for (uint32_t i = 0; i < strip->copies; i++) {
+            blob_writer_append(writer->out, strip->chunk, strip->chunk_bytes);
+            writer->checksum = join_checksums(writer->checksum, strip->checksum, strip_bytes(writer, strip));
+        }
+        g_free(strip->chunk);
+    }
+    writer->strip_count = 0;
+}
+
+static struct strip *begin_strip(struct png_writer *writer, uint32_t copies)
+{
+    if (writer->strip_count == BATCH_STRIPS)
+        write_strips(writer);
+    struct strip *strip = &writer->strips[writer->strip_count++];
+    if (!strip->filtered)
+        strip->filtered = g_malloc_n(writer->strip_rows, 1 + writer->row_bytes);
+    *strip = (struct strip){strip->filtered, .copies = copies};
+    return strip;
+}
+
+/* Returns where the differences of the next row go. */
+static uint8_t *begin_row(struct png_writer *writer)
+{
+    struct strip *strip = writer->strip_count ? &writer->strips[writer->strip_count - 1] : NULL;
+    if (!strip || strip->rows == writer->strip_rows)
+        strip = begin_strip(writer, 1);
+    uint8_t *filtered = strip->filtered + strip_bytes(writer, strip);
+    strip->rows++;
+    writer->rows_left -= strip->copies;
+    *filtered = FILTER_UP;
+    return filtered + 1;
+}
+
+static void end_if_complete(struct png_writer *writer)
+{
+    if (writer->rows_left > 0)
         return;
-    }
-    size_t start = (task - 1) * writer->strip_bytes, left = writer->filtered_bytes - start;
-    batch->chunks[task - 1] = deflate_strip(writer->filtered + start, MIN(left, writer->strip_bytes),
-                                            writer->rows_left == 0 && left <= writer->strip_bytes);
-}
-
-static void deflate_batch(struct png_writer *writer)
-{
-    struct batch batch = {writer};
-    uint32_t strips = (uint32_t)((writer->filtered_bytes - 1) / writer->strip_bytes + 1);
-    parallel_for(1 + strips, run_task, &batch);
-    for (uint32_t i = 0; i < strips; i++) {
-        blob_writer_append(writer->out, batch.chunks[i].bytes, batch.chunks[i].size);
-        g_free(batch.chunks[i].bytes);
-    }
-    writer->filtered_bytes = 0;
+    write_strips(writer);
+    write_small_chunk(writer->out, "IDAT", &(uint32_t){GUINT32_TO_BE(writer->checksum)}, 4);
+    write_small_chunk(writer->out, "IEND", "", 0);
 }
 
 static void subtract_rows(uint8_t *restrict out, const uint8_t *restrict row, const uint8_t *restrict above,
@@ -151,41 +183,45 @@ struct png_writer *png_writer_create(struct blob_writer *out, uint32_t width, ui
                                      enum png_layout layout)
 {
     size_t row_bytes = (size_t)width * LAYOUTS[layout].pixel_bytes;
-    size_t strip_rows = MAX(STRIP_BYTES / (1 + row_bytes), 1);
+    uint32_t strip_rows = (uint32_t)CLAMP(STRIP_BYTES / (1 + row_bytes), 1, height);
     struct png_writer *writer = g_malloc0(sizeof *writer + 2 * row_bytes);
     *writer =
-        (struct png_writer){out,
-                            height,
-                            .checksum = 1,
-                            row_bytes,
-                            strip_rows * (1 + row_bytes),
-                            .filtered = g_malloc_n(MIN(height, BATCH_STRIPS * strip_rows), 1 + row_bytes)};
+        (struct png_writer){out, height, strip_rows, 1, row_bytes, writer->rows, writer->rows + row_bytes};
     write_header(out, width, height, layout);
     return writer;
 }
 
 uint8_t *png_writer_next_row(struct png_writer *writer)
 {
-    return writer->rows + writer->rows_left % 2 * writer->row_bytes;
+    return writer->next_row;
 }
 
 void png_writer_add_row(struct png_writer *writer)
 {
-    const uint8_t *row = png_writer_next_row(writer);
-    writer->rows_left--;
-    uint8_t *filtered = writer->filtered + writer->filtered_bytes;
-    filtered[0] = FILTER_UP;
-    subtract_rows(filtered + 1, row, png_writer_next_row(writer), writer->row_bytes);
-    writer->filtered_bytes += 1 + writer->row_bytes;
-    if (writer->rows_left == 0 || writer->filtered_bytes == BATCH_STRIPS * writer->strip_bytes)
-        deflate_batch(writer);
-    if (writer->rows_left == 0)
-        write_end(writer);
+    uint8_t *row = writer->next_row;
+    subtract_rows(begin_row(writer), row, writer->last_row, writer->row_bytes);
+    writer->next_row = writer->last_row;
+    writer->last_row = row;
+    end_if_complete(writer);
+}
+
+void png_writer_repeat_row(struct png_writer *writer, uint32_t count)
+{
+    if (count == 0)
+        return;
+    uint32_t rows_after = writer->rows_left - count;
+    uint32_t copies = (count - 1) / writer->strip_rows; /* A strip that ends the stream has no copies. */
+    if (copies > 1)
+        begin_strip(writer, copies);
+    while (writer->rows_left > rows_after)
+        memset(begin_row(writer), 0, writer->row_bytes);
+    memcpy(writer->next_row, writer->last_row, writer->row_bytes);
+    end_if_complete(writer);
 }
 
 void png_writer_destroy(struct png_writer *writer)
 {
-    if (writer)
-        g_free(writer->filtered);
+    for (int i = 0; writer && i < BATCH_STRIPS; i++)
+        g_free(writer->strips[i].filtered);
     g_free(writer);
 }

@@ -21,4 +21,7 @@ uint8_t *png_writer_next_row(struct png_writer *writer);
 /* Takes the row in that buffer. The last row ends the file. */
 void png_writer_add_row(struct png_writer *writer);
 
+/* Adds the last row `count` more times, at next to no cost. */
+void png_writer_repeat_row(struct png_writer *writer, uint32_t count);
+
 void png_writer_destroy(struct png_writer *writer); /* accepts NULL */
