@@ -23,7 +23,11 @@ struct Point {
 
 vec3 direction_to_eye()
 {
-    return unit(mix(vec3(0.0, 0.0, 1.0), -v.position, bvec3(frame.perspective)));
+#ifdef PERSPECTIVE
+    return unit(-v.position);
+#else
+    return vec3(0.0, 0.0, 1.0);
+#endif
 }
 
 // The directions in which u grows and v falls, and the normal, all turned over for a back face.
@@ -113,11 +117,16 @@ Point read_point(vec3 base, mat3 axes)
     vec4 gloss = SPECULAR_GLOSSINESS_MAP;
     p.f0 = p.untinted_f0 = material.specular_color * gloss.rgb;
     p.f90 = 1.0;
-    p.roughness = 1.0 - material.roughness * gloss.a;
+    p.roughness = 1.0 - v.roughness * gloss.a;
     p.diffuse = base * (1.0 - brightest(p.f0));
 #else
     vec4 finish = METALLIC_ROUGHNESS_MAP;
-    float metallic = material.metallic * finish.b, specular = SPECULAR_MAP.a;
+#ifdef DIELECTRIC
+    const float metallic = 0.0;
+#else
+    float metallic = material.metallic * finish.b;
+#endif
+    float specular = SPECULAR_MAP.a;
 #ifdef CONSTANT_SPECULAR
     vec3 dielectric = 0.04 * SPECULAR_COLOR_MAP.rgb;
 #else
@@ -127,7 +136,7 @@ Point read_point(vec3 base, mat3 axes)
     p.f0 = mix(min(dielectric, 1.0) * specular, base, metallic);
     p.untinted_f0 = mix(vec3(min(brightest(dielectric), 1.0) * specular), base, metallic);
     p.f90 = mix(specular, 1.0, metallic);
-    p.roughness = material.roughness * finish.g;
+    p.roughness = v.roughness * finish.g;
     p.diffuse = base * (1.0 - metallic);
 #endif
     p.sky = sky_at(p.position, axes[2]);

@@ -14,6 +14,11 @@ layout(location = 1) out uint surface;
 uniform sampler2D glass_fronts;
 
 const float SOLID = 0.998, CLEAR = 0.002; // the alphas that round to 255 and to 0
+#ifdef OUTLINED
+const float IS_OUTLINED = 1.0;
+#else
+const float IS_OUTLINED = 0.0;
+#endif
 
 float fragment_depth()
 {
@@ -61,9 +66,9 @@ void draw(vec3 base, float alpha)
 #endif
 #endif
 #if defined(SURFACES) && defined(FACE_NORMALS)
-    surface = diorama_pack_surface(face_normal(direction_to_eye()), occludable, material.outlined);
+    surface = diorama_pack_surface(face_normal(direction_to_eye()), occludable, IS_OUTLINED);
 #elif defined(SURFACES)
-    surface = diorama_pack_surface(axes[2], occludable, material.outlined);
+    surface = diorama_pack_surface(axes[2], occludable, IS_OUTLINED);
 #endif
 #ifdef FACE_TAGS
     surface = diorama_tag_surface(surface, v.uv1.x);

@@ -35,6 +35,7 @@ void main()
     v.uv1 = uv1;
     v.id = instance_id;
     v.scale = pow(abs(determinant(mat3(instance_to_view))), 1.0 / 3.0);
+    v.roughness = material.roughness;
     v.color = instance_color;
 #ifdef HAS_COLOR
     v.color *= color;

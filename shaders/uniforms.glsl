@@ -73,7 +73,6 @@ layout(std140) uniform Material {
     MATERIAL_FACTORS // as server/model/material.h lists them
     float point_size;
     float line_width;
-    float outlined; // 1 or 0
     float front; // the sign of a front face's area, or 0 if back faces are drawn too
     mat2x3 uv_transforms[TEXTURE_SLOT_COUNT];
 } material;
@@ -105,8 +104,8 @@ float brightest(vec3 color)
     return max(color.r, max(color.g, color.b));
 }
 
-// Positions and directions are in view space.
-#define SURFACE Surface { vec3 position; vec3 normal; vec4 tangent; vec2 uv0; vec2 uv1; COLOR_INTERPOLATION vec4 color; flat uint id; flat float scale; }
+// Positions and directions are in view space. The roughness is a copy of the uniform, which is cheaper to read.
+#define SURFACE Surface { vec3 position; vec3 normal; vec4 tangent; vec2 uv0; vec2 uv1; COLOR_INTERPOLATION vec4 color; flat uint id; flat float scale; flat float roughness; }
 
 // llvmpipe would work these out from the uniforms for each few pixels, so a fullscreen triangle's vertices do it. They
 // are the pixels that have been drawn; the ray through pixel 0 and the step to the next; the projection's terms for

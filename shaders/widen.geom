@@ -20,6 +20,7 @@ void emit(int a, int b, float along, vec4 clip, vec2 pixels)
     v.color = mix(ends[a].color, ends[b].color, along);
     v.id = ends[a].id;
     v.scale = ends[a].scale;
+    v.roughness = ends[a].roughness;
     gl_Position = clip + vec4(2.0 * pixels / frame.size * clip.w, 0.0, 0.0);
 #ifdef CLIPPED
     gl_ClipDistance[0] = dot(frame.effects.clip_plane, vec4(v.position, 1.0));

@@ -7,7 +7,7 @@
 struct material_uniforms {
     /* The start of a struct material, at the strictest alignment that GL may ask of a buffer range. */
     _Alignas(256) float factors[MATERIAL_FLOATS];
-    float point_size, line_width, outlined, front;
+    float point_size, line_width, front;
     _Alignas(16) float uv_transforms[TEXTURE_SLOT_COUNT][2][4];
 };
 
@@ -63,7 +63,6 @@ static struct material_uniforms material_uniforms(const struct draw_state *state
     struct material_uniforms uniforms = {
         .point_size = state->point_size,
         .line_width = state->line_width,
-        .outlined = (float)state->outlined,
         .front = material->double_sided ? 0 : winding,
     };
     memcpy(uniforms.factors, material, sizeof uniforms.factors);

@@ -10,7 +10,7 @@
 #define FEATURES(X) \
     X(FACES) X(POINTS) X(EDGES) X(WIDEN_LINES) X(WIDEN_EDGES) X(UNLIT) X(MASK) X(BLEND) \
     X(DEFAULT_LIGHT) X(ENVIRONMENT) X(LIGHTS) X(SHADOWS) X(CONSTANT_LIGHTING) X(CONSTANT_SPECULAR) X(EMISSION) \
-    X(GLOSSY) X(CLEARCOAT) X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(DISTANCE_FIELD) \
+    X(DIELECTRIC) X(GLOSSY) X(CLEARCOAT) X(SHEEN) X(TRANSMISSION) X(ANISOTROPY) X(IRIDESCENCE) X(DISTANCE_FIELD) \
     X(SAMPLED) X(CLIPPED) X(QUAD) X(CAP) X(GROUND) X(FACE_NORMALS) X(FLOOR) X(CASCADED)
 /* clang-format on */
 #define AS_CONSTANT(name) name,
@@ -84,10 +84,11 @@ static uint32_t material_features(const struct material *material)
 {
     bool usual_specular =
         material->ior == 1.5f && material->specular == 1 && all_are(material->specular_color, 1);
-    return bit(material->is_glossy, GLOSSY) | bit(material->clearcoat > 0, CLEARCOAT) |
-           bit(!all_are(material->sheen_color, 0), SHEEN) | bit(!all_are(material->emissive, 0), EMISSION) |
-           bit(usual_specular, CONSTANT_SPECULAR) | bit(material->transmission > 0, TRANSMISSION) |
-           bit(material->anisotropy > 0, ANISOTROPY) | bit(material->iridescence > 0, IRIDESCENCE);
+    return bit(material->metallic == 0, DIELECTRIC) | bit(material->is_glossy, GLOSSY) |
+           bit(material->clearcoat > 0, CLEARCOAT) | bit(!all_are(material->sheen_color, 0), SHEEN) |
+           bit(!all_are(material->emissive, 0), EMISSION) | bit(usual_specular, CONSTANT_SPECULAR) |
+           bit(material->transmission > 0, TRANSMISSION) | bit(material->anisotropy > 0, ANISOTROPY) |
+           bit(material->iridescence > 0, IRIDESCENCE);
 }
 
 static uint32_t shape_features(const struct draw_list *list, uint32_t options, const struct draw_state *state,
@@ -119,6 +120,10 @@ struct variant variant_for_state(const struct draw_list *list, enum shader_mode 
     bool blended = state->blended && mode != SHADER_WINDING, colored = shaded || masked || blended;
     if (options & OPTION(SURFACES) && list->outlines_face_tags && mesh->has_face_tags)
         options |= OPTION(FACE_TAGS);
+    if (options & OPTION(SURFACES) && list->effects.outline_width > 0 && state->outlined)
+        options |= OPTION(OUTLINED);
+    if (oriented && !list->orthographic && !(options & OPTION(ON_SCREEN)))
+        options |= OPTION(PERSPECTIVE);
     struct variant variant = {
         .mode = bit(true, mode),
         .options =

@@ -29,6 +29,7 @@
     X(OWN_DEPTH)        /* it stores the depth that it sees, which is one for each pixel */ \
     X(ON_SCREEN)        /* it has the default light and no section */ \
     X(FACE_TAGS)        /* it writes or reads the tags of CAD faces in TARGET_SURFACES */ \
+    X(OUTLINED)         /* what it writes there asks for outlines */ \
     X(PERSPECTIVE) X(COLUMNS) X(WIDE) X(FAINT) X(UNLIT_SUMS) X(BACKGROUND_IMAGE) X(DISTORTED) X(SKY_LIGHT)
 /* clang-format on */
 
