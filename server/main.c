@@ -9,6 +9,7 @@
 #include "base/dispose.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "frame/level_cache.h"
 #include "memory_monitor.h"
 #include "net/connection.h"
 #include "net/http/server.h"
@@ -151,6 +152,7 @@ static void listen_when_ready(void)
 static void on_model_freed(const struct model *model)
 {
     import_cache_forget(model);
+    level_cache_forget(model);
     pool_forget_block(model->id);
 }
 

@@ -35,7 +35,9 @@ void planner_add_draws(struct planner *planner)
         if (keeps_boxes)
             g_array_append_val(planner->visible_boxes, box);
         frame->stats.drawn++;
-        frame->stats.triangles += placed_triangle_count(placed);
+        const struct level *level = planner_level_of(planner, placed);
+        frame->stats.triangles +=
+            level ? level->model->block.parts[level->part].count / 3 : placed_triangle_count(placed);
         planner_queue_part(planner, placed, &to_view, SECTION_DRAWS);
     }
     planner_emit_draws(planner, SECTION_DRAWS);

@@ -156,7 +156,8 @@ struct draw_uniform {
 };
 
 enum section {
-    SECTION_DRAWS, /* this and the next six hold struct draw */
+    SECTION_DRAWS,      /* this and the next seven hold struct draw */
+    SECTION_DATA_DRAWS, /* the same instances at full detail, if more than the colour is wanted */
     SECTION_SHADOW_DRAWS,
     SECTION_SOLID_DRAWS, /* the closed solids that a section cuts */
     SECTION_SILHOUETTE_DRAWS,

@@ -199,3 +199,20 @@ uint32_t planner_state_index(struct planner *planner, const struct state_key *ke
     planner->last_key = *key;
     return planner->last_state = GPOINTER_TO_UINT(index);
 }
+
+uint32_t planner_level_state(struct planner *planner, uint32_t state, const struct level *level)
+{
+    GArray *states = planner->sections[SECTION_STATES];
+    gint64 key =
+        (gint64)state << 16 | (uint16_t)level->key.step; /* the state implies the rest of the level's */
+    void *index;
+    if (!g_hash_table_lookup_extended(planner->level_states, &key, NULL, &index)) {
+        struct draw_state copy = g_array_index(states, struct draw_state, state);
+        copy.block_id = planner_use_block(planner, level->model);
+        copy.part = level->part;
+        g_hash_table_insert(planner->level_states, g_memdup2(&key, sizeof key),
+                            index = GUINT_TO_POINTER(states->len));
+        g_array_append_val(states, copy);
+    }
+    return GPOINTER_TO_UINT(index);
+}

@@ -6,6 +6,7 @@ struct sort_entry {
     uint32_t group; /* its draw state; all blended parts are one last group */
     float order;    /* within the group */
     uint32_t state, instance;
+    uint32_t full_state; /* differs from `state` if that draws a level of detail */
 };
 
 GArray *planner_queue_create(void)
@@ -78,7 +79,8 @@ static void set_transform(struct draw_instance *instance, const struct affine *t
 
 /* Opaque parts go front to back, so that hidden pixels are not shaded; blended ones must go back to front. */
 static void enqueue(struct planner *planner, enum section section, struct state_key *key,
-                    const struct draw_instance *instance, const struct view_box *box)
+                    const struct draw_instance *instance, const struct view_box *box,
+                    const struct level *level)
 {
     uint32_t state = planner_state_index(planner, key, box);
     bool blended = g_array_index(planner->sections[SECTION_STATES], struct draw_state, state).blended;
@@ -86,14 +88,14 @@ static void enqueue(struct planner *planner, enum section section, struct state_
         (key->override.shader ? frustum_add_unbounded : frustum_add)(&planner->blended, box);
     if (planner->list.format.objects && section == SECTION_DRAWS)
         planner_note_piece(planner, state, instance, box);
-    struct sort_entry entry = {blended ? UINT32_MAX : state,
-                               (float)(blended ? box->center.z : -box->center.z), state,
-                               planner->queued_instances->len};
+    struct sort_entry entry = {
+        blended ? UINT32_MAX : state, (float)(blended ? box->center.z : -box->center.z),
+        level ? planner_level_state(planner, state, level) : state, planner->queued_instances->len, state};
     g_array_append_vals(planner->queued_instances, instance, 1);
     g_array_append_val(planner->queued, entry);
 }
 
-static bool is_wireframe(const struct planner *planner, const struct material_override *override)
+bool planner_is_wireframe(const struct planner *planner, const struct material_override *override)
 {
     return !planner->fills_wireframes &&
            (override_has(override, wireframe) ? override->wireframe : planner->settings->wireframe);
@@ -153,19 +155,21 @@ void planner_queue_part(struct planner *planner, const struct placed_part *place
         .inverts_v = resource->adjustment.invert_v,
         .override = override_without_color(override),
     };
-    key.override.wireframe = is_wireframe(planner, override);
+    key.override.wireframe = planner_is_wireframe(planner, override);
     planner->frame->stats.has_wireframes |= key.override.wireframe;
     if (section != SECTION_SCREEN_DRAWS && planner_side_of_cut(planner, &box) == 0) { /* its inside shows */
         key.override.double_sided = true;
         key.override.given |= OVERRIDE_BITS(double_sided);
     }
-    enqueue(planner, section, &key, &instance, &box);
+    /* A surface would shadow itself in patches if it cast its shadow with another level. */
+    bool has_levels = section == SECTION_DRAWS || section == SECTION_SHADOW_DRAWS;
+    enqueue(planner, section, &key, &instance, &box, has_levels ? planner_level_of(planner, placed) : NULL);
 
     if (is_seen && override_has(override, edges) && !key.override.wireframe && mode_has_faces(part->mode)) {
         memcpy(instance.color, override->edges, sizeof instance.color);
         key.is_edges = true;
         key.translucent |= override->edges[3] < 1;
-        enqueue(planner, section, &key, &instance, &box);
+        enqueue(planner, section, &key, &instance, &box, NULL);
     }
 }
 
@@ -177,9 +181,21 @@ static int compare_entries(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
+static void extend_draws(GArray *draws, uint32_t state, uint32_t instance)
+{
+    if (draws->len == 0 || g_array_index(draws, struct draw, draws->len - 1).state != state)
+        g_array_append_vals(draws, &(struct draw){state, instance}, 1);
+    g_array_index(draws, struct draw, draws->len - 1).instance_count++;
+}
+
+static bool has_data_passes(const struct planner *planner)
+{
+    return planner->list.format.outputs != 1u << OUTPUT_COLOR || planner->list.format.objects;
+}
+
 void planner_emit_draws(struct planner *planner, enum section section)
 {
-    GArray *draws = planner->sections[section], *instances = planner->sections[SECTION_INSTANCES];
+    GArray *instances = planner->sections[SECTION_INSTANCES];
     g_array_sort(planner->queued, compare_entries); /* stable, so ties keep the scene's order */
     uint32_t first = instances->len;
     g_array_set_size(instances, first + planner->queued->len);
@@ -187,9 +203,9 @@ void planner_emit_draws(struct planner *planner, enum section section)
         const struct sort_entry *entry = &g_array_index(planner->queued, struct sort_entry, i);
         g_array_index(instances, struct draw_instance, first + i) =
             g_array_index(planner->queued_instances, struct draw_instance, entry->instance);
-        if (i == 0 || entry->state != entry[-1].state)
-            g_array_append_vals(draws, &(struct draw){entry->state, first + i}, 1);
-        g_array_index(draws, struct draw, draws->len - 1).instance_count++;
+        extend_draws(planner->sections[section], entry->state, first + i);
+        if (section == SECTION_DRAWS && has_data_passes(planner))
+            extend_draws(planner->sections[SECTION_DATA_DRAWS], entry->full_state, first + i);
     }
     g_array_set_size(planner->queued, 0);
     g_array_set_size(planner->queued_instances, 0);

@@ -5,7 +5,6 @@
 
 #define OCCLUSION_REACH 0.15    /* of the picture's shorter side */
 #define MAX_OCCLUSION_REACH 256 /* pixels, by which the tiles of a large frame must overlap */
-#define SMOOTHED_ANGLE 39       /* An importer gives smooth normals to creases below this. */
 
 static void premultiply_srgb(const float color[4], float out[4])
 {

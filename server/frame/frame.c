@@ -72,6 +72,8 @@ static bool fill_list(struct planner *planner, struct error *err)
     if (!planner_add_lights(planner, err))
         return false;
     planner_place_section(planner);
+    if (!planner_choose_levels(planner, err))
+        return false;
     planner_add_draws(planner);
     if (planner->splat_count > 0 && planner->sections[SECTION_DRAWS]->len == 0 && !is_blurred(planner))
         planner->list.format.samples = 1; /* Splats take no light, so every sample would be the same. */
@@ -115,6 +117,10 @@ static struct blob *make_list(struct planner *planner, struct error *err)
     g_autoptr(GArray) queued = planner->queued = planner_queue_create();
     g_autoptr(GArray) instances = planner->queued_instances =
         g_array_new(false, false, sizeof(struct draw_instance));
+    g_autoptr(GHashTable) levels = planner->levels = planner_levels_create();
+    g_autoptr(GPtrArray) part_levels = planner->part_levels = g_ptr_array_new();
+    g_autoptr(GHashTable) level_states = planner->level_states =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) pieces = planner->pieces = planner_pieces_create();
     g_autoptr(GArray) part_identities = planner->part_identities = g_array_new(false, true, sizeof(uint32_t));
     g_autoptr(GArray) part_boxes = planner->part_boxes = g_array_new(false, false, sizeof(struct view_box));

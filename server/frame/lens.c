@@ -143,7 +143,8 @@ static struct draw_list overlay_header(const struct draw_list *pinhole)
     list.lens = (struct draw_lens){0};
     list.effects = (struct draw_effects){0};
     list.background_block = 0;
-    list.sections[SECTION_DRAWS].count = list.sections[SECTION_SPLATS].count = 0;
+    list.sections[SECTION_DRAWS].count = list.sections[SECTION_DATA_DRAWS].count = 0;
+    list.sections[SECTION_SPLATS].count = 0;
     memset(list.background, 0, sizeof list.background);
     return list;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame/frame.h"
+#include "frame/level_cache.h"
 #include "model/splats.h"
 
 /* Parts with equal keys share a draw. It has no padding, so it compares as bytes. */
@@ -12,6 +13,8 @@ struct state_key {
     uint8_t mirrored, translucent, inverts_v, is_edges;
     struct material_override override;
 };
+
+#define SMOOTHED_ANGLE 39 /* An importer gives smooth normals to creases below this. */
 
 struct planner {
     struct frame *frame;
@@ -32,7 +35,11 @@ struct planner {
     uint64_t splat_count;
     struct frustum blended;            /* the frame's, with only the blended parts added */
     GArray *queued, *queued_instances; /* the parts for the next section of draws */
-    GArray *pieces;                    /* see silhouettes.c */
+    GHashTable *levels;                /* the set of each struct level that is drawn */
+    GPtrArray
+        *part_levels; /* for each of the evaluation's parts, one of those or NULL; empty if all are NULL */
+    GHashTable *level_states; /* see planner_level_state */
+    GArray *pieces;           /* see silhouettes.c */
     /* Of struct view_box. They are filled only if something casts a shadow. */
     GArray *part_boxes; /* one for each of the evaluation's parts */
     GArray *visible_boxes;
@@ -77,6 +84,7 @@ static inline bool placed_is_splats(const struct placed_part *placed)
 /* The steps of a plan, in their order. */
 bool planner_add_lights(struct planner *planner, struct error *err);      /* lighting.c */
 void planner_place_section(struct planner *planner);                      /* section.c */
+bool planner_choose_levels(struct planner *planner, struct error *err);   /* levels.c */
 void planner_add_draws(struct planner *planner);                          /* culling.c */
 bool planner_add_silhouettes(struct planner *planner, struct error *err); /* silhouettes.c */
 void planner_add_caps(struct planner *planner);                           /* section.c */
@@ -85,9 +93,14 @@ void planner_add_shadows(struct planner *planner);                        /* sha
 void planner_add_screen_parts(struct planner *planner);                   /* screen.c */
 void planner_add_effects(struct planner *planner);                        /* effects.c */
 
+/* levels.c. The second returns NULL for a part that is drawn in full. */
+GHashTable *planner_levels_create(void);
+const struct level *planner_level_of(const struct planner *planner, const struct placed_part *placed);
+
 /* draws.c. Parts are queued, and then sorted into one section of draws. */
 #define MAX_STATES 200000
 GArray *planner_queue_create(void);
+bool planner_is_wireframe(const struct planner *planner, const struct material_override *override);
 struct draw_instance planner_make_instance(struct planner *planner, const struct placed_part *placed,
                                            const struct affine *to_view, enum section section);
 void planner_queue_part(struct planner *planner, const struct placed_part *placed,
@@ -115,6 +128,8 @@ GHashTable *state_indices_create(void);
 uint64_t planner_use_block(struct planner *planner, struct model *model); /* returns its id */
 uint32_t planner_state_index(struct planner *planner, const struct state_key *key,
                              const struct view_box *box);
+/* Returns the index of a copy of a state that has the level in place of its part. */
+uint32_t planner_level_state(struct planner *planner, uint32_t state, const struct level *level);
 
 /* local_shadows.c and sky_shadows.c */
 void planner_cover_local_light(const struct planner *planner, const struct draw_light *light,

@@ -40,8 +40,10 @@ static void add_if_shadowed(GArray *candidates, struct frame_options *view)
 {
     if (!frame_format_has(&view->format, OUTPUT_COLOR) || frame_format_is_sampled(&view->format))
         return;
+    struct frame_options trial = *view;
+    trial.format.full_detail = true; /* Views that share their maps use no levels, so none is built yet. */
     struct frame frame;
-    if (plan(&frame, view) && frame.shadow_coverage.light_count > 0)
+    if (plan(&frame, &trial) && frame.shadow_coverage.light_count > 0)
         g_array_append_vals(candidates, &(struct candidate){view, frame.shadow_coverage}, 1);
     frame_clear(&frame);
 }

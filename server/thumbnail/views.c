@@ -49,6 +49,7 @@ static void posed_scene_clear(struct posed_scene *posed)
     snapshot_clear(&posed->snapshot);
 }
 
+#define FEWEST_DRAWS_FOR_LEVELS 8
 #define POSED_SCENE __attribute__((cleanup(posed_scene_clear))) struct posed_scene
 
 /* The camera is automatic, so each frame fits it to the model. */
@@ -181,6 +182,12 @@ static bool draw_view(const struct drawing *drawing, const struct frame_options 
     return render(drawing, options, picture, err);
 }
 
+/* A level of detail takes about as long to build as its model takes to draw twice. */
+static bool pays_for_levels(const struct thumbnail *thumbnail)
+{
+    return thumbnail->view_count * thumbnail->format.samples >= FEWEST_DRAWS_FOR_LEVELS;
+}
+
 bool thumbnail_draw(const struct thumbnail *thumbnail, struct process *renderer, struct error *err)
 {
     if (thumbnail->drawn_count == 0)
@@ -195,6 +202,7 @@ bool thumbnail_draw(const struct thumbnail *thumbnail, struct process *renderer,
         struct camera camera =
             thumbnail->is_steady ? steady_camera(&drawing, view, &steady) : camera_for(&drawing, view);
         struct frame_options options = {thumbnail->format, {view->time}, &camera};
+        options.format.full_detail |= !pays_for_levels(thumbnail);
         struct picture picture = {0};
         drawn = fit_and_focus(&drawing, view->time, &camera, err) &&
                 draw_view(&drawing, &options, &picture, err) &&

@@ -902,7 +902,7 @@ class StatsResult(TypedDict, total=False):
     draw_calls: int
     """The number of draw calls. Instances of one part with one material share a call."""
     triangles: int
-    """The number of triangles in the parts that were drawn."""
+    """The number of triangles in the parts that were drawn, after any were simplified."""
     shared_shadows: bool
     """This is present, and true, if a view shares its shadow maps with others."""
     ms: dict[str, Any]

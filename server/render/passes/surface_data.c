@@ -3,7 +3,8 @@
 
 static bool draw_surface_data(struct pass_context *context, struct error *err)
 {
-    return draw_geometry(context, &(struct geometry_desc){SHADER_DATA, pass_data_options(context)}, err);
+    return draw_geometry(
+        context, &(struct geometry_desc){SHADER_DATA, pass_data_options(context), SECTION_DATA_DRAWS}, err);
 }
 
 const struct pass surface_data_pass = {

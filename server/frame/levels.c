@@ -1,0 +1,196 @@
+/* Chooses a level of detail for each part whose triangles are smaller than the picture can show. The choice
+ * follows from the request and the model, and never from what has been built already. */
+#include "frame/planner.h"
+
+#define MIN_TRIANGLES 2048  /* in a part; fewer cost little beside a draw call and its pixels */
+#define MAX_TRIANGLE_AREA 4 /* pixels; if the usual one is larger, too few could go to pay for a level */
+#define AREA_SAMPLES 63
+#define MIN_PIXELS_ACROSS 8 /* A part that looks smaller shares the level for this size. */
+#define GLOSSY_ROUGHNESS 0.3
+
+static void free_level(void *level)
+{
+    model_unref(((struct level *)level)->model);
+    g_free(level);
+}
+
+GHashTable *planner_levels_create(void)
+{
+    return g_hash_table_new_full(level_key_hash, level_keys_equal, free_level, NULL);
+}
+
+/* Views that share shadow maps would each need the level that cast the shadows. */
+static bool frame_allows_levels(const struct planner *planner)
+{
+    const struct settings *settings = planner->settings;
+    return planner_has_color(planner) && !planner->list.format.full_detail && !planner->shadow_group &&
+           !(settings->outline.is_on && settings->outline.angle < SMOOTHED_ANGLE);
+}
+
+/* Wireframes and edges show the triangles themselves. A shader or a pose may magnify any detail. */
+static bool part_allows_levels(const struct planner *planner, const struct placed_part *placed)
+{
+    if (placed_triangle_count(placed) < MIN_TRIANGLES)
+        return false;
+    const struct renderable *renderable = placed->renderable;
+    const struct block *block = renderable_block(renderable);
+    const struct material *material = &block->materials[renderable->material];
+    return block->meshes[renderable_part(renderable)->mesh].indices && !renderable->deformed &&
+           !renderable->override->shader && !override_has(renderable->override, edges) &&
+           !planner_is_wireframe(planner, renderable->override) &&
+           material_uv_attribute(material, 0) < SHADED_ATTRIBUTES &&
+           material_uv_attribute(material, 1) < SHADED_ATTRIBUTES;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The median of a sample, in the mesh's units. */
+static double usual_triangle_area(const struct renderable *renderable)
+{
+    struct placed_part unmoved = {renderable, NO_INDEX, AFFINE_IDENTITY};
+    double areas[AREA_SAMPLES];
+    for (uint32_t i = 0; i < AREA_SAMPLES; i++) {
+        uint64_t share = i * 0x9e3779b9u; /* of 2^32; the golden ratio falls in step with no pattern */
+        struct vec corners[3];
+        placed_triangle(&unmoved, (uint32_t)(share * placed_triangle_count(&unmoved) >> 32), corners);
+        areas[i] =
+            vec_length(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]))) / 2;
+    }
+    qsort(areas, AREA_SAMPLES, sizeof *areas, compare_doubles);
+    return areas[AREA_SAMPLES / 2];
+}
+
+/* What the instances of a renderable have in common. */
+struct candidate {
+    const struct renderable *renderable;
+    double usual_area;
+    enum lit_by lit_by;
+    bool is_glossy; /* its reflections magnify the errors of its normals */
+};
+
+static struct candidate make_candidate(const struct renderable *renderable, const struct candidate *last)
+{
+    const struct block *block = renderable_block(renderable);
+    const struct block_part *part = renderable_part(renderable);
+    struct material material = override_apply(renderable->override, &block->materials[renderable->material]);
+    bool has_normals = block->meshes[part->mesh].attributes[ATTRIBUTE_NORMAL] && !material.flat;
+    double roughness = material.is_glossy ? 1 - material.roughness : material.roughness;
+    return (struct candidate){
+        renderable,
+        last->renderable && renderable_part(last->renderable) == part ? last->usual_area
+                                                                      : usual_triangle_area(renderable),
+        material.unlit ? LIT_BY_NOTHING
+        : has_normals  ? LIT_BY_VERTICES
+                       : LIT_BY_FACES,
+        !material.unlit &&
+            (roughness < GLOSSY_ROUGHNESS || material.clearcoat > 0 || material.transmission > 0),
+    };
+}
+
+/* No part of the box is nearer than this. Where it is not much too near, it is the depth of the sphere around
+ * the box, since that keeps one level for a model that turns or is orbited. */
+static double steady_depth(const struct view_box *box)
+{
+    double nearest = -view_box_reach(box, vec(0, 0, 1));
+    double radius = vec_length(vec_add(vec_add(box->half[0], box->half[1]), box->half[2]));
+    return fmin(fmax(-box->center.z - radius, 0.75 * nearest), nearest);
+}
+
+/* The least width that a pixel has on the part, in the mesh's units. It is not positive if the part reaches
+ * the eye. */
+static double narrowest_pixel(const struct planner *planner, const struct view_box *box,
+                              const struct affine *world)
+{
+    const struct frustum *frustum = &planner->frame->frustum;
+    const struct view_window *window = &frustum->window;
+    double width = fmin((window->right - window->left) / planner->list.format.width,
+                        (window->top - window->bottom) / planner->list.format.height);
+    double depth = frustum->orthographic ? 1 : fmax(steady_depth(box), frustum->near);
+    double scale =
+        fmax(fmax(vec_length(world->axis[0]), vec_length(world->axis[1])), vec_length(world->axis[2]));
+    return width * depth / scale;
+}
+
+/* Returns false if the part is to be drawn in full. So is one that a section cuts, since it must fit its cap.
+ */
+static bool choose_key(struct level_key *key, const struct planner *planner, const struct placed_part *placed,
+                       const struct candidate *candidate)
+{
+    const struct renderable *renderable = placed->renderable;
+    struct affine to_view = frustum_to_view(&planner->frame->frustum, &placed->world);
+    struct view_box box = view_box(renderable->bounds, &to_view);
+    double pixel = narrowest_pixel(planner, &box, &placed->world) / (candidate->is_glossy ? 2 : 1);
+    pixel = MIN(pixel, vec_length(box_size(renderable->bounds)) / MIN_PIXELS_ACROSS);
+    if (!(pixel > 0) || planner_side_of_cut(planner, &box) <= 0)
+        return false;
+    *key = (struct level_key){renderable->placed->resource->model->id, renderable->part,
+                              (int16_t)floor(LEVELS_PER_OCTAVE * log2(pixel)), (uint16_t)candidate->lit_by};
+    return candidate->usual_area < MAX_TRIANGLE_AREA * exp2(2.0 * key->step / LEVELS_PER_OCTAVE);
+}
+
+/* `wanted` maps each model to an array of its levels. */
+static struct level *want_level(struct planner *planner, GHashTable *wanted, struct model *model,
+                                const struct level_key *key)
+{
+    struct level *level = g_hash_table_lookup(planner->levels, key);
+    if (level)
+        return level;
+    level = g_memdup2(&(struct level){*key}, sizeof *level);
+    g_hash_table_add(planner->levels, level);
+    if (!g_hash_table_contains(wanted, model))
+        g_hash_table_insert(wanted, model, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(wanted, model), level);
+    return level;
+}
+
+static void choose_levels(struct planner *planner, GHashTable *wanted)
+{
+    const struct evaluation *evaluation = planner->evaluation;
+    struct candidate candidate = {0};
+    for (size_t i = 0; i < evaluation->part_count; i++) {
+        const struct placed_part *placed = &evaluation->parts[i];
+        const struct renderable *renderable = placed->renderable;
+        if (!part_allows_levels(planner, placed) ||
+            !frustum_intersects(&planner->frame->frustum, renderable->bounds, &placed->world))
+            continue;
+        if (renderable != candidate.renderable)
+            candidate = make_candidate(renderable, &candidate);
+        struct level_key key;
+        if (!choose_key(&key, planner, placed, &candidate))
+            continue;
+        g_ptr_array_set_size(planner->part_levels, (gint)evaluation->part_count);
+        planner->part_levels->pdata[i] =
+            want_level(planner, wanted, renderable->placed->resource->model, &key);
+    }
+}
+
+static void free_array(void *array)
+{
+    g_ptr_array_unref(array);
+}
+
+bool planner_choose_levels(struct planner *planner, struct error *err)
+{
+    if (!frame_allows_levels(planner))
+        return true;
+    g_autoptr(GHashTable) wanted = g_hash_table_new_full(NULL, NULL, NULL, free_array);
+    choose_levels(planner, wanted);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, wanted);
+    for (void *model, *array; g_hash_table_iter_next(&each, &model, &array);) {
+        const GPtrArray *levels = array;
+        if (!level_cache_get(model, (struct level *const *)levels->pdata, levels->len, err))
+            return false;
+    }
+    return true;
+}
+
+const struct level *planner_level_of(const struct planner *planner, const struct placed_part *placed)
+{
+    const GPtrArray *levels = planner->part_levels;
+    const struct level *level = levels->len > 0 ? levels->pdata[placed - planner->evaluation->parts] : NULL;
+    return level && level->model ? level : NULL;
+}
