@@ -4,6 +4,7 @@
 
 #include "client/cli/print.h"
 #include "client/cli/progress.h"
+#include "protocol/formats.h"
 #include "workers.h"
 
 #define SORTED_FILES_PER_JOB 8
@@ -20,7 +21,7 @@ struct outcome {
 
 struct turn {
     unsigned index;
-    off_t size;
+    int64_t size;
 };
 
 struct run {
@@ -166,6 +167,16 @@ static void work(void *context, struct batch_worker *worker)
     }
 }
 
+/* A glTF or a URDF keeps its bulk in files that only the daemon can name, so it may be of any size. */
+static int64_t expected_size(const char *path)
+{
+    const struct model_format *format = model_format_for_file_name(path);
+    if (format && (g_str_equal(format->name, "gltf") || g_str_equal(format->name, "urdf")))
+        return INT64_MAX;
+    struct stat file;
+    return stat(path, &file) == 0 ? file.st_size : 0;
+}
+
 static int compare_turns(const void *a, const void *b)
 {
     const struct turn *left = a, *right = b;
@@ -180,11 +191,8 @@ static struct turn *plan_turns(const struct run *run)
     unsigned count = run->batch->plan->len, jobs = run->batch->jobs;
     unsigned sorted = jobs > 1 ? MIN(count, jobs * SORTED_FILES_PER_JOB) : 0;
     struct turn *turns = g_new(struct turn, count + 1);
-    for (unsigned i = 0; i < count; i++) {
-        struct stat file;
-        bool is_sized = i >= count - sorted && stat(planned_at(run, i)->file, &file) == 0;
-        turns[i] = (struct turn){i, is_sized ? file.st_size : 0};
-    }
+    for (unsigned i = 0; i < count; i++)
+        turns[i] = (struct turn){i, i >= count - sorted ? expected_size(planned_at(run, i)->file) : 0};
     qsort(turns + count - sorted, sorted, sizeof *turns, compare_turns);
     return turns;
 }
