@@ -15,6 +15,7 @@ static const struct device_profile LLVMPIPE = {
     .first_flush_triangles = 2048,
     .slice_triangles = 8192,
     .culls_triangles = true,
+    .pins_blocks = true,
     /* It has up to 64 command buffers. Each holds its commands and textures until it is used again, and the
      * later ones are used only while the earlier ones are busy. */
     .keeps_deleted_objects = true,

@@ -18,6 +18,9 @@ struct device_profile {
     uint32_t slice_triangles;
     /* Whether the triangles that cannot be seen are found before the driver draws. See culling/. */
     bool culls_triangles;
+    /* Whether the driver reads vertices from our memory as fast as from its own, so that they need no copy.
+     */
+    bool pins_blocks;
     /* Whether the driver may keep deleted objects, and its own buffers, for as long as the context lives. */
     bool keeps_deleted_objects;
     bool

@@ -69,7 +69,8 @@ struct renderer *renderer_create(struct device_profile profile, uint64_t memory)
         .targets = {.old_budget = MIN(OLD_TARGET_BYTES, memory / 4), .current_budget = memory / 4},
         .rays.budget = MIN(RAY_BYTES, memory / 8),
     };
-    gpu_cache_init(&renderer->cache, memory / 4);
+    gpu_cache_init(&renderer->cache, memory / 4,
+                   profile.pins_blocks && epoxy_has_gl_extension("GL_AMD_pinned_memory"));
     create_objects(renderer);
     return renderer;
 }

@@ -7,6 +7,8 @@ static void drop_copies(struct cached_model *model)
     uint32_t meshes = model->block.counts[TABLE_MESHES], images = model->block.counts[TABLE_IMAGES];
     glDeleteBuffers((GLsizei)meshes, model->meshes);
     glDeleteTextures((GLsizei)images, model->textures);
+    glDeleteBuffers(1, &model->pinned);
+    model->pinned = 0;
     memset(model->meshes, 0, meshes * sizeof(GLuint));
     memset(model->textures, 0, images * sizeof(GLuint));
     model->cache->uploaded_bytes -= model->uploaded_bytes;
@@ -23,9 +25,10 @@ static void free_model(void *data)
     g_free(model);
 }
 
-void gpu_cache_init(struct gpu_cache *cache, size_t budget)
+void gpu_cache_init(struct gpu_cache *cache, size_t budget, bool pins_blocks)
 {
-    *cache = (struct gpu_cache){g_hash_table_new_full(NULL, NULL, NULL, free_model), .budget_bytes = budget};
+    *cache = (struct gpu_cache){g_hash_table_new_full(NULL, NULL, NULL, free_model), .budget_bytes = budget,
+                                .pins_blocks = pins_blocks};
 }
 
 void gpu_cache_clear(struct gpu_cache *cache)
@@ -66,7 +69,7 @@ static size_t attribute_bytes(const struct block_mesh *mesh, enum attribute attr
     return drawn ? sizeof(float) * ATTRIBUTE_WIDTHS[attribute] * mesh->vertex_count : 0;
 }
 
-size_t mesh_buffer_offset(const struct block_mesh *mesh, enum attribute attribute)
+size_t mesh_packed_offset(const struct block_mesh *mesh, enum attribute attribute)
 {
     size_t offset = 0;
     for (enum attribute earlier = 0; earlier < attribute; earlier++)
@@ -74,18 +77,46 @@ size_t mesh_buffer_offset(const struct block_mesh *mesh, enum attribute attribut
     return offset;
 }
 
+/* Drivers keep the offsets into a buffer in 32 bits, with a sign. */
+static bool is_pinned(const struct cached_model *model)
+{
+    return model->cache->pins_blocks && model->blob->size <= INT32_MAX;
+}
+
+size_t cached_mesh_offset(const struct cached_model *model, const struct block_mesh *mesh,
+                          enum attribute attribute)
+{
+    if (!is_pinned(model))
+        return mesh_packed_offset(mesh, attribute);
+    return attribute == ATTRIBUTE_COUNT ? mesh->indices : mesh->attributes[attribute];
+}
+
+static GLuint pinned_block(struct cached_model *model)
+{
+    if (!model->pinned) {
+        glGenBuffers(1, &model->pinned);
+        glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, model->pinned);
+        glBufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, (GLsizeiptr)model->blob->size, model->blob->data,
+                     GL_STATIC_DRAW);
+        glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
+    }
+    return model->pinned;
+}
+
 GLuint cached_mesh(struct cached_model *model, uint32_t index)
 {
+    if (is_pinned(model))
+        return pinned_block(model);
     GLuint *buffer = &model->meshes[index];
     if (*buffer)
         return *buffer;
     const struct block_mesh *mesh = &model->block.meshes[index];
-    size_t vertex_bytes = mesh_buffer_offset(mesh, ATTRIBUTE_COUNT);
+    size_t vertex_bytes = mesh_packed_offset(mesh, ATTRIBUTE_COUNT);
     size_t index_bytes = mesh->indices ? sizeof(uint32_t) * mesh->index_count : 0;
     glCreateBuffers(1, buffer);
     glNamedBufferData(*buffer, (GLsizeiptr)(vertex_bytes + index_bytes), NULL, GL_STATIC_DRAW);
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        glNamedBufferSubData(*buffer, (GLintptr)mesh_buffer_offset(mesh, attribute),
+        glNamedBufferSubData(*buffer, (GLintptr)mesh_packed_offset(mesh, attribute),
                              (GLsizeiptr)attribute_bytes(mesh, attribute),
                              block_attribute(&model->block, mesh, attribute));
     glNamedBufferSubData(*buffer, (GLintptr)vertex_bytes, (GLsizeiptr)index_bytes,

@@ -70,11 +70,11 @@ static void bind_attribute(const struct vertices *vertices, GLuint location, enu
         glVertexAttrib4f(location, rest, rest, rest, 1);
         return;
     }
-    /* Deformed vertices are laid out as the start of the mesh's own buffer is. */
     bool deformed = state->deformed.size && attribute < MOVING_ATTRIBUTES;
     GLuint buffer =
         deformed ? vertices->deformed_buffer : cached_mesh(model, model->block.parts[state->part].mesh);
-    size_t offset = (deformed ? state->deformed.offset : 0) + mesh_buffer_offset(mesh, attribute);
+    size_t offset = deformed ? state->deformed.offset + mesh_packed_offset(mesh, attribute)
+                             : cached_mesh_offset(model, mesh, attribute);
     glEnableVertexAttribArray(location);
     glVertexAttribFormat(location, ATTRIBUTE_WIDTHS[attribute], GL_FLOAT, GL_FALSE, 0);
     glBindVertexBuffer(location, buffer, (GLintptr)offset,
@@ -141,7 +141,7 @@ void vertices_draw(const struct cached_model *model, const struct block_part *pa
 {
     const struct block_mesh *mesh = &model->block.meshes[part->mesh];
     GLenum mode = part->mode; /* glTF's numbers are GL's */
-    size_t first_index = mesh_buffer_offset(mesh, ATTRIBUTE_COUNT) + sizeof(uint32_t) * part->first;
+    size_t first_index = cached_mesh_offset(model, mesh, ATTRIBUTE_COUNT) + sizeof(uint32_t) * part->first;
     if (mesh->indices)
         glDrawElementsInstancedBaseInstance(mode, (GLsizei)part->count, GL_UNSIGNED_INT,
                                             GSIZE_TO_POINTER(first_index), (GLsizei)instance_count,
