@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include <stdint.h>
 #include <sys/stat.h>
 
 #include "client/cli/print.h"
