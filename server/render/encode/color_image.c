@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/vectors.h"
+
 static bool is_opaque(const struct draw_list *list)
 {
     return list->background[3] == UINT8_MAX;
@@ -16,11 +18,13 @@ bool color_image_is_blank(const struct draw_list *list, const uint8_t *drawn, si
     return true;
 }
 
-static void drop_alpha(uint8_t *restrict out, const uint8_t *restrict drawn, size_t count)
+FOR_WIDEST_VECTORS static void drop_alpha(uint8_t *restrict out, const uint8_t *restrict drawn, size_t count)
 {
-    for (size_t i = 0; i + 1 < count; i++)
-        memcpy(out + 3 * i, drawn + 4 * i, 4); /* one move; the next pixel overwrites the fourth byte */
-    memcpy(out + 3 * (count - 1), drawn + 4 * (count - 1), 3);
+    for (size_t i = 0; i < count; i++) {
+        out[3 * i] = drawn[4 * i];
+        out[3 * i + 1] = drawn[4 * i + 1];
+        out[3 * i + 2] = drawn[4 * i + 2];
+    }
 }
 
 static void fill_alpha(uint8_t *restrict out, const uint8_t *restrict drawn, size_t count)

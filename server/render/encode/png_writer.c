@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/vectors.h"
 
 #define FILTER_UP 2
 #define ADLER_BASE 65521
@@ -72,14 +73,15 @@ static void write_header(struct blob_writer *out, uint32_t width, uint32_t heigh
     write_small_chunk(out, "IDAT", "\x78\x01", 2); /* zlib's header */
 }
 
-/* A flush ends on a whole byte, so that the next strip's blocks can follow. */
-static void deflate_and_flush(struct isal_zstream *stream, size_t size, bool is_last)
+/* ISA-L's main loop mixes the stream's address into a hash when it meets the start of the data, so the same
+ * picture would now and then give other bytes. A strip's start is therefore stored as it is, and becomes
+ * ISA-L's history. Returns the bytes that this writes. */
+static uint32_t store_opening(struct isal_zstream *stream, uint8_t *out, uint8_t *data, uint8_t size)
 {
-    stream->avail_in = (uint32_t)size;
-    stream->end_of_stream = is_last;
-    stream->flush = is_last ? NO_FLUSH : SYNC_FLUSH;
-    isal_deflate(stream);
-    g_assert(stream->avail_in == 0 && stream->avail_out > 0);
+    const uint8_t header[] = {0, size, 0, (uint8_t)~size, UINT8_MAX};
+    memcpy(mempcpy(out, header, sizeof header), data, size);
+    isal_deflate_set_dict(stream, data, size);
+    return sizeof header + size;
 }
 
 static size_t strip_bytes(const struct png_writer *writer, const struct strip *strip)
@@ -103,17 +105,18 @@ static void deflate_strip(void *data, uint32_t task, G_GNUC_UNUSED uint32_t thre
     stream->level = 1;
     stream->level_buf = deflater->workspace;
     stream->level_buf_size = sizeof deflater->workspace;
-    stream->next_in = strip->filtered;
-    stream->next_out = strip->chunk + CHUNK_HEAD;
-    stream->avail_out = (uint32_t)room;
-    /* ISA-L's main loop mixes the stream's address into a hash when it meets the start of the data, so the
-     * same picture would now and then give other bytes. A short block of its own takes the start past that
-     * loop. */
-    size_t opening = size > OPENING_BYTES ? OPENING_BYTES : 0;
-    if (opening)
-        deflate_and_flush(stream, opening, false);
-    deflate_and_flush(stream, size - opening, writer->rows_left == 0 && task + 1 == writer->strip_count);
-    strip->chunk_bytes = frame_chunk(strip->chunk, "IDAT", stream->total_out);
+    uint8_t opening = size > OPENING_BYTES ? OPENING_BYTES : 0, *out = strip->chunk + CHUNK_HEAD;
+    uint32_t stored = opening ? store_opening(stream, out, strip->filtered, opening) : 0;
+    stream->next_in = strip->filtered + opening;
+    stream->avail_in = (uint32_t)size - opening;
+    stream->next_out = out + stored;
+    stream->avail_out = (uint32_t)room - stored;
+    /* A flush ends on a whole byte, so that the next strip's blocks can follow. */
+    stream->end_of_stream = writer->rows_left == 0 && task + 1 == writer->strip_count;
+    stream->flush = stream->end_of_stream ? NO_FLUSH : SYNC_FLUSH;
+    isal_deflate(stream);
+    g_assert(stream->avail_in == 0 && stream->avail_out > 0);
+    strip->chunk_bytes = frame_chunk(strip->chunk, "IDAT", stored + stream->total_out);
     strip->checksum = isal_adler32(1, strip->filtered, size);
     g_free(deflater);
 }
@@ -172,8 +175,8 @@ static void end_if_complete(struct png_writer *writer)
     write_small_chunk(writer->out, "IEND", "", 0);
 }
 
-static void subtract_rows(uint8_t *restrict out, const uint8_t *restrict row, const uint8_t *restrict above,
-                          size_t size)
+FOR_WIDEST_VECTORS static void subtract_rows(uint8_t *restrict out, const uint8_t *restrict row,
+                                             const uint8_t *restrict above, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         out[i] = (uint8_t)(row[i] - above[i]);
