@@ -1,11 +1,15 @@
 /* Chooses a level of detail for each part whose triangles are smaller than the picture can show. The choice
  * follows from the request and the model, and never from what has been built already. */
 #include "frame/planner.h"
+#include "model/decimation/clearance.h"
+#include "model/decimation/sampling.h"
 
-#define MIN_TRIANGLES 2048  /* in a part; fewer cost little beside a draw call and its pixels */
+#define MIN_FRAME_TRIANGLES 100000 /* in the parts that could be simplified; fewer would not repay it */
+#define MIN_PART_TRIANGLES 2048    /* fewer cost little beside a draw call and its pixels */
 #define MAX_TRIANGLE_AREA 4 /* pixels; if the usual one is larger, too few could go to pay for a level */
 #define AREA_SAMPLES 63
 #define MIN_PIXELS_ACROSS 8 /* A part that looks smaller shares the level for this size. */
+#define PIXELS_PER_GAP 2    /* a level then moves its surface by about half the gap to another */
 #define GLOSSY_ROUGHNESS 0.3
 
 static void free_level(void *level)
@@ -30,7 +34,7 @@ static bool frame_allows_levels(const struct planner *planner)
 /* Wireframes and edges show the triangles themselves. A shader or a pose may magnify any detail. */
 static bool part_allows_levels(const struct planner *planner, const struct placed_part *placed)
 {
-    if (placed_triangle_count(placed) < MIN_TRIANGLES)
+    if (placed_triangle_count(placed) < MIN_PART_TRIANGLES)
         return false;
     const struct renderable *renderable = placed->renderable;
     const struct block *block = renderable_block(renderable);
@@ -53,9 +57,8 @@ static double usual_triangle_area(const struct renderable *renderable)
     struct placed_part unmoved = {renderable, NO_INDEX, AFFINE_IDENTITY};
     double areas[AREA_SAMPLES];
     for (uint32_t i = 0; i < AREA_SAMPLES; i++) {
-        uint64_t share = i * 0x9e3779b9u; /* of 2^32; the golden ratio falls in step with no pattern */
         struct vec corners[3];
-        placed_triangle(&unmoved, (uint32_t)(share * placed_triangle_count(&unmoved) >> 32), corners);
+        placed_triangle(&unmoved, scattered_index(i, placed_triangle_count(&unmoved)), corners);
         areas[i] =
             vec_length(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]))) / 2;
     }
@@ -109,9 +112,18 @@ static double narrowest_pixel(const struct planner *planner, const struct view_b
     double width = fmin((window->right - window->left) / planner->list.format.width,
                         (window->top - window->bottom) / planner->list.format.height);
     double depth = frustum->orthographic ? 1 : fmax(steady_depth(box), frustum->near);
-    double scale =
-        fmax(fmax(vec_length(world->axis[0]), vec_length(world->axis[1])), vec_length(world->axis[2]));
-    return width * depth / scale;
+    return width * depth / affine_largest_scale(world);
+}
+
+static int16_t step_for(double pixel)
+{
+    return (int16_t)floor(LEVELS_PER_OCTAVE * log2(pixel));
+}
+
+static bool is_dense(const struct candidate *candidate, double pixel)
+{
+    return pixel > 0 &&
+           candidate->usual_area < MAX_TRIANGLE_AREA * exp2(2.0 * step_for(pixel) / LEVELS_PER_OCTAVE);
 }
 
 /* Returns false if the part is to be drawn in full. So is one that a section cuts, since it must fit its cap.
@@ -120,15 +132,18 @@ static bool choose_key(struct level_key *key, const struct planner *planner, con
                        const struct candidate *candidate)
 {
     const struct renderable *renderable = placed->renderable;
+    struct model *model = renderable->placed->resource->model;
     struct affine to_view = frustum_to_view(&planner->frame->frustum, &placed->world);
     struct view_box box = view_box(renderable->bounds, &to_view);
     double pixel = narrowest_pixel(planner, &box, &placed->world) / (candidate->is_glossy ? 2 : 1);
     pixel = MIN(pixel, vec_length(box_size(renderable->bounds)) / MIN_PIXELS_ACROSS);
-    if (!(pixel > 0) || planner_side_of_cut(planner, &box) <= 0)
+    if (!is_dense(candidate, pixel) || planner_side_of_cut(planner, &box) <= 0)
         return false;
-    *key = (struct level_key){renderable->placed->resource->model->id, renderable->part,
-                              (int16_t)floor(LEVELS_PER_OCTAVE * log2(pixel)), (uint16_t)candidate->lit_by};
-    return candidate->usual_area < MAX_TRIANGLE_AREA * exp2(2.0 * key->step / LEVELS_PER_OCTAVE);
+    pixel = fmin(pixel, PIXELS_PER_GAP * model_clearance(model, renderable->part));
+    if (!is_dense(candidate, pixel))
+        return false;
+    *key = (struct level_key){model->id, renderable->part, step_for(pixel), (uint16_t)candidate->lit_by};
+    return true;
 }
 
 /* `wanted` maps each model to an array of its levels. */
@@ -146,6 +161,22 @@ static struct level *want_level(struct planner *planner, GHashTable *wanted, str
     return level;
 }
 
+static bool is_candidate(const struct planner *planner, const struct placed_part *placed)
+{
+    return part_allows_levels(planner, placed) &&
+           frustum_intersects(&planner->frame->frustum, placed->renderable->bounds, &placed->world);
+}
+
+static bool has_enough_to_gain(const struct planner *planner)
+{
+    const struct evaluation *evaluation = planner->evaluation;
+    uint64_t triangles = 0;
+    for (size_t i = 0; i < evaluation->part_count && triangles < MIN_FRAME_TRIANGLES; i++)
+        if (is_candidate(planner, &evaluation->parts[i]))
+            triangles += placed_triangle_count(&evaluation->parts[i]);
+    return triangles >= MIN_FRAME_TRIANGLES;
+}
+
 static void choose_levels(struct planner *planner, GHashTable *wanted)
 {
     const struct evaluation *evaluation = planner->evaluation;
@@ -153,8 +184,7 @@ static void choose_levels(struct planner *planner, GHashTable *wanted)
     for (size_t i = 0; i < evaluation->part_count; i++) {
         const struct placed_part *placed = &evaluation->parts[i];
         const struct renderable *renderable = placed->renderable;
-        if (!part_allows_levels(planner, placed) ||
-            !frustum_intersects(&planner->frame->frustum, renderable->bounds, &placed->world))
+        if (!is_candidate(planner, placed))
             continue;
         if (renderable != candidate.renderable)
             candidate = make_candidate(renderable, &candidate);
@@ -174,7 +204,7 @@ static void free_array(void *array)
 
 bool planner_choose_levels(struct planner *planner, struct error *err)
 {
-    if (!frame_allows_levels(planner))
+    if (!frame_allows_levels(planner) || !has_enough_to_gain(planner))
         return true;
     g_autoptr(GHashTable) wanted = g_hash_table_new_full(NULL, NULL, NULL, free_array);
     choose_levels(planner, wanted);

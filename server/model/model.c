@@ -261,6 +261,7 @@ void model_unref(struct model *model)
     free_extents(model);
     blob_unref(model->blob);
     g_free(model->node_transforms);
+    g_free(model->clearances);
     g_clear_pointer(&model->joints, g_hash_table_unref);
     g_free(model->format);
     g_ptr_array_unref(model->warnings);

@@ -26,6 +26,7 @@ struct model {
     struct part_extent *extents;    /* There is one for each part. */
     struct affine *node_transforms; /* Each leads from a node to the model's space, in the file's axes. */
     GHashTable *joints; /* This maps a name to its struct block_articulation, or is NULL if there is none. */
+    float *clearances;  /* This alone is set later, once, by model_clearance. */
 
     /* The rest is for the import report. A part is counted once for each node that shows it. */
     struct box bounds;

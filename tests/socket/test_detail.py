@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from detail_support import FEATURES, HOLES, WIRES, as_gltf, decibels, hills, holes, seams, wires, worst_spot
-from support import pixels, refusal
+from detail_support import FEATURES, HOLES, WIRES, as_gltf, decibels, hills, holes, joined, seams, wires, worst_spot
+from support import pixels, refusal, unlit
 
 SIDE = 241
 SIZE = {"width": 128, "height": 128}
@@ -83,6 +83,25 @@ def test_shadows_and_effects_survive(client, params):
     client.call("node.add", name="sun", light={"type": "directional", "shadow": True, "intensity": 3},
                 rotation={"euler": [-20, 65, 0]})
     assert_alike(*both(client, **params))
+
+
+@pytest.mark.parametrize("gap, is_simplified", [(0, False), (0.003, True)])
+def test_a_part_does_not_show_through_one_that_lies_close_over_it(client, gap, is_simplified):
+    lower, upper = hills(SIDE), hills(SIDE if gap == 0 else 200)
+    upper["positions"][:, 2] += gap
+    counts = [lower["indices"].size, upper["indices"].size]
+    client.call("model.create", name="m", **joined(lower, upper), parts=[
+        {"count": counts[0], "material": unlit("#ff0000")}, {"offset": counts[0], "material": unlit("#0000ff")}])
+    client.call("node.add", name="n", model="m")
+    result = frame(client, camera=FRONT, width=64, height=64)
+    assert (pixels(result["png"])[5:-5, 5:-5] == (0, 0, 255, 255)).all()
+    assert (triangles(result) < sum(counts) / 3 / 2) == is_simplified
+
+
+def test_a_light_scene_is_left_alone(client):
+    mesh = hills(100)
+    as_gltf(mesh).show(client)
+    assert triangles(frame(client, width=32, height=32)) == len(mesh["indices"])
 
 
 def test_fewer_triangles_are_drawn_from_farther_away_and_all_from_close_by(client):
