@@ -28,7 +28,8 @@ function meshesFor(files, name) {
   const wanted = stepsOf(name);
   const shared = (path) => [...stepsOf(path), null].findIndex((step, i) => step !== wanted[i]);
   const extensionOf = (path) => plainName(path).split(".").at(-1);
-  const alike = [...files.keys()].filter((path) => extensionOf(path) === extensionOf(name) && keyOf(path) === wanted[0]);
+  const alike = [...files.keys()]
+    .filter((path) => extensionOf(path) === extensionOf(name) && keyOf(path) === wanted[0]);
   const most = Math.max(...alike.map(shared));
   return alike.filter((path) => shared(path) === most).slice(0, MAX_CANDIDATES);
 }

@@ -33,7 +33,8 @@ static bool draw_view(struct drawing *drawing, struct process *renderer, struct 
         return error_set(err, ERROR_INTERNAL, "the client has gone");
     if (!render_picture(renderer, drawing->snapshot, &view->options, &view->picture, err))
         return false;
-    uint64_t held = drawing->picture_bytes += view->picture.answer->size;
+    uint64_t size = view->picture.answer->size;
+    uint64_t held = atomic_fetch_add(&drawing->picture_bytes, size) + size;
     return held <= memory_light_share() || memory_admit_for((struct memory_claim){held}, 0, err);
 }
 

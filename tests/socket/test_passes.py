@@ -102,7 +102,8 @@ def test_a_blended_surface_counts_from_half_alpha(client, opacity, name, depth):
 
 
 def test_only_the_passes_asked_for_come_and_ids_go_past_a_byte(client):
-    assert set(client.call("frame.render", passes=["normal"])) == {"normal", "camera", "stats", "time", "revision", "width", "height"}
+    assert set(client.call("frame.render", passes=["normal"])) == {
+        "normal", "camera", "stats", "time", "revision", "width", "height"}
     look_flat(client)
     client.call("model.create", name="box", shape="box", size=0.4)
     client.call("batch", commands=[{"method": "node.add", "params": {
