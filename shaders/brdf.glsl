@@ -141,7 +141,7 @@ vec3 shade(Point p, vec3 emission)
 {
     vec3 base = base_in_indirect_light(p), sheen = vec3(0.0), coat = vec3(0.0);
 #ifdef LIGHTS
-    for (int i = 0; i < LIGHT_COUNT; i++) {
+    for (int i = 0; i < LIGHT_TOTAL; i++) {
         vec3 to_light, arriving = incoming(i, p.position, p.normal, to_light);
         base += arriving * base_under_light(p, to_light);
         sheen += arriving * sheen_under_light(p, to_light);

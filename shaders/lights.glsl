@@ -2,12 +2,11 @@
 
 uniform sampler2DArrayShadow shadow_maps;
 
-// A variant for a few lights knows their number and their kinds.
+// A variant for a few lights knows their number, and has a bit of LOCAL_LIGHTS for each that is not directional.
 #ifdef LIGHT_COUNT
-#define IS_SURELY_DIRECTIONAL(index) ((LOCAL_LIGHTS >> index & 1) == 0)
+#define LIGHT_TOTAL LIGHT_COUNT
 #else
-#define LIGHT_COUNT frame.light_count
-#define IS_SURELY_DIRECTIONAL(index) false
+#define LIGHT_TOTAL frame.light_count
 #endif
 
 float unshadowed(Light light, vec3 position, vec3 normal)
@@ -35,11 +34,13 @@ float unshadowed(Light light, vec3 position, vec3 normal)
 // Gives the light that reaches a surface facing it, and the direction that it comes from.
 vec3 incoming_unshadowed(int index, vec3 position, out vec3 to_light)
 {
+#ifdef LIGHT_COUNT
+    to_light = lighting.to_lights[index];
+    if ((LOCAL_LIGHTS >> index & 1) == 0) // The rest would give the same.
+        return lighting.colors[index];
+#endif
     Light light = frame.lights[index];
-    to_light = light.position;
-    if (IS_SURELY_DIRECTIONAL(index)) // The rest would give the same.
-        return light.color;
-    to_light -= position * light.is_local;
+    to_light = light.position - position * light.is_local;
     float square = max(dot(to_light, to_light), 1e-12), reached = square * light.inverse_range * light.inverse_range;
     to_light *= inversesqrt(square);
     float cone = clamp(dot(light.direction, to_light) * light.cone.x + light.cone.y, 0.0, 1.0);
@@ -61,7 +62,7 @@ vec3 direct_diffuse(vec3 position, vec3 normal, out vec3 unblocked)
 {
     vec3 sum = unblocked = vec3(0.0), to_light;
 #ifdef LIGHTS
-    for (int i = 0; i < LIGHT_COUNT; i++) {
+    for (int i = 0; i < LIGHT_TOTAL; i++) {
         vec3 arriving = incoming_unshadowed(i, position, to_light);
         float facing = max(dot(normal, to_light), 0.0);
         unblocked += arriving * facing;

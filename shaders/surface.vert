@@ -11,6 +11,9 @@ layout(location = 12) in vec4 instance_color;
 layout(location = 13) in uint instance_id;
 
 out SURFACE v;
+#ifdef LIGHT_COUNT
+out LIGHTING_CONSTANTS lighting;
+#endif
 invariant gl_Position; // so that every pass covers the same pixels
 
 void main()
@@ -46,6 +49,14 @@ void main()
 #ifdef HAS_TANGENT
     float handedness = determinant(instance_normal_matrix) < 0.0 ? -tangent.w : tangent.w;
     v.tangent = vec4(normalize(vec4(tangent.xyz, 0.0) * instance_to_view), handedness);
+#endif
+#ifdef LIGHT_COUNT
+    lighting.ambient = frame.ambient;
+    lighting.exposure = frame.exposure;
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        lighting.to_lights[i] = frame.lights[i].position;
+        lighting.colors[i] = frame.lights[i].color;
+    }
 #endif
 #ifdef POINTS
     gl_PointSize = material.point_size;

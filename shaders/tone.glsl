@@ -1,5 +1,9 @@
 // From linear light to sRGB pixels.
 
+#ifdef LIGHT_COUNT
+in LIGHTING_CONSTANTS lighting; // for the exposure here, and for the lights later
+#endif
+
 #if defined(TONE_NEUTRAL)
 // Khronos PBR Neutral: colours below the knee keep their values, less the 4% that dielectrics reflect.
 vec3 tone_map(vec3 light)

@@ -82,11 +82,18 @@ layout(std140) uniform Material {
 #define EXPOSURE 1.0
 #define AMBIENT vec3(0.0)
 #define DEFAULT_LIGHT_INTENSITY 1.0
+#elif defined(LIGHT_COUNT)
+#define EXPOSURE lighting.exposure
+#define AMBIENT lighting.ambient
+#define DEFAULT_LIGHT_INTENSITY frame.default_light
 #else
 #define EXPOSURE frame.exposure
 #define AMBIENT frame.ambient
 #define DEFAULT_LIGHT_INTENSITY frame.default_light
 #endif
+
+// A scene with few lights has its vertices copy these uniforms, since a flat input is cheaper to read.
+#define LIGHTING_CONSTANTS Lighting { flat vec3 ambient; flat float exposure; flat vec3 to_lights[LIGHT_COUNT]; flat vec3 colors[LIGHT_COUNT]; }
 
 #ifdef HAS_COLOR
 #define COLOR_INTERPOLATION smooth

@@ -67,12 +67,13 @@ static uint32_t lighting_features(const struct draw_list *list, uint32_t options
 }
 
 /* llvmpipe reads a uniform once for each lane if its index is not constant, so a loop over lights costs far
- * more than the same lights written out. */
+ * more than the same lights written out. A geometry shader would have to pass their values on. */
 static void choose_lights(struct variant *variant, const struct draw_list *list)
 {
     const struct draw_light *lights = draw_list_section(list, SECTION_LIGHTS);
     size_t count = list->sections[SECTION_LIGHTS].count;
-    if (!(variant->features & bit(true, LIGHTS)) || count > MAX_UNROLLED_LIGHTS)
+    if (!(variant->features & bit(true, LIGHTS)) || count > MAX_UNROLLED_LIGHTS ||
+        variant_is_widened(variant))
         return;
     for (unsigned i = 0; i < count; i++) {
         variant->unrolled_lights |= bit(true, i);
