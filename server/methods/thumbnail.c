@@ -1,6 +1,7 @@
 /* A thumbnail is a short-lived scene. It is filled by the code behind model.load, node.add and scene.set, and
  * drawn by the code behind frame.render. */
 #include "base/memory.h"
+#include "frame/effects.h"
 #include "methods/service.h"
 #include "picture/sheet.h"
 #include "protocol/directions.h"
@@ -15,8 +16,9 @@
 #define TEXELS_PER_PIXEL 2        /* finer mip levels would hardly ever be sampled */
 #define MAX_VIEW_PIXELS (1 << 29) /* of all the views together */
 #define LEAST_TEXTURE_SIDE 1024   /* a model may use only a corner of its texture */
-#define CELL_PIXELS 2.2           /* the width of the cells in which vertices are merged */
-#define MAX_CELL_PIXELS 3.6       /* the most that is accepted at the model's nearest point */
+#define CELL_PIXELS 2.6           /* the width of the cells in which vertices are merged */
+#define MAX_CELL_PIXELS 4.2       /* the most that is accepted at the model's nearest point */
+#define LEAST_CELLS_PER_SIDE 64 /* a small picture is mostly outline, where merging shows most */
 
 static const char *const SIDES[] = {SHEET_SIDES};
 
@@ -197,8 +199,9 @@ static bool needs_full_model(const struct call *call)
 {
     const struct thumbnail_params *params = call->params;
     const struct settings *settings = scene_find(call->scene, ITEM_SETTINGS, SOLE_ITEM);
+    bool outlines_facets = settings->outline.is_on && settings->outline.angle < SMOOTHED_ANGLE;
     return params->picture.detail.value == DETAIL_FULL || params->measure.value || settings->wireframe ||
-           settings->section.is_on || params->clip.given || has_time(params);
+           outlines_facets || settings->section.is_on || params->clip.given || has_time(params);
 }
 
 /* The model is simplified on a grid with `cells_per_side` cells along it, unless that is 0. */
@@ -254,8 +257,8 @@ static bool refine_scene(struct call *call, double cells_per_side, struct error 
 static bool fill_scene(struct call *call, struct error *err)
 {
     const struct thumbnail_params *params = call->params;
-    double cells_per_side =
-        (double)MAX(params->picture.width.value, params->picture.height.value) / CELL_PIXELS;
+    double side = (double)MAX(params->picture.width.value, params->picture.height.value);
+    double cells_per_side = MAX(side / CELL_PIXELS, LEAST_CELLS_PER_SIDE);
     gint64 start = g_get_monotonic_time();
     bool filled = check_views(params, err) && build_scene(call, cells_per_side, err) &&
                   refine_scene(call, cells_per_side, err);

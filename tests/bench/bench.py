@@ -91,7 +91,7 @@ def models():
         rows = scale_table(f"{kind} triangles", sizes, lambda triangles: thumbnail_of(kind, triangles))
         if kind == "stl":
             size = model_file(BUILD / "bench", kind, sizes[-1]).stat().st_size
-            check_target("stl, peak memory over the file's size", rows[-1]["peak MB"] * MB / size, "x", 4)
+            check_target("stl, peak memory over the file's size", rows[-1]["peak MB"] * MB / size, "x", 1.5)
 
 
 def sampling_peak(path, samples):

@@ -3,59 +3,51 @@
 #include <glib.h>
 
 #include "base/huge_pages.h"
-#include "model/weld.h"
-
-#define QUEUE_LENGTH 16 /* A corner waits for this many others while its slot is fetched from memory. */
+#include "model/clustering/hash.h"
 
 struct entry {
-    uint64_t hash;
-    uint32_t number; /* This is four times the triangle, plus the corner, plus one. */
+    uint32_t at;    /* The search for its slot has come this far. */
+    uint32_t value; /* Its slot would hold this. */
 };
 
-struct corner_set {
-    struct rows triangles;
-    /* A slot of this open-addressed table is 0, or an entry's number with bits of its hash above it. Those
-     * spare most visits to the soup. */
-    uint32_t *slots;
-    size_t slot_count;
-    uint32_t number_mask, count;
-    struct entry queue[QUEUE_LENGTH];
-    size_t next_in_queue;
-};
-
-static struct weld_key key_of(const struct corner_set *set, uint32_t number)
+static const uint8_t *position_of(const struct corner_set *set, uint32_t value)
 {
-    return weld_key_of_floats(soup_corner(&set->triangles, (number - 1) / 4, (number - 1) % 4));
+    uint32_t corner = (value & set->number_mask) - 1;
+    return soup_corner(&set->soup->triangles, corner / 3, corner % 3);
 }
 
-static struct entry entry_of(const struct corner_set *set, uint32_t number)
+static inline struct entry entry_of(const struct corner_set *set, uint32_t corner, float4 position)
 {
     /* The seed is an address, which the kernel randomises, so that no file can be prepared to collide. */
-    struct weld_key key = key_of(set, number);
-    uint64_t mixed = (((uint64_t)key.words[0] << 32 | key.words[1]) ^ (uintptr_t)set) * 0x9e3779b97f4a7c15u;
-    mixed = (mixed ^ mixed >> 32 ^ (uint64_t)key.words[2] << 16) * 0xd6e8feb86659fd93u;
-    return (struct entry){mixed, number};
+    uint64_t hash = float4_hash(position, (uintptr_t)set->slots);
+    return (struct entry){(uint32_t)((hash >> 32) * set->slot_count >> 32),
+                          ((uint32_t)hash & ~set->number_mask) | (corner + 1)};
 }
 
-static size_t home_of(const struct corner_set *set, struct entry entry)
+/* Stops at a slot that may have the same position, and returns true. If there is none, it adds the entry. */
+static inline bool find_or_add(struct corner_set *set, struct entry *entry)
 {
-    return (entry.hash >> 32) * set->slot_count >> 32;
+    for (;; entry->at++) {
+        entry->at = entry->at < set->slot_count ? entry->at : 0;
+        uint32_t *slot = &set->slots[entry->at];
+        if (!*slot) {
+            *slot = entry->value;
+            set->count++;
+            return false;
+        }
+        if ((*slot ^ entry->value) <= set->number_mask)
+            return true;
+    }
 }
 
 static void insert(struct corner_set *set, struct entry entry)
 {
-    uint32_t tag = (uint32_t)entry.hash & ~set->number_mask;
-    size_t at = home_of(set, entry);
-    for (; set->slots[at]; at = at + 1 < set->slot_count ? at + 1 : 0) {
-        if ((set->slots[at] & ~set->number_mask) != tag)
-            continue;
-        struct weld_key known = key_of(set, set->slots[at] & set->number_mask),
-                        key = key_of(set, entry.number);
-        if (memcmp(&known, &key, sizeof key) == 0)
+    for (; find_or_add(set, &entry); entry.at++) {
+        int4 same = float4_load(position_of(set, set->slots[entry.at]), 3) ==
+                    float4_load(position_of(set, entry.value), 3);
+        if (same[0] & same[1] & same[2])
             return;
     }
-    set->slots[at] = tag | entry.number;
-    set->count++;
 }
 
 static void resize(struct corner_set *set, size_t slot_count)
@@ -67,46 +59,33 @@ static void resize(struct corner_set *set, size_t slot_count)
     set->count = 0;
     for (size_t i = 0; i < old_count; i++)
         if (old[i])
-            insert(set, entry_of(set, old[i] & set->number_mask));
+            insert(set, entry_of(set, (old[i] & set->number_mask) - 1, float4_load(position_of(set, old[i]), 3)));
 }
 
-struct corner_set *corner_set_create(const struct mesh_view *soup)
+struct corner_set corner_set_create(const struct mesh_view *soup)
 {
-    struct corner_set *set = g_new0(struct corner_set, 1);
-    size_t triangles = soup->vertex_count / 3;
-    set->triangles = soup->triangles;
-    set->number_mask = (uint32_t)(((uint64_t)1 << g_bit_storage(4 * triangles)) - 1);
-    resize(set, triangles + 4 * (size_t)QUEUE_LENGTH); /* A closed surface has half as many vertices. */
+    struct corner_set set = {soup, .number_mask = (uint32_t)((UINT64_C(1) << g_bit_storage(soup->vertex_count)) - 1)};
+    resize(&set, soup->vertex_count / 3 + 4 * BATCH_CORNERS); /* A surface has a vertex for two triangles. */
     return set;
 }
 
-void corner_set_destroy(struct corner_set *set)
+/* Each loop fetches from memory what the next one needs, so that the waits overlap. */
+void corner_set_add(struct corner_set *set, const struct batch *batch)
 {
-    if (set)
-        g_free(set->slots);
-    g_free(set);
-}
-
-static void enqueue(struct corner_set *set, struct entry entry)
-{
-    struct entry *oldest = &set->queue[set->next_in_queue++ % QUEUE_LENGTH];
-    if (oldest->number)
-        insert(set, *oldest);
-    *oldest = entry;
-}
-
-void corner_set_add(struct corner_set *set, uint32_t triangle, uint32_t corner)
-{
-    if (set->count > set->slot_count / 4 * 3)
+    if (set->count > set->slot_count / 4 * 3 - BATCH_CORNERS)
         resize(set, 2 * set->slot_count);
-    struct entry entry = entry_of(set, 4 * triangle + corner + 1);
-    __builtin_prefetch(&set->slots[home_of(set, entry)]);
-    enqueue(set, entry);
-}
-
-uint32_t corner_set_count(struct corner_set *set)
-{
-    for (int i = 0; i < QUEUE_LENGTH; i++)
-        enqueue(set, (struct entry){0});
-    return set->count;
+    struct entry entries[BATCH_CORNERS];
+    for (uint32_t i = 0; i < batch->vertex_count; i++) {
+        entries[i] = entry_of(set, batch->vertices[i], batch->positions[i]);
+        __builtin_prefetch(&set->slots[entries[i].at]);
+    }
+    uint32_t doubtful = 0;
+    for (uint32_t i = 0; i < batch->vertex_count; i++) {
+        if (find_or_add(set, &entries[i])) {
+            __builtin_prefetch(position_of(set, set->slots[entries[i].at]));
+            entries[doubtful++] = entries[i];
+        }
+    }
+    for (uint32_t i = 0; i < doubtful; i++)
+        insert(set, entries[i]);
 }

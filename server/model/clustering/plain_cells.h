@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/clustering/clustering.h"
-#include "model/clustering/grid.h"
+#include "model/clustering/survey.h"
 
 /* Returns a flag for each cell, which the caller frees with g_free. */
-bool *grid_find_plain_cells(const struct grid *grid, const struct clustering *clustering);
+bool *find_plain_cells(const struct survey *survey, const struct clustering *clustering);
