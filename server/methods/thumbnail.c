@@ -1,7 +1,7 @@
 /* A thumbnail is a short-lived scene. It is filled by the code behind model.load, node.add and scene.set, and
  * drawn by the code behind frame.render. */
 #include "base/memory.h"
-#include "frame/effects.h"
+#include "frame/planner.h"
 #include "methods/service.h"
 #include "picture/sheet.h"
 #include "protocol/directions.h"
@@ -18,7 +18,7 @@
 #define LEAST_TEXTURE_SIDE 1024   /* a model may use only a corner of its texture */
 #define CELL_PIXELS 2.6           /* the width of the cells in which vertices are merged */
 #define MAX_CELL_PIXELS 4.2       /* the most that is accepted at the model's nearest point */
-#define LEAST_CELLS_PER_SIDE 64 /* a small picture is mostly outline, where merging shows most */
+#define LEAST_CELLS_PER_SIDE 64   /* a small picture is mostly outline, where merging shows most */
 
 static const char *const SIDES[] = {SHEET_SIDES};
 

@@ -110,7 +110,8 @@ def compare(client, files, **params):
 WRITERS = {
     "stl": stl,
     "stl of one colour": lambda points, faces: stl(points, faces, 0x801f),
-    "stl of two colours": lambda points, faces: stl(points, faces, np.where(points[faces[:, 0], 0] > 0, 0x801f, 0xfc00)),
+    "stl of two colours": lambda points, faces: stl(
+        points, faces, np.where(points[faces[:, 0], 0] > 0, 0x801f, 0xfc00)),
     "ply": ply,
     "ply with colours": lambda points, faces: ply(points, faces, red_green_blue=tints(points)),
     "ply with unused alphas": lambda points, faces: ply(
@@ -185,8 +186,8 @@ def test_a_truncated_ply_is_still_refused(client):
 @pytest.mark.parametrize("roughness, axis", [(0, "z"), (2e-3, "y")])
 def test_the_up_axis_is_found_from_the_full_base(client, roughness, axis):
     points, faces = pebble()
-    bumps = np.random.default_rng(1).uniform(0, roughness, len(points))
-    points[:, 2] = np.maximum(points[:, 2] + 0.7, bumps)
+    bumps = roughness * (np.arange(len(points)) % 2)  # Merged, they would make a level base.
+    points[:, 2] = np.where(points[:, 2] < -0.69, bumps, points[:, 2] + 0.7)
     assert compare(client, ply(points, faces)) < 0.7
     assert thumbnail(client, ply(points, faces))["report"]["up_axis"] == axis
 

@@ -1,4 +1,5 @@
-/* The work is cut into loops in which no step waits for the one before, and none has a branch to mispredict. */
+/* The work is cut into loops in which no step waits for the one before, and none has a branch to mispredict.
+ */
 #include "model/clustering/batch.h"
 
 #include <glib.h>
@@ -23,8 +24,8 @@ static void hash_soup(struct rows rows, struct triangle_range range, uint32_t *v
     }
 }
 
-static bool hash_indices(const struct mesh_view *view, struct triangle_range range, uint32_t *restrict vertices,
-                         uint64_t *restrict keys)
+static bool hash_indices(const struct mesh_view *view, struct triangle_range range,
+                         uint32_t *restrict vertices, uint64_t *restrict keys)
 {
     bool are_valid = true;
     for (uint32_t t = range.first; t < range.first + range.count; t++, vertices += 3) {
@@ -37,7 +38,8 @@ static bool hash_indices(const struct mesh_view *view, struct triangle_range ran
     return are_valid;
 }
 
-/* A key's slot goes to the first corner that leads to it. If that has another key, the vertex is not shared. */
+/* A key's slot goes to the first corner that leads to it. If that has another key, the vertex is not shared.
+ */
 static void share_vertices(struct batch *batch, const uint32_t *vertices, const uint64_t *keys)
 {
     uint16_t slots[1 << SLOT_BITS], firsts[BATCH_CORNERS], numbers[BATCH_CORNERS];

@@ -28,7 +28,8 @@ bool mesh_cluster(const struct mesh_view *view, const struct clustering *cluster
 
     struct survey survey;
     struct grid grid = grid_create(box_center(&clustering->sample.bounds), size, (uint32_t)max_cells);
-    g_autofree bool *is_plain = survey_mesh(&survey, view, grid) ? find_plain_cells(&survey, clustering) : NULL;
+    g_autofree bool *is_plain =
+        survey_mesh(&survey, view, grid) ? find_plain_cells(&survey, clustering) : NULL;
     bool pays = is_plain && kept_share(&survey, is_plain) < MAX_KEPT_SHARE;
     if (pays)
         *result = merge_plain_cells(&survey, view, is_plain, clustering->generates_normals);

@@ -1,4 +1,5 @@
-/* Simplifies triangles by vertex clustering, in little more than one pass and with memory in proportion to the result.
+/* Simplifies triangles by vertex clustering, in little more than one pass and with memory in proportion to
+ * the result.
  *
  * The vertices in a cell of a grid become one, but only where the surface is plain. A cell with a crease, a
  * thin wall or wire, the rim of a hole, a seam or an edge between colours keeps all its vertices as they are.

@@ -59,12 +59,14 @@ static void resize(struct corner_set *set, size_t slot_count)
     set->count = 0;
     for (size_t i = 0; i < old_count; i++)
         if (old[i])
-            insert(set, entry_of(set, (old[i] & set->number_mask) - 1, float4_load(position_of(set, old[i]), 3)));
+            insert(set,
+                   entry_of(set, (old[i] & set->number_mask) - 1, float4_load(position_of(set, old[i]), 3)));
 }
 
 struct corner_set corner_set_create(const struct mesh_view *soup)
 {
-    struct corner_set set = {soup, .number_mask = (uint32_t)((UINT64_C(1) << g_bit_storage(soup->vertex_count)) - 1)};
+    struct corner_set set = {soup, .number_mask =
+                                       (uint32_t)((UINT64_C(1) << g_bit_storage(soup->vertex_count)) - 1)};
     resize(&set, soup->vertex_count / 3 + 4 * BATCH_CORNERS); /* A surface has a vertex for two triangles. */
     return set;
 }

@@ -1,5 +1,6 @@
-/* A grid divides space into cubic cells. It keeps only those that hold a vertex, and numbers them in the order
- * in which it meets them. Cells are found through bricks of 4 x 4 x 4, so neighbours are near in memory. */
+/* A grid divides space into cubic cells. It keeps only those that hold a vertex, and numbers them in the
+ * order in which it meets them. Cells are found through bricks of 4 x 4 x 4, so neighbours are near in
+ * memory. */
 #pragma once
 
 #include "model/clustering/batch.h"

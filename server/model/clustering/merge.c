@@ -4,6 +4,8 @@
 #include "model/normals.h"
 #include "model/weld.h"
 
+#define SAG_PER_RISE 0.42f /* This holds for a paraboloid. */
+
 /* A cluster is the vertex that a plain cell becomes. The clusters are the result's first vertices. */
 struct merger {
     struct survey *survey;
@@ -49,7 +51,8 @@ static void merge_batch(struct merger *merger, struct batch *batch, struct trian
     for (uint32_t t = 0; t < range.count; t++) {
         const uint16_t *corners = &batch->corners[(size_t)3 * t];
         uint32_t a = cells[corners[0]], b = cells[corners[1]], c = cells[corners[2]], indices[3] = {a, b, c};
-        bool collapses = ((a == b) & (a != NO_INDEX)) | ((b == c) & (b != NO_INDEX)) | ((c == a) & (c != NO_INDEX));
+        bool collapses =
+            ((a == b) & (a != NO_INDEX)) | ((b == c) & (b != NO_INDEX)) | ((c == a) & (c != NO_INDEX));
         if (MAX(MAX(a, b), c) == NO_INDEX) {
             struct kept_triangle kept = {range.first + t, collapses ? NO_INDEX : merger->indices->len / 3};
             g_array_append_val(merger->kept, kept);
@@ -77,7 +80,8 @@ static struct triangle_range *merge_triangles(struct merger *merger)
         if (!is_plain)
             merge_batch(merger, &batch, notes->triangles);
         else if (notes->spanning_count > 0)
-            merge_noted_batch(merger, &g_array_index(survey->spanning, uint32_t, 3 * spanning), notes->spanning_count);
+            merge_noted_batch(merger, &g_array_index(survey->spanning, uint32_t, 3 * spanning),
+                              notes->spanning_count);
         spanning += notes->spanning_count;
         parts[notes->part].count += (merger->indices->len - before) / 3;
     }
@@ -146,8 +150,8 @@ static float4 unit(float4 direction)
 static inline float4 mean_of(const struct survey *survey, const struct cell *cell, enum attribute attribute)
 {
     float count = cell->positions[3];
-    if (attribute == ATTRIBUTE_POSITION) /* Rounding must not take it out of the bounds. */
-        return float4_min(float4_max(cell->positions / count + survey->grid.origin, cell->low), cell->high);
+    if (attribute == ATTRIBUTE_POSITION)
+        return cell->positions / count + survey->grid.origin;
     float4 sum = survey->sum_of[attribute] != NO_INDEX ? cell->sums[survey->sum_of[attribute]] : cell->facing;
     if (attribute != ATTRIBUTE_NORMAL && attribute != ATTRIBUTE_TANGENT)
         return sum / count;
@@ -165,7 +169,8 @@ static float4 *add_vertices(const struct merger *merger, const struct mesh *kept
         float *values = kept->attributes[attribute] ? mesh_add_attribute(mesh, attribute) : NULL;
         for (size_t i = 0, width = ATTRIBUTE_WIDTHS[attribute]; values && i < kept->vertex_count; i++)
             if (numbers[i] != NO_INDEX)
-                store(mesh, attribute, numbers[i], float4_load(&kept->attributes[attribute][width * i], (int)width));
+                store(mesh, attribute, numbers[i],
+                      float4_load(&kept->attributes[attribute][width * i], (int)width));
     }
     float4 *facings = g_new0(float4, mesh->vertex_count);
     for (uint32_t i = 0; i < merger->cluster_count; i++) {
@@ -179,15 +184,40 @@ static float4 *add_vertices(const struct merger *merger, const struct mesh *kept
     return facings;
 }
 
+static inline float4 position_of(const struct mesh *mesh, size_t vertex)
+{
+    return float4_load(&mesh->attributes[ATTRIBUTE_POSITION][3 * vertex], 3);
+}
+
+/* Means, and the triangles between them, lie inside a curved surface, which would make every outline shrink.
+ * How far a cluster stands above its neighbours tells how far to raise it. It stays within the bounds of its
+ * vertices, so the mesh keeps its own. */
+static void restore_curves(const struct merger *merger, struct mesh *mesh)
+{
+    g_autofree float4 *rises = g_new0(float4, mesh->vertex_count); /* The last float counts the neighbours. */
+    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + mesh->index_count; corners += 3) {
+        float4 at[3] = {position_of(mesh, corners[0]), position_of(mesh, corners[1]),
+                        position_of(mesh, corners[2])};
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            rises[corners[i]] += at[i] - at[(i + 1) % 3] + (float4){0, 0, 0, 1};
+    }
+    for (uint32_t i = 0; i < merger->cluster_count; i++) {
+        const struct cell *cell = survey_cell(merger->survey, merger->cell_of[i]);
+        float4 facing = cell->facing;
+        float rise = float4_dot(rises[i], facing) / (float4_dot(facing, facing) * rises[i][3]);
+        float4 raised = position_of(mesh, i) + SAG_PER_RISE * rise * facing;
+        store(mesh, ATTRIBUTE_POSITION, i, float4_min(float4_max(raised, cell->low), cell->high));
+    }
+}
+
 /* Moving its corners may fold a thin triangle over, and its back would then show as a dark speck. */
 static void unfold_triangles(struct mesh *mesh, const float4 *facings, float cells_per_unit)
 {
     for (uint32_t *corners = mesh->indices; corners < mesh->indices + mesh->index_count; corners += 3) {
-        float4 at[3], facing = facings[corners[0]] + facings[corners[1]] + facings[corners[2]];
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++)
-            at[i] = float4_load(&mesh->attributes[ATTRIBUTE_POSITION][(size_t)3 * corners[i]], 3);
-        float4 a = (at[1] - at[0]) * cells_per_unit, b = (at[2] - at[0]) * cells_per_unit;
+        float4 facing = facings[corners[0]] + facings[corners[1]] + facings[corners[2]];
+        float4 a = (position_of(mesh, corners[1]) - position_of(mesh, corners[0])) * cells_per_unit;
+        float4 b = (position_of(mesh, corners[2]) - position_of(mesh, corners[0])) * cells_per_unit;
         if (float4_dot(float4_cross(a, b), facing) < 0) {
             uint32_t second = corners[1];
             corners[1] = corners[2];
@@ -214,6 +244,7 @@ struct clustered merge_plain_cells(struct survey *survey, const struct mesh_view
     result.mesh.normals_follow_winding = generates_normals;
     g_autofree float4 *facings = add_vertices(&merger, &kept, &result.mesh);
     mesh_clear(&kept);
+    restore_curves(&merger, &result.mesh);
     unfold_triangles(&result.mesh, facings, survey->grid.cells_per_unit);
     return result;
 }

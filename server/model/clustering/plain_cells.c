@@ -28,7 +28,8 @@ static unsigned contrast_step(const struct survey *survey, uint32_t number)
     const float4 *sums = cell->sums;
     uint32_t normals = survey->sum_of[ATTRIBUTE_NORMAL], colors = survey->sum_of[ATTRIBUTE_COLOR];
     float bend = spread_of(cell->facing);
-    float contrast = SHADE_PER_RADIAN * SHADE_PER_RADIAN * (normals != NO_INDEX ? spread_of(sums[normals]) : bend);
+    float contrast =
+        SHADE_PER_RADIAN * SHADE_PER_RADIAN * (normals != NO_INDEX ? spread_of(sums[normals]) : bend);
     if (colors != NO_INDEX)
         contrast += color_contrast(sums[colors], sums[colors + 1], cell->positions[3]);
     bool is_plain = !cell->open_edges && bend < MAX_BEND && contrast < MAX_CONTRAST;
@@ -84,7 +85,8 @@ static void keep_end(const struct survey *survey, const GArray *blocks, struct v
     double farthest = -INFINITY;
     uint32_t tip = NO_INDEX;
     for (const struct cell_block *block = first; block < end; block++) {
-        for (uint32_t i = box_reach(&block->bounds, direction) > farthest ? block->first : block->end; i < block->end; i++) {
+        for (uint32_t i = box_reach(&block->bounds, direction) > farthest ? block->first : block->end;
+             i < block->end; i++) {
             double least = is_plain[i] ? reach_of(survey_cell(survey, i), direction).least : -INFINITY;
             tip = least > farthest ? i : tip;
             farthest = MAX(farthest, least);

@@ -35,7 +35,8 @@ static INLINED void begin_shares(struct surveyor *surveyor)
     for (uint32_t i = 0; i < batch->vertex_count; i++) {
         uint64_t hash = float4_hash(batch->positions[i], 0);
         for (enum attribute a = ATTRIBUTE_TANGENT; may_have_seams && a <= ATTRIBUTE_UV1; a++) {
-            float4 value = view->attributes[a].data ? mesh_view_value(view, a, batch->vertices[i]) : (float4){0};
+            float4 value =
+                view->attributes[a].data ? mesh_view_value(view, a, batch->vertices[i]) : (float4){0};
             hash = float4_hash(a == ATTRIBUTE_TANGENT ? (float4){value[3]} : value, hash);
         }
         surveyor->shares[i] = (struct share){.identity = (uint32_t)(hash >> 32), (uint32_t)(hash >> 16) | 1};
@@ -52,7 +53,8 @@ static INLINED void share_triangles(struct surveyor *surveyor)
         float4 a = (batch->positions[corners[1]] - first) * scale;
         float4 b = (batch->positions[corners[2]] - first) * scale;
         float4 facing = float4_cross(a, b), squares = a * a + b * b;
-        facing[3] = squares[0] + squares[1] + squares[2] > LONG_EDGES ? INFINITY : sqrtf(float4_dot(facing, facing));
+        facing[3] =
+            squares[0] + squares[1] + squares[2] > LONG_EDGES ? INFINITY : sqrtf(float4_dot(facing, facing));
         struct share *shares[3] = {&surveyor->shares[corners[0]], &surveyor->shares[corners[1]],
                                    &surveyor->shares[corners[2]]};
         uint32_t identities[3] = {shares[0]->identity, shares[1]->identity, shares[2]->identity};
@@ -154,7 +156,8 @@ static bool add_part(struct surveyor *surveyor, uint32_t part)
 {
     struct batch *batch = &surveyor->batch;
     for (struct triangle_range rest = surveyor->view->parts[part]; rest.count > 0;
-         rest = (struct triangle_range){rest.first + batch->triangle_count, rest.count - batch->triangle_count}) {
+         rest = (struct triangle_range){rest.first + batch->triangle_count,
+                                        rest.count - batch->triangle_count}) {
         if (!batch_load(batch, surveyor->view, rest) || !find_cells(surveyor, part))
             return false;
         add_batch(surveyor, (struct batch_notes){{rest.first, batch->triangle_count}, part});
@@ -177,8 +180,8 @@ bool survey_mesh(struct survey *survey, const struct mesh_view *view, struct gri
         survey->sum_of[attribute] = view->attributes[attribute].data ? sums++ : NO_INDEX;
     sums += survey->sum_of[ATTRIBUTE_COLOR] != NO_INDEX;
     survey->cell_bytes = sizeof(struct cell) + sums * sizeof(float4);
-    survey->cells =
-        prefer_huge_pages(g_malloc_n(grid.max_cells, survey->cell_bytes), grid.max_cells * survey->cell_bytes);
+    survey->cells = prefer_huge_pages(g_malloc_n(grid.max_cells, survey->cell_bytes),
+                                      grid.max_cells * survey->cell_bytes);
 
     g_autofree struct surveyor *surveyor = g_new0(struct surveyor, 1);
     surveyor->survey = survey;

@@ -1,5 +1,5 @@
-/* A survey takes one pass over a mesh, and sums what it has in each cell of a grid. It also notes enough about
- * each batch of triangles that most of them need not be read again. */
+/* A survey takes one pass over a mesh, and sums what it has in each cell of a grid. It also notes enough
+ * about each batch of triangles that most of them need not be read again. */
 #pragma once
 
 #include <glib.h>
@@ -8,8 +8,8 @@
 #include "model/clustering/mesh_view.h"
 
 struct cell {
-    /* This sums the normals of the triangles that have a corner here, weighted by area. Last is the sum of the
-     * weights, which is infinite if two parts meet here or if a triangle is far larger than the cell. */
+    /* This sums the normals of the triangles that have a corner here, weighted by area. Last is the sum of
+     * the weights, which is infinite if two parts meet here or if a triangle is far larger than the cell. */
     float4 facing;
     float4 low, high; /* These bound its vertices. */
     float4 positions; /* This sums them, relative to the grid's origin. The last float counts them. */
@@ -23,8 +23,8 @@ struct cell {
 struct batch_notes {
     struct triangle_range triangles;
     uint32_t part;
-    /* It has this many of the survey's `touched` and `spanning`. A batch that is scattered over many cells has
-     * none, since that would take as much memory as the mesh. */
+    /* It has this many of the survey's `touched` and `spanning`. A batch that is scattered over many cells
+     * has none, since that would take as much memory as the mesh. */
     uint16_t touched_count, spanning_count;
 };
 
