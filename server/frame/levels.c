@@ -1,5 +1,6 @@
 /* Chooses a level of detail for each part whose triangles are smaller than the picture can show. The choice
  * follows from the request and the model, and never from what has been built already. */
+#include "base/config.h"
 #include "frame/planner.h"
 #include "model/decimation/clearance.h"
 #include "model/decimation/sampling.h"
@@ -126,6 +127,12 @@ static bool is_dense(const struct candidate *candidate, double pixel)
            candidate->usual_area < MAX_TRIANGLE_AREA * exp2(2.0 * step_for(pixel) / LEVELS_PER_OCTAVE);
 }
 
+/* A frame may overdraw the limit by a quarter, so a model that could be loaded can still be drawn. */
+static bool fits_in_memory(const struct model *model, uint32_t part)
+{
+    return decimation_bytes(model, part) <= (uint64_t)config.max_memory * MIB / 4;
+}
+
 /* Returns false if the part is to be drawn in full. So is one that a section cuts, since it must fit its cap.
  */
 static bool choose_key(struct level_key *key, const struct planner *planner, const struct placed_part *placed,
@@ -138,6 +145,8 @@ static bool choose_key(struct level_key *key, const struct planner *planner, con
     double pixel = narrowest_pixel(planner, &box, &placed->world) / (candidate->is_glossy ? 2 : 1);
     pixel = MIN(pixel, vec_length(box_size(renderable->bounds)) / MIN_PIXELS_ACROSS);
     if (!is_dense(candidate, pixel) || planner_side_of_cut(planner, &box) <= 0)
+        return false;
+    if (!fits_in_memory(model, renderable->part))
         return false;
     pixel = fmin(pixel, PIXELS_PER_GAP * model_clearance(model, renderable->part));
     if (!is_dense(candidate, pixel))

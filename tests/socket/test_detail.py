@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from detail_support import FEATURES, HOLES, WIRES, as_gltf, decibels, hills, holes, joined, seams, wires, worst_spot
+from diorama import Error
 from support import pixels, refusal, unlit
 
 SIDE = 241
@@ -184,3 +185,22 @@ def test_repeated_reversed_and_degenerate_triangles_do_no_harm(client):
 
 def test_detail_has_two_values(client):
     assert "detail" in refusal(client, "frame.render", detail="low").message
+
+
+def test_levels_are_built_at_the_limit_of_memory(start_daemon):
+    with start_daemon("--max-memory", "100").connect() as client:
+        client.call("model.create", name="m", **hills(SIDE))
+        client.call("node.add", name="n", model="m")
+        expected = both(client)[0]["png"]
+        with pytest.raises(Error, match="--max-memory"):
+            for i in range(100):
+                client.call("model.create", name=f"cloud{i}", mode="points", positions=np.full((200_000, 3), i, "f4"))
+        assert frame(client)["png"] == expected
+
+
+def test_a_part_whose_level_might_not_fit_in_memory_is_drawn_in_full(start_daemon):
+    with start_daemon("--max-memory", "32").connect() as client:
+        mesh = hills(SIDE)
+        client.call("model.create", name="m", **mesh)
+        client.call("node.add", name="n", model="m")
+        assert triangles(frame(client)) == len(mesh["indices"])

@@ -1,7 +1,7 @@
 /* Quick hashes, whose high bits are their best. */
 #pragma once
 
-#include "model/clustering/float4.h"
+#include "base/float4.h"
 
 #define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
 

@@ -1,7 +1,7 @@
 /* A view describes triangles where they already lie, which may be in a mapped file. It owns nothing. */
 #pragma once
 
-#include "model/clustering/float4.h"
+#include "base/float4.h"
 #include "model/mesh.h"
 
 /* The rows need not be aligned. `data` is NULL if there are none. */

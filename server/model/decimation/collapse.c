@@ -3,7 +3,6 @@
  * pixels that it covers, so a wide triangle must be nearly exact and a speck may be far off. */
 #include "model/decimation/collapse.h"
 
-#include <math.h>
 #include <stddef.h>
 
 #define MAX_WEAR 0.3f      /* pixels */
@@ -28,23 +27,7 @@ struct measured_star {
 
 static inline float sum(float4 v)
 {
-    v += __builtin_shufflevector(v, v, 2, 3, 0, 1);
-    return v[0] + v[1];
-}
-
-static inline float dot(float4 a, float4 b)
-{
-    return sum(a * b);
-}
-
-static inline float4 rotated(float4 v)
-{
-    return __builtin_shufflevector(v, v, 1, 2, 0, 3);
-}
-
-static inline float4 cross(float4 a, float4 b)
-{
-    return rotated(a * rotated(b) - rotated(a) * b);
+    return (v[0] + v[2]) + (v[1] + v[3]);
 }
 
 static inline float larger(float a, float b)
@@ -71,10 +54,10 @@ static bool measure(struct measured_star *measured, const struct star *star, con
     for (unsigned i = 0; i < star->count; i++) {
         measured->from[i] = star->triangles[i].from->position - star->center->position;
         measured->to[i] = star->triangles[i].to->position - star->center->position;
-        total += measured->areas[i] = cross(measured->from[i], measured->to[i]);
-        area += sqrtf(dot(measured->areas[i], measured->areas[i]));
+        total += measured->areas[i] = float4_cross(measured->from[i], measured->to[i]);
+        area += sqrtf(float4_dot(measured->areas[i], measured->areas[i]));
     }
-    float length = sqrtf(dot(total, total));
+    float length = sqrtf(float4_dot(total, total));
     if (!(length > MIN_FLATNESS * area))
         return false;
     measured->normal = total / length;
@@ -89,25 +72,28 @@ static bool measure(struct measured_star *measured, const struct star *star, con
 static bool is_unseen(const struct star *star, const struct measured_star *measured,
                       const struct shading *shading, const struct shaded_point *target, float *wear)
 {
-    float4 moved = target->position - star->center->position, sideways = cross(measured->normal, moved);
+    float4 moved = target->position - star->center->position,
+           sideways = float4_cross(measured->normal, moved);
     float squared_error = 0;
     for (unsigned i = 0; i < star->count; i++) {
         const struct star_triangle *triangle = &star->triangles[i];
         if (triangle->from == target || triangle->to == target)
             continue;
-        float4 from = measured->from[i] - moved, to = measured->to[i] - moved, area = cross(from, to);
-        float size = sqrtf(dot(area, area)), facing = dot(area, measured->normal);
-        float longest = sqrtf(larger(larger(dot(from, from), dot(to, to)), dot(to - from, to - from)));
+        float4 from = measured->from[i] - moved, to = measured->to[i] - moved, area = float4_cross(from, to);
+        float size = sqrtf(float4_dot(area, area)), facing = float4_dot(area, measured->normal);
+        float longest = sqrtf(
+            larger(larger(float4_dot(from, from), float4_dot(to, to)), float4_dot(to - from, to - from)));
         if (!(facing > MIN_FACING * size && longest < MAX_EDGE))
             return false;
-        float distance = fabsf(dot(area, moved)) / size;
+        float distance = fabsf(float4_dot(area, moved)) / size;
         wear[i] = triangle->wear + measured->fragility * distance;
         if (!(wear[i] < MAX_WEAR && distance * longest < MAX_TILT * size))
             return false;
 
         /* These are the centre's barycentric coordinates in the new triangle, times `facing`. */
-        float of_target = dot(measured->areas[i], measured->normal);
-        float of_from = -dot(sideways, measured->to[i]), of_to = dot(sideways, measured->from[i]);
+        float of_target = float4_dot(measured->areas[i], measured->normal);
+        float of_from = -float4_dot(sideways, measured->to[i]),
+              of_to = float4_dot(sideways, measured->from[i]);
         float4 squares = {0};
         for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
             if (!shading->has_channel[channel])
@@ -120,8 +106,8 @@ static bool is_unseen(const struct star *star, const struct measured_star *measu
         }
         squared_error += sum(squares) / facing / 12; /* The mean square of a tent is a sixth of its peak's. */
         if (shading->has_facets) /* This is the old area times the square of the turn of its normal. */
-            squared_error +=
-                sqrtf(dot(measured->areas[i], measured->areas[i])) - dot(measured->areas[i], area) / size;
+            squared_error += sqrtf(float4_dot(measured->areas[i], measured->areas[i])) -
+                             float4_dot(measured->areas[i], area) / size;
         if (!(squared_error < MAX_SQUARED_ERROR))
             return false;
     }
@@ -133,8 +119,8 @@ static const struct shaded_point *choose_target(const struct star *star, const s
     unsigned best = 0;
     float least = INFINITY;
     for (unsigned i = 0; i < star->count; i++) {
-        float height = dot(measured->from[i], measured->normal);
-        float cost = dot(measured->from[i], measured->from[i]) + HEIGHT_WEIGHT * height * height;
+        float height = float4_dot(measured->from[i], measured->normal);
+        float cost = float4_dot(measured->from[i], measured->from[i]) + HEIGHT_WEIGHT * height * height;
         best = cost < least ? i : best;
         least = cost < least ? cost : least;
     }

@@ -1,11 +1,9 @@
 /* Decides whether a picture would show the collapse of a vertex into one of its neighbours. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/float4.h"
 
 #define MAX_VALENCE 15
-
-typedef float float4 __attribute__((vector_size(16)));
 
 /* These are the values that are interpolated over a triangle. */
 enum channel { CHANNEL_NORMAL, CHANNEL_COLOR, CHANNEL_UVS, CHANNEL_COUNT };

@@ -57,8 +57,7 @@ static inline float4 read_attribute(const struct patch *patch, enum attribute at
     unsigned width = ATTRIBUTE_WIDTHS[attribute];
     if (!patch->attributes[attribute])
         return (float4){0};
-    const float *row = patch->attributes[attribute] + width * vertex;
-    return (float4){row[0], row[1], width > 2 ? row[2] : 0, width > 3 ? row[3] : 0};
+    return float4_load(patch->attributes[attribute] + width * vertex, (int)width);
 }
 
 static void read_points(struct patch *patch)
