@@ -182,7 +182,7 @@ static bool draw_view(const struct drawing *drawing, const struct frame_options 
     return render(drawing, options, picture, err);
 }
 
-/* A level of detail takes about as long to build as its model takes to draw twice. */
+/* A level of detail repays the time of building it only over several drawings. */
 static bool pays_for_levels(const struct thumbnail *thumbnail)
 {
     return thumbnail->view_count * thumbnail->format.samples >= FEWEST_DRAWS_FOR_LEVELS;
