@@ -180,7 +180,10 @@ static bool draw_built_in(struct drawing *drawing, const struct draw *draw, cons
         const struct texture *texture = &state->material.textures[slot];
         if (texture->image != NO_INDEX) {
             glBindTextureUnit(slot, renderer_material_texture(renderer, state, slot));
-            glBindSampler(slot, samplers_get(&renderer->samplers, texture->sampler, true));
+            struct sampler sampler = drawing->viewport->is_supersampled
+                                         ? sampler_for_supersampling(texture->sampler)
+                                         : texture->sampler;
+            glBindSampler(slot, samplers_get(&renderer->samplers, sampler, true));
         }
     }
     glEnable(GL_PROGRAM_POINT_SIZE);

@@ -30,7 +30,7 @@ static struct extent tile_extent(const struct pass_context *context, enum antial
         .height = scale * tile->height,
         .samples = antialiasing == ANTIALIAS_MULTISAMPLE ? ANTIALIAS_SAMPLES : 0,
         .drawn = {scale * drawn->x, scale * drawn->y, scale * drawn->width, scale * drawn->height},
-        .viewport = {scale * width, scale * height, scale * tile->top, scale * tile->height},
+        .viewport = {scale * width, scale * height, scale * tile->top, scale * tile->height, scale > 1},
     };
 }
 

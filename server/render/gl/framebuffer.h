@@ -9,6 +9,7 @@
 struct viewport {
     uint32_t width, height;
     uint32_t top, rows;
+    bool is_supersampled; /* Four of these pixels make one of the frame. */
 };
 
 /* The colour targets become outputs 0, 1 and so on. There is no way to leave a gap, since a GL_NONE among the

@@ -16,3 +16,12 @@ void samplers_clear(struct samplers *samplers);
 
 /* Without `decode`, the sampler gives an sRGB texture's values as they are stored. */
 GLuint samplers_get(struct samplers *samplers, struct sampler wanted, bool decode);
+
+/* Where four lookups are averaged, either of two mip levels is finer than a pixel, so one of them is enough.
+ */
+static inline struct sampler sampler_for_supersampling(struct sampler sampler)
+{
+    if (sampler.mip_filter == MIP_LINEAR && sampler.minify == FILTER_LINEAR)
+        sampler.mip_filter = MIP_NEAREST;
+    return sampler;
+}

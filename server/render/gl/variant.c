@@ -1,6 +1,7 @@
 #include "render/gl/variant.h"
 
 #include <glib.h>
+#include <string.h>
 
 #include "render/sky_parts.h"
 
@@ -42,6 +43,18 @@ static void choose_textures(struct variant *variant, const struct material *mate
             variant->transformed |=
                 bit(texture->transform[i / 2][i % 2] != NO_TEXTURE.transform[i / 2][i % 2], slot);
     }
+}
+
+/* glTF's exporters usually put occlusion, roughness and metalness into one image. */
+static uint32_t packed_textures(const struct draw_state *state, uint32_t textures)
+{
+    const struct texture *all = state->material.textures;
+    bool is_packed =
+        textures >> TEXTURE_METALLIC_ROUGHNESS & 1 &&
+        state->texture_blocks[TEXTURE_OCCLUSION] == state->texture_blocks[TEXTURE_METALLIC_ROUGHNESS] &&
+        memcmp((const char *)&all[TEXTURE_OCCLUSION], (const char *)&all[TEXTURE_METALLIC_ROUGHNESS],
+               sizeof *all) == 0;
+    return bit(is_packed, TEXTURE_OCCLUSION);
 }
 
 static bool state_is_widened(const struct draw_state *state, enum draw_mode mode)
@@ -139,6 +152,7 @@ struct variant variant_for_state(const struct draw_list *list, enum shader_mode 
     choose_textures(&variant, material, mesh,
                     lit ? UINT32_MAX
                         : bit(colored, TEXTURE_BASE_COLOR) | bit(oriented && faces, TEXTURE_NORMAL));
+    variant.packed = packed_textures(state, variant.textures);
     bool bumpy = variant.textures & (bit(true, TEXTURE_NORMAL) | bit(true, TEXTURE_CLEARCOAT_NORMAL)) ||
                  variant.features & bit(true, ANISOTROPY);
     variant.attributes = bit(oriented && normals, ATTRIBUTE_NORMAL) |
@@ -207,7 +221,9 @@ static void define_maps(GString *text, const struct variant *variant)
                                    name, set, slot);
         else
             g_string_append_printf(text, "#define %s_UV v.uv%u\n", name, set);
-        if (variant->textures >> slot & 1)
+        if (variant->packed >> slot & 1)
+            g_string_append_printf(text, "#define %s_MAP METALLIC_ROUGHNESS_MAP\n", name);
+        else if (variant->textures >> slot & 1)
             g_string_append_printf(
                 text, "uniform sampler2D map%d;\n#define HAS_%s_MAP\n#define %s_MAP %s(map%d, %s_UV)\n", slot,
                 name, name, is_field ? "sample_distance_field" : "texture", slot, name);

@@ -48,6 +48,7 @@ extern const char *const SHADER_MODE_MACROS[SHADER_MODE_COUNT];
 struct variant {
     uint32_t mode, options, features, attributes, tone_mapping;
     uint32_t textures, on_uv1, transformed;
+    uint32_t packed; /* the textures that are other channels of the metallic-roughness one */
     uint32_t unrolled_lights, local_lights; /* of the first few lights; both 0 if there are more */
 };
 
