@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "base/vectors.h"
 #include "model/clustering/hash.h"
 
 #define SLOT_BITS 13
@@ -24,18 +25,23 @@ static void hash_soup(struct rows rows, struct triangle_range range, uint32_t *v
     }
 }
 
-static bool hash_indices(const struct mesh_view *view, struct triangle_range range,
-                         uint32_t *restrict vertices, uint64_t *restrict keys)
+FOR_WIDEST_VECTORS static bool hash_indices(const struct mesh_view *view, struct triangle_range range,
+                                            uint32_t *restrict vertices, uint64_t *restrict keys)
 {
-    bool are_valid = true;
-    for (uint32_t t = range.first; t < range.first + range.count; t++, vertices += 3) {
-        __builtin_prefetch(view->triangles.data + (t + BATCH_TRIANGLES) * view->triangles.stride);
-        are_valid &= mesh_view_corners(view, t, vertices);
-#pragma GCC unroll 3
-        for (uint32_t i = 0; i < 3; i++)
-            *keys++ = vertices[i] * HASH_FACTOR;
+    const struct rows rows = view->triangles;
+    for (size_t t = 0; rows.data && t < range.count; t++) {
+        const uint8_t *row = rows.data + (range.first + t) * rows.stride;
+        __builtin_prefetch(row + BATCH_TRIANGLES * rows.stride);
+        memcpy(&vertices[3 * t], row, sizeof(uint32_t[3]));
     }
-    return are_valid;
+    for (uint32_t i = 0; !rows.data && i < 3 * range.count; i++)
+        vertices[i] = 3 * range.first + i;
+    uint32_t highest = 0;
+    for (size_t i = 0; i < (size_t)3 * range.count; i++) {
+        highest = MAX(highest, vertices[i]);
+        keys[i] = vertices[i] * HASH_FACTOR;
+    }
+    return highest < view->vertex_count;
 }
 
 /* A key's slot goes to the first corner that leads to it. If that has another key, the vertex is not shared.
@@ -50,24 +56,23 @@ static void share_vertices(struct batch *batch, const uint32_t *vertices, const 
 #pragma GCC unroll 4
     for (size_t i = 0; i < corner_count; i++) {
         size_t first = slots[keys[i] >> (64 - SLOT_BITS)];
-        first = keys[first] == keys[i] ? first : i;
+        first += (i - first) * (keys[first] != keys[i]);
         firsts[i] = (uint16_t)first;
         numbers[i] = (uint16_t)count;
+        batch->vertices[count] = vertices[i];
         count += first == i;
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < corner_count; i++)
-        batch->vertices[batch->corners[i] = numbers[firsts[i]]] = vertices[i];
+        batch->corners[i] = numbers[firsts[i]];
     batch->vertex_count = count;
 }
 
 static void load_positions(struct batch *restrict batch, const struct mesh_view *view)
 {
-    for (const struct rows *rows = view->attributes; rows < view->attributes + SHADED_ATTRIBUTES; rows++)
-        for (uint32_t i = 0; rows->data && i < batch->vertex_count; i++)
-            __builtin_prefetch(rows->data + batch->vertices[i] * rows->stride);
-    for (uint32_t i = 0; i < batch->vertex_count; i++)
-        batch->positions[i] = mesh_view_value(view, ATTRIBUTE_POSITION, batch->vertices[i]);
+    const struct mesh_view copy = *view; /* The compiler can tell that no store changes this. */
+    for (uint32_t i = 0, end = batch->vertex_count; i < end; i++)
+        batch->positions[i] = mesh_view_value(&copy, ATTRIBUTE_POSITION, batch->vertices[i]);
 }
 
 bool batch_load(struct batch *batch, const struct mesh_view *view, struct triangle_range range)

@@ -2,7 +2,6 @@
 
 #include <glib.h>
 
-#include "base/huge_pages.h"
 #include "model/clustering/hash.h"
 
 struct entry {
@@ -54,7 +53,7 @@ static void resize(struct corner_set *set, size_t slot_count)
 {
     g_autofree uint32_t *old = set->slots;
     size_t old_count = set->slot_count;
-    set->slots = prefer_huge_pages(g_new0(uint32_t, slot_count), slot_count * sizeof(uint32_t));
+    set->slots = g_new0(uint32_t, slot_count);
     set->slot_count = slot_count;
     set->count = 0;
     for (size_t i = 0; i < old_count; i++)

@@ -14,6 +14,7 @@ struct grid {
 
     struct brick *slots; /* This table is open-addressed. */
     unsigned slot_bits;
+    struct brick *recent; /* This remembers the last of every 8 x 8 x 8, and spares most searches. */
     uint32_t (*bricks)[BRICK_CELLS];
     uint32_t brick_count, max_bricks;
 };

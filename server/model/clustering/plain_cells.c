@@ -2,9 +2,9 @@
 
 /* A cell's contrast is the variance that is expected of its shades in a picture, in which white is 1. */
 #define SHADE_PER_RADIAN 0.3f
-#define MAX_CONTRAST (0.075f * 0.075f)    /* More than this is an edge. */
+#define MAX_CONTRAST (0.1f * 0.1f)        /* More than this is an edge. */
 #define MAX_MEAN_CONTRAST (0.03f * 0.03f) /* More than this, over all the merged cells, is a grain. */
-#define MAX_BEND (0.25f * 0.25f)          /* This limits the variance of the triangles' normals. */
+#define MAX_BEND (0.35f * 0.35f)          /* This limits the variance of the triangles' normals. */
 #define CONTRAST_STEPS 256
 #define BLOCK_CELLS 64
 

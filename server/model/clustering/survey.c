@@ -1,11 +1,12 @@
 #include "model/clustering/survey.h"
 
-#include "base/huge_pages.h"
 #include "base/vectors.h"
 #include "model/clustering/corner_set.h"
 #include "model/clustering/hash.h"
 
 #define LONG_EDGES 12 /* A triangle is large if the squares of two edges come to this many square cells. */
+#define CREASE_HALF_COSINE 0.945f /* The two sides of a crease of 38 degrees are this far from their mean.   \
+                                   */
 #define MAX_TOUCHED_CELLS (BATCH_TRIANGLES / 2)
 
 /* This is what a batch's triangles add to the cell of one of its vertices. */
@@ -33,6 +34,9 @@ static INLINED void begin_shares(struct surveyor *surveyor)
     bool may_have_seams = view->attributes[ATTRIBUTE_TANGENT].data || view->attributes[ATTRIBUTE_UV0].data ||
                           view->attributes[ATTRIBUTE_UV1].data;
     for (uint32_t i = 0; i < batch->vertex_count; i++) {
+        const struct cell *cell = survey_cell(surveyor->survey, surveyor->cells[i]);
+        __builtin_prefetch(cell);
+        __builtin_prefetch(&cell->last_batch);
         uint64_t hash = float4_hash(batch->positions[i], 0);
         for (enum attribute a = ATTRIBUTE_TANGENT; may_have_seams && a <= ATTRIBUTE_UV1; a++) {
             float4 value =
@@ -80,7 +84,8 @@ static INLINED uint32_t add_shares(const struct surveyor *surveyor, uint32_t par
         cell->high = float4_max(cell->high, position);
         cell->positions += position - survey.grid.origin + (float4){0, 0, 0, 1};
         cell->open_edges += share->factor * share->open_edges;
-        if (cell->part != part)
+        float least_length = CREASE_HALF_COSINE * share->facing[3];
+        if (cell->part != part || float4_dot(share->facing, share->facing) < least_length * least_length)
             cell->facing[3] = INFINITY;
         touched[count] = surveyor->cells[i];
         count += cell->last_batch != batch_number;
@@ -121,8 +126,6 @@ FOR_WIDEST_VECTORS static void add_batch(struct surveyor *surveyor, struct batch
 {
     struct survey *survey = surveyor->survey;
     uint32_t touched[BATCH_CORNERS], spanning[BATCH_TRIANGLES][3];
-    for (uint32_t i = 0; i < surveyor->batch.vertex_count; i++)
-        __builtin_prefetch(survey_cell(survey, surveyor->cells[i]));
     begin_shares(surveyor);
     share_triangles(surveyor);
     uint32_t touched_count = add_shares(surveyor, notes.part, touched);
@@ -180,8 +183,7 @@ bool survey_mesh(struct survey *survey, const struct mesh_view *view, struct gri
         survey->sum_of[attribute] = view->attributes[attribute].data ? sums++ : NO_INDEX;
     sums += survey->sum_of[ATTRIBUTE_COLOR] != NO_INDEX;
     survey->cell_bytes = sizeof(struct cell) + sums * sizeof(float4);
-    survey->cells = prefer_huge_pages(g_malloc_n(grid.max_cells, survey->cell_bytes),
-                                      grid.max_cells * survey->cell_bytes);
+    survey->cells = g_malloc_n(grid.max_cells, survey->cell_bytes);
 
     g_autofree struct surveyor *surveyor = g_new0(struct surveyor, 1);
     surveyor->survey = survey;

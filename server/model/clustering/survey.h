@@ -9,7 +9,8 @@
 
 struct cell {
     /* This sums the normals of the triangles that have a corner here, weighted by area. Last is the sum of
-     * the weights, which is infinite if two parts meet here or if a triangle is far larger than the cell. */
+     * the weights, which is infinite at a crease, where two parts meet, and if a triangle is far larger than
+     * the cell. */
     float4 facing;
     float4 low, high; /* These bound its vertices. */
     float4 positions; /* This sums them, relative to the grid's origin. The last float counts them. */
