@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "net/huge_pages.h"
+
 #define WAIT_MS 2
 #define TURN_MICROSECONDS 20000
 
@@ -17,6 +19,7 @@ size_t attachment_receive(int socket, struct blob_writer *out, size_t size)
         ssize_t count = read(socket, buffer, MIN(size - done, LARGE_ATTACHMENT_BYTES));
         if (count <= 0)
             break;
+        huge_pages_prepare(out, (size_t)count, size - done);
         blob_writer_append(out, buffer, (size_t)count);
         done += (size_t)count;
     }
