@@ -28,8 +28,6 @@ enum antialiasing antialiasing_choose(struct renderer *renderer, const struct dr
         triangles += (uint64_t)draws[i].instance_count * mode_triangle_count(part->mode, part->count);
     }
     bool fits = MAX(list->format.width, list->format.height) <= MAX_SUPERSAMPLED_SIDE;
-    /* Effects cost more at twice the size, so the triangles must be smaller still. */
-    size_t pixels = pixel_rect_area(list->covered) * (draw_list_has_effects(list) ? 4 : 1);
-    bool is_dense = triangles * renderer->profile.supersample_below_pixels > pixels;
+    bool is_dense = triangles * renderer->profile.supersample_below_pixels > pixel_rect_area(list->covered);
     return fits && is_dense ? ANTIALIAS_SUPERSAMPLE : ANTIALIAS_MULTISAMPLE;
 }

@@ -7,7 +7,7 @@
 static const struct device_profile LLVMPIPE = {
     /* When it multisamples, llvmpipe shades a whole block of 16 pixels for each triangle that touches the
      * block, hidden or not. Small triangles therefore cost less at twice the size. */
-    .supersample_below_pixels = 32,
+    .supersample_below_pixels = 20,
     .partial_clears = true,
     .has_exact_fragment_depth = true,
     /* One thread transforms vertices, and the others fill pixels only after a flush. Early flushes let both
