@@ -7,6 +7,8 @@
 #include "frame/viewpoint.h"
 #include "scene/settings.h"
 
+#define SMOOTHED_ANGLE 39 /* An importer gives smooth normals to creases below this. */
+
 /* Changes to a scene's settings that hold for one frame or stream. It is counted as an item is. */
 struct look {
     struct item item;

@@ -72,7 +72,7 @@ struct candidate {
     const struct renderable *renderable;
     double usual_area;
     enum lit_by lit_by;
-    bool is_glossy; /* its reflections magnify the errors of its normals */
+    bool is_glossy;
 };
 
 static struct candidate make_candidate(const struct renderable *renderable, const struct candidate *last)
@@ -89,8 +89,7 @@ static struct candidate make_candidate(const struct renderable *renderable, cons
         material.unlit ? LIT_BY_NOTHING
         : has_normals  ? LIT_BY_VERTICES
                        : LIT_BY_FACES,
-        !material.unlit &&
-            (roughness < GLOSSY_ROUGHNESS || material.clearcoat > 0 || material.transmission > 0),
+        roughness < GLOSSY_ROUGHNESS || material.clearcoat > 0 || material.transmission > 0,
     };
 }
 
@@ -114,6 +113,14 @@ static double narrowest_pixel(const struct planner *planner, const struct view_b
                         (window->top - window->bottom) / planner->list.format.height);
     double depth = frustum->orthographic ? 1 : fmax(steady_depth(box), frustum->near);
     return width * depth / affine_largest_scale(world);
+}
+
+/* Reflections magnify the errors of normals, and so does the edge of a lamp's light. */
+static double fineness(const struct planner *planner, const struct candidate *candidate)
+{
+    if (candidate->lit_by == LIT_BY_NOTHING)
+        return 1;
+    return candidate->is_glossy ? 2 : planner->sections[SECTION_LIGHTS]->len > 0 ? M_SQRT2 : 1;
 }
 
 static int16_t step_for(double pixel)
@@ -142,7 +149,7 @@ static bool choose_key(struct level_key *key, const struct planner *planner, con
     struct model *model = renderable->placed->resource->model;
     struct affine to_view = frustum_to_view(&planner->frame->frustum, &placed->world);
     struct view_box box = view_box(renderable->bounds, &to_view);
-    double pixel = narrowest_pixel(planner, &box, &placed->world) / (candidate->is_glossy ? 2 : 1);
+    double pixel = narrowest_pixel(planner, &box, &placed->world) / fineness(planner, candidate);
     pixel = MIN(pixel, vec_length(box_size(renderable->bounds)) / MIN_PIXELS_ACROSS);
     if (!is_dense(candidate, pixel) || planner_side_of_cut(planner, &box) <= 0)
         return false;

@@ -14,8 +14,6 @@ struct state_key {
     struct material_override override;
 };
 
-#define SMOOTHED_ANGLE 39 /* An importer gives smooth normals to creases below this. */
-
 struct planner {
     struct frame *frame;
     const struct evaluation *evaluation;

@@ -1,7 +1,7 @@
 /* A thumbnail is a short-lived scene. It is filled by the code behind model.load, node.add and scene.set, and
  * drawn by the code behind frame.render. */
 #include "base/memory.h"
-#include "frame/planner.h"
+#include "frame/frame.h"
 #include "methods/service.h"
 #include "picture/sheet.h"
 #include "protocol/directions.h"

@@ -5,6 +5,7 @@ import pytest
 
 from detail_support import FEATURES, HOLES, WIRES, as_gltf, decibels, hills, holes, joined, seams, wires, worst_spot
 from diorama import Error
+from shader_support import VERTEX, fragment
 from support import pixels, refusal, unlit
 
 SIDE = 241
@@ -142,6 +143,12 @@ def test_data_passes_objects_and_picks_use_the_full_model(client):
 def test_what_shows_the_triangles_themselves_keeps_them_all(client, material, look):
     show(client, hills, material=material)
     assert frame(client, look=look)["png"] == frame(client, look=look, detail="full")["png"]
+
+
+def test_a_users_shader_gets_every_triangle(client):
+    client.call("shader.create", name="s", vertex=VERTEX, fragment=fragment("", "vec4(1.0)"))
+    show(client, hills, material={"shader": "s"})
+    assert triangles(frame(client)) == 2 * (SIDE - 1) ** 2
 
 
 def test_a_morphed_mesh_keeps_its_triangles(client):
