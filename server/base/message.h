@@ -9,6 +9,7 @@
 #define WORKER_CHANNEL_FD 3
 #define SHADER_WORKER_VARIABLE "DIORAMA_SHADER_WORKER" /* set for a renderer that runs users' shaders */
 #define CONTEXT_LOST_STATUS 3 /* a renderer's exit status after it loses its context */
+#define FORK_SERVER_ARGUMENT "fork-server"
 #define MAX_WARNINGS 64
 
 enum message_type {
@@ -38,6 +39,10 @@ enum message_type {
     MESSAGE_REDIRECT, /* instead of FAILED; text: the importer program that can do the job */
     MESSAGE_DONE,     /* blob: the model block or the frame; text: an importer's format name */
     MESSAGE_FAILED,   /* error_kind; text: the message */
+
+    /* A fork server says READY too, and then answers each FORK with FORKED or FAILED. */
+    MESSAGE_FORK,   /* its descriptor is the new importer's channel */
+    MESSAGE_FORKED, /* pid */
 
     /* From a renderer, during a job or between jobs, when the number has changed. */
     MESSAGE_CACHED, /* cached_bytes: the memory that it keeps for later frames */
@@ -105,6 +110,7 @@ struct message {
         } range;
         struct import_options import;
         uint64_t block_id, cached_bytes;
+        int32_t pid;
     };
     char text[MAX_FILE_NAME_BYTES + 1];
 };

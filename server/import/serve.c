@@ -7,6 +7,7 @@
 
 #include "base/worker.h"
 #include "import/archive/archive.h"
+#include "import/fork_server.h"
 #include "import/sandbox.h"
 #include "import/stack_guard.h"
 #include "protocol/formats.h"
@@ -82,6 +83,10 @@ static void send_all(enum message_type type, const GPtrArray *texts)
 
 void importer_serve(int argc, char **argv, const struct library_readers *libraries)
 {
+    if (argc > 2 && g_str_equal(argv[2], FORK_SERVER_ARGUMENT)) {
+        worker_init(argc, argv);
+        fork_server_run();
+    }
     catch_out_of_memory(worker_init(argc, argv));
     stack_guard_install();
     mallopt(M_MMAP_THRESHOLD, 32 * MIB); /* The pages of one texture are then reused for the next. */

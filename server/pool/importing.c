@@ -115,6 +115,7 @@ static bool run_importers(struct process *importer, const struct import_job *job
             return false;
         struct process_kind redirected = *usual;
         redirected.program = IMPORTER_PROGRAMS[next];
+        redirected.fork_server = NULL;
         importer->kind = &redirected;
         done = process_run(importer, send_job, job, answer, err);
         importer->kind = usual;

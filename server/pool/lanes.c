@@ -24,7 +24,7 @@ static char **importer_environment(void)
 
 static struct lane_plan import_plan(void)
 {
-    return (struct lane_plan){
+    struct lane_plan plan = {
         .role = "import",
         .kind = {.program = "diorama-import",
                  .noun = "importer",
@@ -37,6 +37,14 @@ static struct lane_plan import_plan(void)
         .warm = 1,
         .owner_share = (unsigned)config.workers,
     };
+    static struct process_kind fork_server;
+    fork_server = plan.kind;
+    fork_server.noun = "importers' fork server";
+    fork_server.argument = FORK_SERVER_ARGUMENT;
+    /* Its importers then find every symbol resolved. */
+    fork_server.environment = g_environ_setenv(importer_environment(), "LD_BIND_NOW", "1", true);
+    plan.kind.fork_server = &fork_server;
+    return plan;
 }
 
 static struct lane_plan render_plan(void)

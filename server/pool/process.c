@@ -134,8 +134,16 @@ static int reap(struct process *process)
     return status;
 }
 
+static void stop_fork_server(struct process *process)
+{
+    if (process->fork_server && process->fork_server->pid)
+        reap(process->fork_server);
+    g_clear_pointer(&process->fork_server, g_free);
+}
+
 void process_stop(struct process *process)
 {
+    stop_fork_server(process);
     if (!process->pid)
         return;
 #ifdef __SANITIZE_ADDRESS__ /* let it exit by itself, to look for leaks */
@@ -158,6 +166,8 @@ void process_reap(struct process *process, struct error *err)
 {
     int status = reap(process);
     process->deaths++;
+    /* Its workers share one layout of memory, which files could otherwise find out by trial and error. */
+    stop_fork_server(process);
     if (WIFSIGNALED(status))
         error_format(err, ERROR_WORKER_FAILED, "the %s died (%s); its memory limit is %d MiB",
                      process->kind->noun, g_strsignal(WTERMSIG(status)), process->kind->memory);
@@ -170,6 +180,38 @@ void process_reap(struct process *process, struct error *err)
         log_line("%s", err->message);
 }
 
+static enum outcome spawn_worker(struct process *process, int channel, pid_t *pid, struct error *err)
+{
+    int status = spawn(process->kind, channel, pid);
+    if (status != 0)
+        error_format(err, error_kind_of(status), "cannot start %s: %s", process->kind->program,
+                     g_strerror(status));
+    return status == 0 ? ANSWERED : REFUSED;
+}
+
+static enum outcome fork_worker(struct process *process, int channel, pid_t *pid, struct error *err)
+{
+    if (!process->fork_server)
+        process->fork_server = g_new0(struct process, 1);
+    struct process *server = process->fork_server;
+    server->kind = process->kind->fork_server;
+    if (!process_start(server, err))
+        return REFUSED;
+    struct message message = {.type = MESSAGE_FORK};
+    int fd;
+    allow_seconds(server, REPORT_SECONDS);
+    if (!packet_send(server->channel, &message, sizeof message, channel) || !receive(server, &message, &fd)) {
+        process_reap(server, err);
+        return DIED_BEFORE_JOB;
+    }
+    if (message.type != MESSAGE_FORKED) {
+        take_failure(&message, err);
+        return REFUSED;
+    }
+    *pid = message.pid;
+    return ANSWERED;
+}
+
 static enum outcome launch(struct process *process, struct error *err)
 {
     int ends[2];
@@ -178,13 +220,12 @@ static enum outcome launch(struct process *process, struct error *err)
         return REFUSED;
     }
     pid_t pid;
-    int status = spawn(process->kind, ends[1], &pid);
+    enum outcome outcome =
+        (process->kind->fork_server ? fork_worker : spawn_worker)(process, ends[1], &pid, err);
     close(ends[1]);
-    if (status != 0) {
+    if (outcome != ANSWERED) {
         close(ends[0]);
-        error_format(err, error_kind_of(status), "cannot start %s: %s", process->kind->program,
-                     g_strerror(status));
-        return REFUSED;
+        return outcome;
     }
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     process->channel = ends[0];

@@ -13,14 +13,16 @@ struct process_kind {
     int memory;     /* MiB */
     double timeout; /* seconds for one job */
     bool single_use;
-    char *_Atomic greeting; /* the text of the first READY; NULL until then */
+    struct process_kind *fork_server; /* if this is not NULL, a process of that kind starts the workers */
+    char *_Atomic greeting;           /* the text of the first READY; NULL until then */
 };
 
 struct process {
     struct process_kind *kind;
     _Atomic pid_t pid; /* 0 while there is none */
     int channel;
-    GHashTable *held; /* the ids of the blocks that it was sent */
+    struct process *fork_server; /* NULL until it is needed */
+    GHashTable *held;            /* the ids of the blocks that it was sent */
     gint64 deadline;
     const atomic_bool *job_cancelled; /* may be NULL */
     uint32_t samples;                 /* of the frame that is being drawn, or 0 */

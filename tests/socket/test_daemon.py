@@ -70,6 +70,42 @@ def test_a_worker_killed_with_a_job_in_hand_costs_nothing(start_daemon, role):
         assert draw(client) == before
 
 
+def fork_servers(daemon):
+    found = subprocess.run(["pgrep", "-fP", str(daemon.process.pid), "fork-server"], capture_output=True)
+    return [pid for pid in map(int, found.stdout.split()) if "Seccomp_filters" not in own_status_lines(pid)]
+
+
+def own_status_lines(pid):
+    """The names in a process's status whose values differ from this process's."""
+    lines = set(Path(f"/proc/{pid}/status").read_text().splitlines())
+    return {line.split(":")[0] for line in lines - set(Path("/proc/self/status").read_text().splitlines())}
+
+
+def test_each_file_gets_a_new_importer_that_holds_only_its_channel(start_daemon):
+    with start_daemon("--workers", "1").connect() as client:
+        for _ in range(3):
+            before = workers(client, "import")
+            client.call("thumbnail", files={"a.obj": TRIANGLE_OBJ})
+            assert not all(Path(f"/proc/{pid}").exists() for pid in before)
+        time.sleep(0.2)
+        for pid in workers(client, "import"):
+            assert sorted(os.listdir(f"/proc/{pid}/fd")) == ["0", "1", "2", "3"]
+            assert os.getpgid(pid) == pid and "Seccomp_filters" in own_status_lines(pid)
+
+
+def test_a_fork_server_is_replaced_when_it_or_one_of_its_importers_dies(start_daemon):
+    daemon = start_daemon("--workers", "1")
+    with daemon.connect() as client:
+        for victims in (lambda: workers(client, "import"), lambda: fork_servers(daemon)):
+            time.sleep(0.2)
+            servers = fork_servers(daemon)
+            for pid in victims():
+                os.kill(pid, signal.SIGKILL)
+            for _ in range(3):
+                assert client.call("thumbnail", files={"a.obj": TRIANGLE_OBJ})["report"]["triangles"] == 1
+            assert not all(Path(f"/proc/{pid}").exists() for pid in servers)
+
+
 def test_a_stuck_worker_delays_nobody_else_and_meets_its_deadline(start_daemon):
     daemon = start_daemon("--import-timeout", "2")
     with daemon.connect() as stuck, daemon.connect() as other:

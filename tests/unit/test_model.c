@@ -65,12 +65,41 @@ TEST(test_normals_are_smooth_on_a_gentle_ridge_and_sharp_on_a_steep_one)
     mesh_clear(&steep);
 }
 
+/* Four faces about an apex, which is the first vertex. */
+static struct mesh pyramid(double height, double scale)
+{
+    struct vec points[] = {vec(0, height, 0), vec(1, 0, 0), vec(0, 0, -1), vec(-1, 0, 0), vec(0, 0, 1)};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1};
+    struct mesh mesh = {.vertex_count = 5, .index_count = 12, .indices = g_memdup2(indices, sizeof indices)};
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
+        points[i] = vec_scale(points[i], scale);
+    mesh_set_positions(&mesh, points);
+    mesh_generate_normals(&mesh, NULL);
+    return mesh;
+}
+
+TEST(test_an_apex_is_smooth_until_its_edges_are_creases_at_any_scale)
+{
+    for (int exponent = -15; exponent <= 15; exponent += 5) {
+        for (int tenths = 0; tenths <= 8; tenths++) {
+            double height = tenths / 10.0, edge_cosine = 1 / (1 + 2 * height * height);
+            struct mesh mesh = pyramid(height, pow(10, exponent));
+            bool is_smooth = edge_cosine > 0.78;
+            assert_int_equal(mesh.vertex_count, is_smooth ? 5 : 12);
+            assert_vec_near(vec_from_floats(mesh.attributes[ATTRIBUTE_NORMAL] + (size_t)3 * mesh.indices[0]),
+                            is_smooth ? vec(0, 1, 0) : vec_normalize(vec(height, 1, -height)));
+            mesh_clear(&mesh);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_model_is_measured_as_it_is_opened),
         cmocka_unit_test(test_a_damaged_block_is_refused_or_is_safe_to_draw),
         cmocka_unit_test(test_normals_are_smooth_on_a_gentle_ridge_and_sharp_on_a_steep_one),
+        cmocka_unit_test(test_an_apex_is_smooth_until_its_edges_are_creases_at_any_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
