@@ -22,6 +22,23 @@ def test_the_background_is_exact_around_a_model_too(client, color, expected):
     assert (picture == expected).all(axis=2).sum() == 100 * 100 - 20 * 20
 
 
+@pytest.mark.parametrize("projection", ["perspective", "orthographic"])
+@pytest.mark.parametrize("shape", ["box", "sphere", "cone"])
+def test_a_flat_background_cuts_nothing_off(client, shape, projection):
+    """Only what a model covers is drawn, unless the background is a gradient."""
+    client.call("model.create", name="shape", shape=shape)
+    client.call("node.add", name="solid", model="shape", rotation={"euler": [20, 50, 70]}, scale=[2, 0.5, 1])
+    client.call("node.add", name="veil", model="shape", translation=[1, 1, 0], material={"color": "#3366cc80"})
+    for eye in [5, 4, 3], [-7, 0, 1], [0.5, -3, 2]:
+        client.call("camera.set", eye=eye, target=[0, 0, 0], projection=projection)
+        pictures = []
+        for background in "#808080", {"top": "#808080", "bottom": "#808081"}:
+            client.call("scene.set", background=background)
+            pictures.append(pixels(draw(client, width=200, height=150)))
+        assert (pictures[0][..., :3] != 0x80).any(axis=2).sum() > 200
+        assert abs(pictures[0] - pictures[1]).max() <= 1
+
+
 def test_every_unlit_byte_is_exact(client):
     client.call("camera.set", eye=[127.5, 0, 5], target=[127.5, 0, 0], projection="orthographic", height=1)
     client.call("model.create", name="box", shape="box")

@@ -97,6 +97,18 @@ def test_occlusion_takes_the_light_and_emission_adds_its_own(client):
         "emissiveFactor": [0.5, 0.5, 0.5]}), (srgb(0.5), srgb(0.25), 0), atol=1)
 
 
+@pytest.mark.parametrize("offset, red", [(0, 64), (0.4, 192)])
+def test_occlusion_may_share_its_image_with_roughness_and_metal(client, offset, red):
+    def shared(gltf):
+        texture = gltf.texture([[(64, 51, 204)] * 3 + [(192, 255, 0)] * 2], magFilter=9728)
+        moved = {"extensions": {"KHR_texture_transform": {"offset": [offset, 0]}}}
+        return {"pbrMetallicRoughness": {"metallicRoughnessTexture": texture}, "occlusionTexture": texture | moved}
+
+    assert np.allclose(lit(client, shared), lit(client, lambda gltf: {
+        "pbrMetallicRoughness": {"roughnessFactor": 0.2, "metallicFactor": 0.8},
+        "occlusionTexture": gltf.texture([[(red, 0, 0)]])}), atol=1)
+
+
 def test_roughness_is_green_and_metal_is_blue(client):
     assert np.allclose(
         lit(client, lambda gltf: {

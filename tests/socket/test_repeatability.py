@@ -1,5 +1,6 @@
 """A frame's bytes depend on its request and its scene, and not on timing or on what its renderer drew before."""
 
+import os
 import random
 
 import pytest
@@ -45,3 +46,19 @@ def test_pipelined_requests_give_the_same_bytes_as_serial_ones(start_daemon, see
         pipelined = images([client.result() for _ in requests])
     assert len({frame[0] for frame in serial}) > 20
     assert [i for i, frame in enumerate(serial) if frame != pipelined[i]] == []
+
+
+def test_one_core_gives_the_same_bytes_as_all(start_daemon):
+    def draw_on(cores):
+        allowed = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, cores)
+        try:
+            daemon = start_daemon("--workers", "1")
+        finally:
+            os.sched_setaffinity(0, allowed)
+        with daemon.connect() as client:
+            return images([client.call(method, **params | ({"width": 1280, "height": 960} if "width" in params else {}))
+                           for method, params in random_requests(3, frames=3)])
+
+    cores = os.sched_getaffinity(0)
+    assert draw_on({min(cores)}) == draw_on(cores)
