@@ -14,7 +14,7 @@ void planner_add_draws(struct planner *planner)
     for (size_t i = 0; i < planner->evaluation->part_count; i++) {
         const struct placed_part *placed = &planner->evaluation->parts[i];
         const struct renderable *renderable = placed->renderable;
-        bool unbounded = renderable->override->shader; /* a user's shader may put its vertices anywhere */
+        bool unbounded = renderable->has_shader; /* a user's shader may put its vertices anywhere */
         bool visible = unbounded || frustum_intersects(&frame->frustum, renderable->bounds, &placed->world);
         if (!visible && !keeps_boxes && !placed_is_splats(placed))
             continue;

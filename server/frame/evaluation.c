@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "frame/labels.h"
 #include "frame/node_pose.h"
+#include "model/splats.h"
 
 #define KDOP_VERTEX_BUDGET 200000000u
 #define DRAW_BYTES_PER_PART 200 /* for its instance in a draw list, and for sorting it */
@@ -162,7 +163,9 @@ static bool place_parts(struct evaluation *evaluation, const struct placed_node 
                 .bounds = posed.bounds,
                 .deformed = posed.deformed,
                 .label = label_of_part(overrides, labels ? labels[n] : 0),
+                .is_splats = part_is_splats(block, &block->parts[p]),
             };
+            renderable->has_shader = renderable->override->shader;
             evaluation->has_subjects |= model->extents[p].subject != NULL;
             struct affine in_node = affine_multiply(&placement, &posed.transform);
             place_instances(evaluation, renderable, &in_node);
@@ -247,6 +250,7 @@ static bool place_poses(struct evaluation *evaluation, const struct placed_node 
 static void begin(struct evaluation *evaluation)
 {
     evaluation->owned = g_ptr_array_new_with_free_func(g_free);
+    evaluation->light_nodes = g_ptr_array_new();
     evaluation->model_lights = g_array_new(false, false, sizeof(struct placed_light));
 }
 
@@ -257,8 +261,11 @@ static bool place_models(struct evaluation *evaluation, struct placed_node *node
     evaluation->nodes = own_memory(evaluation, nodes);
     evaluation->node_count = count;
     bool done = allocate_parts(evaluation, poses, err);
-    for (size_t i = 0; done && i < count; i++)
+    for (size_t i = 0; done && i < count; i++) {
+        if (nodes[i].node->light && !nodes[i].hidden && !nodes[i].anchor)
+            g_ptr_array_add(evaluation->light_nodes, &nodes[i]);
         done = !is_shown(&nodes[i]) || place_poses(evaluation, &nodes[i], poses, err);
+    }
     return done && check_range(evaluation->parts, evaluation->part_count, err) &&
            check_range(evaluation->screen_parts, evaluation->screen_part_count, err);
 }
@@ -283,6 +290,7 @@ static void share(const void *value, void *out)
 {
     struct evaluation *copy = memcpy(out, value, sizeof *copy);
     g_ptr_array_ref(copy->owned);
+    g_ptr_array_ref(copy->light_nodes);
     g_array_ref(copy->model_lights);
 }
 
@@ -349,6 +357,7 @@ bool evaluation_sweep(struct evaluation *swept, const struct evaluation *evaluat
 
 void evaluation_clear(struct evaluation *evaluation)
 {
+    g_ptr_array_unref(evaluation->light_nodes);
     g_array_unref(evaluation->model_lights);
     g_ptr_array_unref(evaluation->owned);
     *evaluation = (struct evaluation){0};

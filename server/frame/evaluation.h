@@ -44,6 +44,8 @@ struct renderable {
     const struct box *bounds;
     const struct deformed *deformed; /* NULL if it is rigid */
     uint16_t label; /* that of the part or of a node inside the model, if the node gives one */
+    /* Culling asks these of every part, and would wait for memory if it had to follow the pointers. */
+    bool has_shader, is_splats;
 };
 
 static inline const struct block *renderable_block(const struct renderable *renderable)
@@ -76,11 +78,12 @@ struct evaluation {
     struct placed_part *parts;
     struct placed_part *screen_parts; /* those of the nodes that have an anchor, which are not in `parts` */
     size_t node_count, renderable_count, part_count, screen_part_count;
-    bool has_billboards;  /* see frame/billboard.h */
-    bool has_subjects;    /* see frame/subjects.h */
-    GArray *model_lights; /* of struct placed_light */
-    bool animating;       /* a later moment could give another picture */
-    bool plays_clips;     /* the result depends on the moment */
+    bool has_billboards;    /* see frame/billboard.h */
+    bool has_subjects;      /* see frame/subjects.h */
+    GPtrArray *light_nodes; /* the placed nodes that are lights, and shine in the world */
+    GArray *model_lights;   /* of struct placed_light */
+    bool animating;         /* a later moment could give another picture */
+    bool plays_clips;       /* the result depends on the moment */
     uint64_t moved_vertices;
     GPtrArray *owned;
 };

@@ -200,6 +200,22 @@ static bool take_spare_points(struct frustum *frustum, uint32_t count, const str
     return pays;
 }
 
+/* In a crowd, this is true of most boxes, and costs less than projecting their corners. */
+static bool is_covered(const struct frustum *frustum, const struct view_box *box)
+{
+    const struct view_window *covered = &frustum->covered;
+    const struct frustum_plane sides[] = {
+        side_plane(frustum->orthographic, 1, 0, covered->left),
+        side_plane(frustum->orthographic, -1, 0, covered->right),
+        side_plane(frustum->orthographic, 0, 1, covered->bottom),
+        side_plane(frustum->orthographic, 0, -1, covered->top),
+    };
+    bool inside = covered->left < covered->right;
+    for (size_t i = 0; inside && i < G_N_ELEMENTS(sides); i++)
+        inside = view_box_reach(box, vec_scale(sides[i].normal, -1)) < -sides[i].distance;
+    return inside;
+}
+
 void frustum_add_points(struct frustum *frustum, const struct view_box *box, const struct part_points *points,
                         const struct affine *to_view)
 {
@@ -208,7 +224,7 @@ void frustum_add_points(struct frustum *frustum, const struct view_box *box, con
     frustum->farthest = MAX(frustum->farthest, view_box_reach(box, vec(0, 0, -1)));
     if (nearest <= 0 && !frustum->orthographic) /* corners behind the eye do not project */
         frustum->covered = frustum->window;
-    if (window_contains(&frustum->covered, &frustum->window))
+    if (window_contains(&frustum->covered, &frustum->window) || is_covered(frustum, box))
         return;
     struct view_window bounds = project_box(frustum, box);
     if (points->count > 0 && take_spare_points(frustum, points->count, &bounds))

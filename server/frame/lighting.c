@@ -63,10 +63,11 @@ static void use_environment(struct planner *planner, const struct settings *sett
  */
 static bool add_node_lights(struct planner *planner, bool with_shadows, bool *any, struct error *err)
 {
-    for (size_t i = 0; i < planner->evaluation->node_count; i++) {
-        const struct placed_node *placed = &planner->evaluation->nodes[i];
+    const GPtrArray *nodes = planner->evaluation->light_nodes;
+    for (guint i = 0; i < nodes->len; i++) {
+        const struct placed_node *placed = nodes->pdata[i];
         const struct light *light = placed->node->light;
-        if (placed->hidden || placed->anchor || !light || light->shadow != with_shadows)
+        if (light->shadow != with_shadows)
             continue;
         *any = true;
         if (!add_light(planner, light, &placed->world, err))

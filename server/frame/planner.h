@@ -76,7 +76,7 @@ static inline bool placed_is_text(const struct placed_part *placed)
 
 static inline bool placed_is_splats(const struct placed_part *placed)
 {
-    return part_is_splats(renderable_block(placed->renderable), renderable_part(placed->renderable));
+    return placed->renderable->is_splats;
 }
 
 /* The steps of a plan, in their order. */
