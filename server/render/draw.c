@@ -140,22 +140,20 @@ static void draw_sides(struct drawing *drawing, const struct cached_model *model
     draw_with_flushes(drawing, model, state, first, count);
 }
 
+/* It flushes as draw_with_flushes does, but never waits for more than a slice. */
 static void draw_survivors(struct drawing *drawing, const struct draw *draw, uint32_t culled_row)
 {
     struct renderer *renderer = drawing->renderer;
     struct survivors survivors = culling_survivors(&drawing->culling, culled_row);
-    struct piece piece;
-    while (survivors_next(&survivors, &piece)) {
-        vertices_draw_triangles(&renderer->vertices, (const uint32_t(*)[3])piece.indices,
-                                piece.triangle_count, draw->first_instance + piece.instance,
-                                piece.instance_count);
-        uint64_t drawn = (uint64_t)piece.triangle_count * piece.instance_count;
-        drawing->triangles_left -= drawn;
-        drawing->unflushed += drawn;
+    for (struct piece piece; survivors_next(&survivors, &piece);) {
+        vertices_draw_triangles(&renderer->vertices, (const uint32_t *)piece.indices, piece.triangle_count,
+                                draw->first_instance + piece.instance);
+        drawing->triangles_left -= piece.triangle_count;
+        drawing->unflushed += piece.triangle_count;
         if (drawing->unflushed >= drawing->flush_at && drawing->triangles_left > drawing->flush_at) {
             fences_flush(&renderer->fences);
-            drawing->flush_at = MIN(2 * drawing->unflushed, MAX(renderer->profile.slice_triangles,
-                                                                drawing->triangles_left / MAX_SLICES));
+            uint64_t slice = MAX(renderer->profile.slice_triangles, drawing->triangles_left / MAX_SLICES);
+            drawing->flush_at = MIN(2 * drawing->unflushed, slice);
             drawing->unflushed = 0;
         }
     }
@@ -246,7 +244,7 @@ static bool shows_nearest(const struct pass_context *context, const struct geome
         has_depth |=
             context->framebuffer.targets >> id & 1 && target_format_kind(TARGETS[id].format) == FORMAT_DEPTH;
     return has_depth && desc->depth_test <= DEPTH_NEARER && desc->faces == FACES_OF_MATERIAL &&
-           desc->mode != SHADER_SHADOW && desc->mode < SHADER_PEEL && !(desc->options & OPTION(OWN_DEPTH));
+           desc->mode != SHADER_PEEL && desc->mode != SHADER_WINDING && !(desc->options & OPTION(OWN_DEPTH));
 }
 
 /* Returns the draw's row in the culling, or NO_INDEX if it is to be drawn whole. */
@@ -272,6 +270,7 @@ static void cull(struct drawing *drawing)
         *drawing->viewport,
         {(uint32_t)scissor[0], (uint32_t)scissor[1], (uint32_t)scissor[2], (uint32_t)scissor[3]},
         samples > 1,
+        drawing->desc->mode == SHADER_SHADOW ? SLOPE_OFFSET : 0,
     };
     drawing->triangles_left -= culling_run(&drawing->culling, &view);
 }

@@ -12,7 +12,7 @@ static void set_fixed_state(void)
     /* Rows come out top first, and depth keeps a float's precision far from the eye. */
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
-    glPolygonOffset(-1, -4); /* Only shadow maps and FACES_FRONT_RECEDED turn this on. */
+    glPolygonOffset(SLOPE_OFFSET, -4); /* Only shadow maps and FACES_FRONT_RECEDED turn this on. */
     glDisable(GL_DITHER);
 }
 

@@ -12,6 +12,8 @@
 #include "render/gl/vertices.h"
 #include "render/lens/ray_cache.h"
 
+#define SLOPE_OFFSET (-1) /* the factor of glPolygonOffset */
+
 struct renderer {
     struct device_profile profile;
     struct gpu_cache cache;

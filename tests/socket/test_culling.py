@@ -156,3 +156,12 @@ def test_other_ways_of_drawing(twins, look, options):
     twins.call("node.add", name="sun", light={"shadow": True}, rotation={"euler": [-50, -40, 0]})
     twins.call("scene.set", **look)
     twins.assert_alike(**options)
+
+
+@pytest.mark.parametrize("light", ["directional", "spot", "point"])
+def test_shadow_maps(twins, light):
+    """Steep triangles are pushed back in a map, and so may lose to those that they would have hidden."""
+    add_shards(twins, np.random.default_rng(1), count=40000, material={"double_sided": True})
+    twins.call("node.add", name="lamp", light={"type": light, "shadow": True, "intensity": 4},
+               translation=[0, 2, 1], rotation={"euler": [-60, 0, 0]})
+    twins.assert_alike(300, 300)

@@ -107,8 +107,8 @@ static void fill_piece(struct survivors *survivors, struct piece *piece)
     const struct visibility_mesh *mesh = survivors->mesh;
     uint32_t each = mesh->triangle_count, triangle = survivors->triangle, count = 0;
     const uint8_t *visible = survivors->visible + (size_t)survivors->instance * each;
-    uint32_t chosen[MAX_PIECE_TRIANGLES];
-    for (; triangle < each && count < MAX_PIECE_TRIANGLES; triangle++) {
+    uint32_t chosen[MAX_LISTED_TRIANGLES];
+    for (; triangle < each && count < MAX_LISTED_TRIANGLES; triangle++) {
         chosen[count] = triangle;
         count += visible[triangle];
     }
@@ -117,7 +117,6 @@ static void fill_piece(struct survivors *survivors, struct piece *piece)
             piece->indices[i][corner] = visibility_mesh_vertex(mesh, chosen[i], corner);
     piece->triangle_count = count;
     piece->instance = survivors->instance;
-    piece->instance_count = 1;
     survivors->triangle = triangle < each ? triangle : 0;
     survivors->instance += triangle == each;
 }

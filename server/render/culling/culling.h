@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/culling/visibility.h"
+#include "render/gl/vertices.h"
 
 struct culling {
     GArray *meshes; /* a struct visibility_mesh for each draw that was added */
@@ -26,13 +27,11 @@ struct survivors {
     uint32_t instance, triangle; /* the next to look at */
 };
 
-#define MAX_PIECE_TRIANGLES 2048
-
-/* Triangles that can be drawn with one call. */
+/* Some triangles of one instance, which can be drawn with one call. */
 struct piece {
-    uint32_t instance, instance_count; /* counted from the draw's first */
+    uint32_t instance; /* counted from the draw's first */
     uint32_t triangle_count;
-    uint32_t indices[MAX_PIECE_TRIANGLES][3];
+    uint32_t indices[MAX_LISTED_TRIANGLES][3];
 };
 
 struct survivors culling_survivors(const struct culling *culling, uint32_t row);

@@ -24,6 +24,7 @@ struct projected {
     float x[3], y[3], z[3];
     float margin, depth_error; /* how far from these the driver's vertices may lie */
     float area;                /* twice the area, and positive if it winds counterclockwise in the picture */
+    float perimeter;           /* of its bounds */
     int32_t is_sliver;         /* within the margin, it could wind either way and have any slope */
 };
 
@@ -36,6 +37,7 @@ struct sample_grid sample_grid_for(const struct visibility_view *view)
         .low = {units * (float)scissor->x, units * (float)scissor->y},
         .high = {units * (float)(scissor->x + scissor->width) - 1,
                  units * (float)(scissor->y + scissor->height) - 1},
+        .slope_offset = units * view->slope_offset,
         .block_shift = view->multisampled ? 3 : 2,
     };
     double half_width = units * 0.5 * view->viewport.width, half_height = units * 0.5 * view->viewport.height;
@@ -179,7 +181,8 @@ static INLINED struct projected project(const struct sample_grid *grid, const st
     t.margin = grid->snap + greatest(inverse) * (lane_max(error[0], error[1]) + reach * error[3]);
     t.depth_error = greatest(inverse) * (error[2] + lane_max(greatest(t.z), -least(t.z)) * error[3]);
     t.area = (t.x[2] - t.x[0]) * (t.y[1] - t.y[0]) - (t.x[1] - t.x[0]) * (t.y[2] - t.y[0]);
-    t.is_sliver = !(fabsf(t.area) > 4 * t.margin * (right - left + bottom - top + 2 * t.margin));
+    t.perimeter = 2 * (right - left + bottom - top);
+    t.is_sliver = !(fabsf(t.area) > 2 * t.margin * (t.perimeter + 4 * t.margin));
 
     int32_t first_x = sample_before(grid, 0, left - t.margin) + 1,
             last_x = sample_before(grid, 0, right + t.margin);
@@ -243,8 +246,11 @@ uint32_t batch_set_up(struct batch_setup *restrict setup, struct triangle_reader
         float per_area = lane_select(t.is_sliver, 0, 1 / t.area);
         float slope_x = (rise * dy[2] - fall * dy[0]) * per_area,
               slope_y = (fall * dx[0] - rise * dx[2]) * per_area;
-        set_plane(&setup->depth, lane, slope_x, slope_y, t.x[0] - left, t.y[0] - top, t.z[0]);
+        float offset = grid.slope_offset * lane_max(fabsf(slope_x), fabsf(slope_y));
+        set_plane(&setup->depth, lane, slope_x, slope_y, t.x[0] - left, t.y[0] - top, t.z[0] + offset);
         float depth_margin = 2 * ((fabsf(slope_x) + fabsf(slope_y)) * t.margin + t.depth_error);
+        /* The offset follows the slope, which is less sure the thinner the triangle is. */
+        depth_margin *= 1 + fabsf(grid.slope_offset * per_area) * t.perimeter;
         setup->edge_margin[lane] = t.margin;
         setup->depth_margin[lane] = lane_select(t.is_sliver, FLT_MAX, depth_margin);
         /* The near plane would cut a hole in it. */

@@ -14,6 +14,7 @@ struct sample_grid {
     float4 magnitudes[4];  /* the same, as if none of their terms cancelled */
     float snap;            /* how far the driver may move a vertex to put it on its own grid */
     float low[2], high[2]; /* the first and last coordinates that are drawn */
+    float slope_offset;    /* times a triangle's steepest slope, it is added to the depth */
     int32_t block_shift;   /* a square of 1 << this many units holds 16 samples */
 };
 

@@ -14,7 +14,8 @@ struct visibility_view {
     const float *projection;
     struct viewport viewport;
     struct pixel_rect scissor;
-    bool multisampled; /* with the standard pattern of four samples */
+    bool multisampled;  /* with the standard pattern of four samples */
+    float slope_offset; /* the factor of glPolygonOffset, if that is on */
 };
 
 /* The triangles of one draw. They are numbered from `first_number`, one instance after another. */

@@ -18,7 +18,8 @@ void vertices_init(struct vertices *vertices)
     glCreateBuffers(1, &vertices->instance_buffer);
     glCreateBuffers(1, &vertices->deformed_buffer);
     glCreateBuffers(1, &vertices->index_buffer);
-    glNamedBufferData(vertices->index_buffer, 2048 * 12, NULL, GL_STREAM_DRAW);
+    glNamedBufferData(vertices->index_buffer, sizeof(uint32_t[MAX_LISTED_TRIANGLES][3]), NULL,
+                      GL_STREAM_DRAW);
     glCreateVertexArrays(1, &vertices->user_array);
     glCreateVertexArrays(1, &vertices->built_in_array);
     glBindVertexArray(vertices->built_in_array);
@@ -151,13 +152,12 @@ void vertices_draw(const struct cached_model *model, const struct block_part *pa
                                           (GLsizei)instance_count, first_instance);
 }
 
-void vertices_draw_triangles(const struct vertices *vertices, const uint32_t (*indices)[3], uint32_t count,
-                             uint32_t first_instance, uint32_t instance_count)
+void vertices_draw_triangles(const struct vertices *vertices, const uint32_t *indices, uint32_t count,
+                             uint32_t instance)
 {
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, vertices->index_buffer);
-    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, (GLsizeiptr)(count * sizeof *indices), indices);
-    glDrawElementsInstancedBaseInstance(GL_TRIANGLES, 3 * (GLsizei)count, GL_UNSIGNED_INT, NULL,
-                                        (GLsizei)instance_count, first_instance);
+    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, (GLsizeiptr)(count * sizeof(uint32_t[3])), indices);
+    glDrawElementsInstancedBaseInstance(GL_TRIANGLES, 3 * (GLsizei)count, GL_UNSIGNED_INT, NULL, 1, instance);
 }
 
 void vertices_draw_quad(const struct vertices *vertices, uint32_t instance)

@@ -4,6 +4,8 @@
 #include "render/gl/gpu_cache.h"
 #include "render/gl/user_program.h"
 
+#define MAX_LISTED_TRIANGLES 2048
+
 struct vertices {
     GLuint built_in_array, user_array;       /* vertex arrays for the two kinds of shader */
     GLuint instance_buffer, deformed_buffer; /* these are filled anew for each frame */
@@ -28,9 +30,9 @@ bool vertices_bind_for_user(const struct vertices *vertices, struct cached_model
 void vertices_draw(const struct cached_model *model, const struct block_part *part, uint32_t first_instance,
                    uint32_t instance_count);
 
-/* Draws triangles of the bound vertices. It replaces the bound indices. */
-void vertices_draw_triangles(const struct vertices *vertices, const uint32_t (*indices)[3], uint32_t count,
-                             uint32_t first_instance, uint32_t instance_count);
+/* Draws up to MAX_LISTED_TRIANGLES triangles of the bound vertices. It replaces the bound indices. */
+void vertices_draw_triangles(const struct vertices *vertices, const uint32_t *indices, uint32_t count,
+                             uint32_t instance);
 
 /* Draws the unit square of an instance. Its vertices have no attributes of their own. */
 void vertices_draw_quad(const struct vertices *vertices, uint32_t instance);
