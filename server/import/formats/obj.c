@@ -6,6 +6,8 @@
 #include "import/parse/text.h"
 
 #define MAX_PADDING 4096 /* Old tools fill a file's last block with zeros. */
+#define SAMPLED_LINES 256
+#define LEAST_STRIDE 512
 
 struct obj {
     struct import *import;
@@ -130,29 +132,44 @@ static bool read_corner(struct obj *obj, uint32_t *point, uint32_t rows[SHADED_A
     return true;
 }
 
-/* Nearly every line of a scan is a triangle of three plain indices, such as "f 1 2 3". If the rest of this
- * line is anything else, nothing is read. */
-static bool read_plain_triangle(struct obj *obj)
+/* Reads a line such as "f 1 2 3", which lies well before `end`. Returns the next line, or NULL if this one is
+ * anything else. */
+static inline const char *read_plain_triangle(const char *at, const char *end, uint64_t indices[3])
 {
-    const char *at = obj->text.at, *end = obj->text.end;
-    if (end - at < (ptrdiff_t)sizeof " 12345678 12345678 12345678")
-        return false;
-    uint64_t indices[3];
+    if (*at++ != 'f')
+        return NULL;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         if (*at++ != ' ')
-            return false;
+            return NULL;
         at += read_digit_run(at, end, &indices[i]);
         if (indices[i] == 0)
-            return false;
+            return NULL;
     }
-    if (!is_line_break(at[*at == ' ' && at + 1 < end]))
-        return false;
+    if (G_LIKELY(*at == '\n'))
+        return at + 1;
+    at += *at == ' ';
+    at += *at == '\r';
+    return *at == '\n' ? at + 1 : NULL;
+}
+
+/* Most lines of a scan are such triangles, so a run of them has a loop of its own. */
+static void read_plain_triangles(struct obj *obj)
+{
+    struct polymesh *polymesh = &obj->polymesh;
+    const char *at = obj->text.at, *end = obj->text.end;
+    uint32_t first_index = (uint32_t)obj->first_index;
+    uint64_t indices[3];
+    for (const char *next; end - at > (ptrdiff_t)sizeof "f 12345678 12345678 12345678 \r\n" &&
+                           (next = read_plain_triangle(at, end, indices));
+         at = next) {
+        LIST_ADD(polymesh->faces) = (struct polymesh_face){3, obj->group, obj->smoothing};
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            polymesh_add_corner(polymesh, (uint32_t)indices[i] - first_index);
+    }
+    polymesh->ended_corners = polymesh->corners[ATTRIBUTE_POSITION].count;
     obj->text.at = at;
-    for (int i = 0; i < 3; i++)
-        polymesh_add_corner(&obj->polymesh, (uint32_t)indices[i] - (uint32_t)obj->first_index);
-    polymesh_end_face(&obj->polymesh, current_group(obj), obj->smoothing);
-    return true;
 }
 
 /* `kind` is the statement's letter, which is 'f', 'l' or 'p'. */
@@ -225,8 +242,6 @@ static bool read_line(struct obj *obj, struct error *err)
     struct word keyword = text_word(text);
     if (word_is(keyword, "v"))
         return read_vertex(obj, err);
-    if (word_is(keyword, "f") && read_plain_triangle(obj))
-        return true;
     if (word_is(keyword, "f") || word_is(keyword, "l") || word_is(keyword, "p"))
         return read_corners(obj, g_ascii_tolower(*keyword.data), err);
     if (word_is(keyword, "vt") || word_is(keyword, "vn"))
@@ -238,10 +253,36 @@ static bool read_line(struct obj *obj, struct error *err)
     return true;
 }
 
+/* Estimates how many points and faces the file has from a sample of its lines. */
+static void reserve_lists(struct polymesh *polymesh, struct text text)
+{
+    size_t stride = (size_t)(text.end - text.at) / SAMPLED_LINES;
+    size_t points = 0, faces = 0, corners = 0;
+    for (size_t i = 0; i < SAMPLED_LINES && stride >= LEAST_STRIDE; i++, text.at += stride) {
+        struct text line = {text.start, text.at, text.at + LEAST_STRIDE};
+        text_next_line(&line);
+        const char *start = line.at;
+        struct word keyword = text_word(&line);
+        size_t words = 0;
+        while (text_word(&line).size > 0)
+            words++;
+        /* An eighth more allows for the sample's error. */
+        size_t lines = words < 3 ? 0 : (stride + stride / 8) / (size_t)(line.at + 1 - start);
+        points += word_is(keyword, "v") ? lines : 0;
+        faces += word_is(keyword, "f") ? lines : 0;
+        corners += word_is(keyword, "f") ? lines * words : 0;
+    }
+    LIST_RESERVE(polymesh->points, points);
+    LIST_RESERVE(polymesh->faces, faces);
+    LIST_RESERVE(polymesh->corners[ATTRIBUTE_POSITION], corners);
+}
+
 /* Libraries are named at the top, so a client is told of missing ones before a large file is parsed. */
 static bool read_lines(struct obj *obj, struct error *err)
 {
     for (bool checked = false; obj->text.at < obj->text.end; text_next_line(&obj->text)) {
+        if (obj->group != NO_INDEX)
+            read_plain_triangles(obj);
         if (!read_line(obj, err))
             return false;
         if (checked || obj->polymesh.points.count == 0)
@@ -282,6 +323,7 @@ static bool add_parts(struct obj *obj, struct error *err)
     obj->group = NO_INDEX;
     obj->groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     obj->materials = g_ptr_array_new_with_free_func(g_free);
+    reserve_lists(&obj->polymesh, obj->text);
     bool done = read_lines(obj, err) && resolve_materials(obj, err);
     if (obj->polymesh.rows[ATTRIBUTE_COLOR].count > 0)
         pad_colors(&obj->polymesh, obj->polymesh.points.count);

@@ -186,20 +186,23 @@ static struct back_faces *find_back_faces(const struct polymesh *polymesh)
 
 /* Turns triangles to agree with their normals, and makes one-sided the groups whose faces have a reversed
  * copy. `ends` gives the index at which each group ends. */
-static void choose_sides(struct polymesh *polymesh, struct mesh *mesh, const uint32_t *ends)
+static void choose_sides(struct polymesh *polymesh, struct mesh *mesh, const struct back_faces *back_faces,
+                         const uint32_t *ends)
 {
-    struct back_faces *back_faces = find_back_faces(polymesh);
     for (uint32_t g = 0, first = 0; g < polymesh->groups.count; first = ends[g++])
         if (!repair_winding(mesh, first, ends[g] - first) && back_faces_found(back_faces, g))
             polymesh->groups.items[g].material.double_sided = false;
-    back_faces_destroy(back_faces);
 }
 
-static void drop_faces(struct polymesh *polymesh)
+/* Returns the triangles' points, and frees the faces so that the mesh can reuse their memory. */
+static uint32_t *take_indices(struct polymesh *polymesh, const struct triangles *triangles)
 {
     g_clear_pointer(&polymesh->faces.items, g_free);
-    for (enum attribute attribute = 0; attribute < SHADED_ATTRIBUTES; attribute++)
-        g_clear_pointer(&polymesh->corners[attribute].items, g_free);
+    uint32_t **points = &polymesh->corners[ATTRIBUTE_POSITION].items;
+    uint32_t *indices =
+        triangles->corners ? corner_rows(polymesh, ATTRIBUTE_POSITION, triangles) : g_steal_pointer(points);
+    g_clear_pointer(points, g_free);
+    return indices;
 }
 
 /* Replaces the mesh and its groups' ends, unless it returns false. */
@@ -234,25 +237,27 @@ static void build_faces(struct polymesh *polymesh, struct import *import)
 {
     struct triangles triangles = triangulate(polymesh, &import->warnings);
     struct mesh mesh = {.vertex_count = (uint32_t)polymesh->points.count, .index_count = triangles.count};
-    mesh.indices = corner_rows(polymesh, ATTRIBUTE_POSITION, &triangles);
+    struct back_faces *back_faces = find_back_faces(polymesh);
+    mesh.indices = take_indices(polymesh, &triangles);
     mesh_set_positions(&mesh, polymesh->points.items);
     copy_point_rows(polymesh, &mesh);
     for (enum attribute attribute = ATTRIBUTE_NORMAL; attribute < SHADED_ATTRIBUTES; attribute++) {
         if (polymesh->corners[attribute].count == 0 || triangles.count == 0)
             continue;
         g_autofree uint32_t *rows = corner_rows(polymesh, attribute, &triangles);
+        g_clear_pointer(&polymesh->corners[attribute].items, g_free);
         mesh_set_corner_attribute(&mesh, attribute, polymesh->rows[attribute].items,
                                   (uint32_t)polymesh_row_count(polymesh, attribute), rows);
     }
     g_free(triangles.corners);
     if (triangles.count > 0) {
-        choose_sides(polymesh, &mesh, triangles.ends);
-        drop_faces(polymesh); /* The normals then reuse their memory. */
+        choose_sides(polymesh, &mesh, back_faces, triangles.ends);
         if (!simplify(polymesh, import, &mesh, triangles.ends))
             mesh_generate_normals(&mesh, &(struct normal_hints){.smoothing_groups = triangles.smoothing,
                                                                 .crease_angle = polymesh->crease_angle});
         add_parts(polymesh, import, &mesh, MODE_TRIANGLES, triangles.ends);
     }
+    back_faces_destroy(back_faces);
     mesh_clear(&mesh);
     g_free(triangles.smoothing);
     g_free(triangles.ends);

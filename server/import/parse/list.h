@@ -17,3 +17,9 @@
                  g_realloc_n((list).items, (list).capacity = 2 * (list).capacity + 64, sizeof *(list).items) \
            : NULL,                                                                                           \
        &(list).items[(list).count++]))
+
+/* Makes room for `total` items, which saves a long list from being copied as it grows. */
+#define LIST_RESERVE(list, total)                                                                            \
+    ((list).capacity < (total)                                                                               \
+         ? (list).items = g_realloc_n((list).items, (list).capacity = (total), sizeof *(list).items)         \
+         : NULL)
