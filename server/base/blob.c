@@ -104,8 +104,9 @@ void blob_writer_overwrite(struct blob_writer *writer, size_t offset, const void
 
 const uint8_t *blob_writer_map(struct blob_writer *writer)
 {
-    void *data =
-        usable(writer) ? mmap(NULL, writer->size, PROT_READ, MAP_PRIVATE, writer->fd, 0) : MAP_FAILED;
+    if (!usable(writer) || ftruncate(writer->fd, (off_t)writer->size) != 0) /* for what is only reserved */
+        return NULL;
+    void *data = mmap(NULL, writer->size, PROT_READ, MAP_PRIVATE, writer->fd, 0);
     return data == MAP_FAILED ? NULL : data;
 }
 

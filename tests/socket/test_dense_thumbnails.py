@@ -224,6 +224,20 @@ def test_features_survive(client, feature):
     assert auto["stats"]["triangles"] < full["stats"]["triangles"] / 2 or feature.__name__ == "wires"
 
 
+def flat_shaded(points, faces):
+    corners = points[faces]
+    normals = directions(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    return ply(corners.reshape(-1, 3), np.arange(faces.size).reshape(-1, 3), nx_ny_nz=normals.repeat(3, axis=0))
+
+
+@pytest.mark.parametrize("writer", [stl, ply, flat_shaded])
+def test_a_crease_of_45_degrees_stays_sharp_wherever_it_crosses_a_cell(client, writer):
+    points, faces = sheet(lambda u, v: (u + 0.2 * v, v, 0.42 * np.abs(u * 4 % 1 - 0.5) / 4), 400)
+    view = {"width": 200, "height": 200, "up_axis": "y", "azimuth": 20}
+    auto, full = (thumbnail(client, writer(points, faces), detail=detail, **view) for detail in ("auto", "full"))
+    assert auto["stats"]["triangles"] < len(faces) / 2 and worst_spot(auto, full) < 3
+
+
 def test_a_grain_that_the_picture_shows_is_kept(client):
     points, faces = pebble()
     compare(client, ply(points, faces, red_green_blue=np.random.default_rng(1).integers(90, 150, points.shape, "u1")))

@@ -66,7 +66,7 @@ struct corner_set corner_set_create(const struct mesh_view *soup)
 {
     struct corner_set set = {soup, .number_mask =
                                        (uint32_t)((UINT64_C(1) << g_bit_storage(soup->vertex_count)) - 1)};
-    resize(&set, soup->vertex_count / 3 + 4 * BATCH_CORNERS); /* A surface has a vertex for two triangles. */
+    resize(&set, soup->vertex_count / 4 + 4 * BATCH_CORNERS); /* A surface has a vertex for two triangles. */
     return set;
 }
 

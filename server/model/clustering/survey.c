@@ -5,8 +5,11 @@
 #include "model/clustering/hash.h"
 
 #define LONG_EDGES 12 /* A triangle is large if the squares of two edges come to this many square cells. */
-#define CREASE_HALF_COSINE 0.945f /* The two sides of a crease of 38 degrees are this far from their mean.   \
-                                   */
+#define CREASE_HALF_COSINE                                                                                   \
+    0.945f                /* The two sides of a crease of 38 degrees are this far from their mean.           \
+                           */
+#define NORMAL_STEPS 2.7f /* The normals on the two sides of such a crease never round alike. */
+#define ROUNDS_TO_INTEGER 0x1.8p23f
 #define MAX_TOUCHED_CELLS (BATCH_TRIANGLES / 2)
 
 /* This is what a batch's triangles add to the cell of one of its vertices. */
@@ -27,22 +30,33 @@ struct surveyor {
     struct corner_set corners;
 };
 
+/* Two vertices in one place are the same unless a crease or a seam of the UVs lies between them. */
+static INLINED uint64_t identify(const struct mesh_view *view, uint32_t vertex, float4 position)
+{
+    const struct rows *rows = view->attributes;
+    if (!rows[ATTRIBUTE_NORMAL].data) /* Nothing then tells why a file keeps them apart. */
+        return view->is_soup ? float4_hash(position, 0) : hash_words(vertex, 0);
+    float4 normal = mesh_view_value(view, ATTRIBUTE_NORMAL, vertex);
+    float4 rough_normal = (normal * NORMAL_STEPS + ROUNDS_TO_INTEGER) - ROUNDS_TO_INTEGER;
+    if (rows[ATTRIBUTE_TANGENT].data)
+        rough_normal[3] = mesh_view_value(view, ATTRIBUTE_TANGENT, vertex)[3];
+    uint64_t hash = float4_hash(rough_normal, float4_hash(position, 0));
+#pragma GCC unroll 2
+    for (enum attribute uvs = ATTRIBUTE_UV0; uvs <= ATTRIBUTE_UV1; uvs++)
+        if (rows[uvs].data)
+            hash = float4_hash(mesh_view_value(view, uvs, vertex), hash);
+    return hash;
+}
+
 static INLINED void begin_shares(struct surveyor *surveyor)
 {
     const struct batch *batch = &surveyor->batch;
-    const struct mesh_view *view = surveyor->view;
-    bool may_have_seams = view->attributes[ATTRIBUTE_TANGENT].data || view->attributes[ATTRIBUTE_UV0].data ||
-                          view->attributes[ATTRIBUTE_UV1].data;
-    for (uint32_t i = 0; i < batch->vertex_count; i++) {
+    const struct mesh_view view = *surveyor->view; /* The compiler can tell that no store changes a copy. */
+    for (uint32_t i = 0, end = batch->vertex_count; i < end; i++) {
         const struct cell *cell = survey_cell(surveyor->survey, surveyor->cells[i]);
         __builtin_prefetch(cell);
         __builtin_prefetch(&cell->last_batch);
-        uint64_t hash = float4_hash(batch->positions[i], 0);
-        for (enum attribute a = ATTRIBUTE_TANGENT; may_have_seams && a <= ATTRIBUTE_UV1; a++) {
-            float4 value =
-                view->attributes[a].data ? mesh_view_value(view, a, batch->vertices[i]) : (float4){0};
-            hash = float4_hash(a == ATTRIBUTE_TANGENT ? (float4){value[3]} : value, hash);
-        }
+        uint64_t hash = identify(&view, batch->vertices[i], batch->positions[i]);
         surveyor->shares[i] = (struct share){.identity = (uint32_t)(hash >> 32), (uint32_t)(hash >> 16) | 1};
     }
 }
@@ -73,7 +87,7 @@ static INLINED void share_triangles(struct surveyor *surveyor)
 /* Lists the cells that the batch touches, and returns their count. */
 static INLINED uint32_t add_shares(const struct surveyor *surveyor, uint32_t part, uint32_t *touched)
 {
-    const struct survey survey = *surveyor->survey; /* The compiler can tell that no store changes a copy. */
+    const struct survey survey = *surveyor->survey;
     uint32_t count = 0, batch_number = survey.batches->len + 1;
     for (uint32_t i = 0, end = surveyor->batch.vertex_count; i < end; i++) {
         const struct share *share = &surveyor->shares[i];
