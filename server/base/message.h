@@ -98,6 +98,8 @@ struct import_options {
     uint64_t picture_side;
     /* If this is not 0, dense meshes are simplified on a grid with this many cells along the model. */
     double cells_per_side;
+    /* If the file has no up axis, nothing is simplified within this share of its size from its sides. */
+    double base_share;
     struct text_options text;
     struct import_limits limits; /* import_model fills these in */
 };

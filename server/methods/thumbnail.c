@@ -81,11 +81,14 @@ static bool load_model(struct call *call, double cells_per_side, struct error *e
 {
     const struct thumbnail_params *params = call->params;
     struct frame_format format = picture_format(&params->picture);
+    /* A request that turns the model itself counts on the format's usual axis. */
+    bool may_guess_up = !params->source.adjustment.rotation.given && !params->source.adjustment.up_axis.given;
     struct import_job job = {
         .options.max_texture_side =
             MAX(TEXELS_PER_PIXEL * MAX(format.width, format.height), LEAST_TEXTURE_SIDE),
         .options.picture_side = MAX(format.width, format.height),
         .options.cells_per_side = cells_per_side,
+        .options.base_share = may_guess_up ? 1.01 * CONTACT_SHARE : 0, /* with room for rounding */
         .options.skips_variants = !params->variant.given,
         .share = false, /* which saves hashing the files */
     };
@@ -95,8 +98,7 @@ static bool load_model(struct call *call, double cells_per_side, struct error *e
     scene_put(call->scene, resource);
     if (!source_load(call, &source, job, resource, err))
         return false;
-    /* A request that turns the model itself counts on the format's usual axis. */
-    if (resource->adjustment.up.source == UP_FROM_DEFAULT && !source.adjustment.rotation.given)
+    if (resource->adjustment.up.source == UP_FROM_DEFAULT && may_guess_up)
         resource->adjustment.up = upright_guess(resource->model);
     return !params->measure.value ||
            model_measure(resource->model, &((struct thumbnail_state *)call->state)->measures, err);
@@ -231,6 +233,17 @@ static bool shows_triangles(const struct material_override *override)
            (override_has(override, color) && override->color[3] < 1);
 }
 
+/* A mirror shows the least change of its normals. */
+static bool has_polished_metal(const struct block *block, const struct material_override *override)
+{
+    for (uint32_t i = 0; i < block->counts[TABLE_MATERIALS]; i++) {
+        struct material material = override_apply(override, &block->materials[i]);
+        if (material.metallic > 0.5f && material.roughness < 0.35f)
+            return true;
+    }
+    return false;
+}
+
 /* The importer expects the model's length to fill the picture. A view along that length, or through a wide
  * lens, shows it larger, and it is then read again on a finer grid. A material may also call for it all. */
 static bool refine_scene(struct call *call, double cells_per_side, struct error *err)
@@ -249,6 +262,8 @@ static bool refine_scene(struct call *call, double cells_per_side, struct error 
     struct affine placement = resource_placement(resource, UP_Y);
     for (int i = 0; i < 3; i++)
         scale = MAX(scale, vec_length(placement.axis[i]));
+    if (has_polished_metal(&resource->model->block, node->override))
+        pixel /= 2;
     double cell_pixels = cell_size * scale / pixel;
     return cell_pixels <= MAX_CELL_PIXELS ||
            build_scene(call, pixel > 0 ? cells_per_side * cell_pixels / CELL_PIXELS : 0, err);

@@ -1,7 +1,5 @@
 #include "thumbnail/upright.h"
 
-#include "model/contact.h"
-
 #define SOLID_BASE 0.1   /* the share of the side that a base covers */
 #define SPREAD_FEET 0.25 /* the share of the side that the rectangle around a set of feet covers */
 #define SMALL_BASE 0.03  /* the share that is enough if it is at zero, and nothing lies on the bottom in Y */

@@ -238,6 +238,18 @@ def test_a_crease_of_45_degrees_stays_sharp_wherever_it_crosses_a_cell(client, w
     assert auto["stats"]["triangles"] < len(faces) / 2 and worst_spot(auto, full) < 3
 
 
+@pytest.mark.parametrize("writer", [stl, ply])
+def test_a_scanners_noise_does_not_pass_for_creases(client, writer):
+    points, faces = sheet(lambda u, v: (u, v, 0.2 * np.sin(4 * u) * np.sin(3 * v)), 400)
+    points[:, 2] += np.random.default_rng(1).normal(0, 3e-4, len(points))
+    assert compare(client, writer(points, faces), width=128, height=128) < 0.3
+
+
+def test_polished_metal_keeps_more_triangles(client):
+    files, size = stl(*pebble(600)), {"width": 160, "height": 160}
+    assert compare(client, files, **size) < compare(client, files, material={"metallic": 1, "roughness": 0.1}, **size)
+
+
 def test_a_grain_that_the_picture_shows_is_kept(client):
     points, faces = pebble()
     compare(client, ply(points, faces, red_green_blue=np.random.default_rng(1).integers(90, 150, points.shape, "u1")))

@@ -1,7 +1,5 @@
 #include "import/mesh/simplify.h"
 
-#include "model/contact.h"
-
 #define MIN_MODEL_TRIANGLES 50000 /* Fewer are drawn in a moment. */
 #define MIN_MESH_TRIANGLES 1000
 #define MAX_AXES 96
@@ -26,7 +24,7 @@ static double end_share_for(const struct import *import)
 {
     const struct model_facts *facts = builder_facts(import->builder);
     bool is_guessed = facts->up.source == UP_FROM_DEFAULT && facts->exporter_up_axis == NO_INDEX;
-    return is_guessed ? 1.01 * CONTACT_SHARE : 0;
+    return is_guessed ? import->options.base_share : 0;
 }
 
 bool simplify_whole_mesh(struct import *import, const struct mesh_view *view, uint32_t vertex_count,

@@ -2,10 +2,16 @@
 
 /* A cell's contrast is the variance that is expected of its shades in a picture, in which white is 1. */
 #define SHADE_PER_RADIAN 0.3f
-#define MAX_CONTRAST (0.1f * 0.1f)        /* More than this is an edge. */
-#define MAX_MEAN_CONTRAST (0.03f * 0.03f) /* More than this, over all the merged cells, is a grain. */
-#define MAX_BEND (0.35f * 0.35f)          /* This limits the variance of the triangles' normals. */
-#define CONTRAST_STEPS 256
+#define MAX_CONTRAST (0.1f * 0.1f)          /* More than this is an edge. */
+#define MAX_MEAN_CONTRAST (0.034f * 0.034f) /* More than this, over all the merged cells, is a grain. */
+#define STEPS 256
+
+/* These are variances of the triangles' normals. */
+#define MAX_BEND 0.115f /* A vertex on a crease of 39 degrees has this. */
+#define MAX_NOISE 0.1f  /* More than this is a shape, such as a wire. */
+#define NOISE_PEAK 4    /* A few vertices have this many times the usual noise. */
+#define NOISE_SAMPLES 4096
+
 #define BLOCK_CELLS 64
 
 /* Returns the variance of directions, in square radians. `sum` has the sum of their lengths last. */
@@ -21,34 +27,58 @@ static float color_contrast(float4 sum, float4 squares, float count)
     return (variance[0] + variance[1] + variance[2]) / 3 + variance[3];
 }
 
-/* Returns which of CONTRAST_STEPS the cell is on, or that count itself if it has a feature. */
-static unsigned contrast_step(const struct survey *survey, uint32_t number)
+/* A scanner's noise tilts the triangles around every vertex, and must not pass for creases. Returns the
+ * median variance that it adds. */
+static float find_noise(const struct survey *survey)
 {
-    const struct cell *cell = survey_cell(survey, number);
-    const float4 *sums = cell->sums;
-    uint32_t normals = survey->sum_of[ATTRIBUTE_NORMAL], colors = survey->sum_of[ATTRIBUTE_COLOR];
-    float bend = spread_of(cell->facing);
-    float contrast =
-        SHADE_PER_RADIAN * SHADE_PER_RADIAN * (normals != NO_INDEX ? spread_of(sums[normals]) : bend);
+    uint32_t counts[STEPS + 1] = {0}, sampled = 0, step = 0;
+    for (uint32_t i = 0; i < survey->grid.cell_count;
+         i += survey->grid.cell_count / NOISE_SAMPLES + 1, sampled++) {
+        const struct cell *cell = survey_cell(survey, i);
+        float noise = 2 * (1 - cell->vertex_weights / cell->facing[3]);
+        counts[noise < MAX_NOISE ? (uint32_t)(MAX(noise, 0) / MAX_NOISE * STEPS) : STEPS]++;
+    }
+    for (uint32_t below = counts[0]; below < sampled / 2;)
+        below += counts[++step];
+    return step < STEPS ? MAX_NOISE * (float)step / STEPS : 0;
+}
+
+/* Returns the variance of the normals that the cell would be drawn with. */
+static float shading_spread(const struct survey *survey, const struct cell *cell, bool generates_normals)
+{
+    if (survey->sum_of[ATTRIBUTE_NORMAL] != NO_INDEX)
+        return spread_of(cell->sums[survey->sum_of[ATTRIBUTE_NORMAL]]);
+    float4 facing = cell->facing;
+    facing[3] = generates_normals ? cell->vertex_weights : facing[3];
+    return spread_of(facing);
+}
+
+/* Returns which of the STEPS of contrast the cell is on, or that count itself if it has a feature. */
+static unsigned contrast_step(const struct survey *survey, const struct cell *cell, bool generates_normals,
+                              float noise)
+{
+    uint32_t colors = survey->sum_of[ATTRIBUTE_COLOR];
+    float contrast = SHADE_PER_RADIAN * SHADE_PER_RADIAN * shading_spread(survey, cell, generates_normals);
     if (colors != NO_INDEX)
-        contrast += color_contrast(sums[colors], sums[colors + 1], cell->positions[3]);
-    bool is_plain = !cell->open_edges && bend < MAX_BEND && contrast < MAX_CONTRAST;
-    return is_plain ? (unsigned)(MAX(contrast, 0) / MAX_CONTRAST * CONTRAST_STEPS) : CONTRAST_STEPS;
+        contrast += color_contrast(cell->sums[colors], cell->sums[colors + 1], cell->positions[3]);
+    bool is_plain = !cell->open_edges && spread_of(cell->facing) < MAX_BEND + 2 * noise &&
+                    2 * cell->sharpest < MAX_BEND + NOISE_PEAK * noise && contrast < MAX_CONTRAST;
+    return is_plain ? (unsigned)(MAX(contrast, 0) / MAX_CONTRAST * STEPS) : STEPS;
 }
 
 /* Takes the cells of least contrast, for as long as the mean over the whole surface allows. */
-static void choose_by_contrast(const struct survey *survey, bool *is_plain)
+static void choose_by_contrast(const struct survey *survey, bool generates_normals, bool *is_plain)
 {
     g_autofree uint16_t *steps = g_new(uint16_t, survey->grid.cell_count);
-    double vertices[CONTRAST_STEPS + 1] = {0}, allowance = 0;
+    float noise = find_noise(survey);
+    double vertices[STEPS + 1] = {0}, allowance = 0;
     for (uint32_t i = 0; i < survey->grid.cell_count; i++) {
-        steps[i] = (uint16_t)contrast_step(survey, i);
+        steps[i] = (uint16_t)contrast_step(survey, survey_cell(survey, i), generates_normals, noise);
         vertices[steps[i]] += survey_cell(survey, i)->positions[3];
         allowance += survey_cell(survey, i)->positions[3] * MAX_MEAN_CONTRAST;
     }
     unsigned end = 0;
-    while (end < CONTRAST_STEPS &&
-           (allowance -= vertices[end] * (end + 0.5) / CONTRAST_STEPS * MAX_CONTRAST) >= 0)
+    while (end < STEPS && (allowance -= vertices[end] * (end + 0.5) / STEPS * MAX_CONTRAST) >= 0)
         end++;
     for (uint32_t i = 0; i < survey->grid.cell_count; i++)
         is_plain[i] = steps[i] < end;
@@ -121,7 +151,7 @@ static GArray *make_blocks(const struct survey *survey, struct box *bounds)
 bool *find_plain_cells(const struct survey *survey, const struct clustering *clustering)
 {
     bool *is_plain = g_new(bool, survey->grid.cell_count);
-    choose_by_contrast(survey, is_plain);
+    choose_by_contrast(survey, clustering->generates_normals, is_plain);
     struct box bounds = BOX_EMPTY;
     g_autoptr(GArray) blocks = make_blocks(survey, &bounds);
     for (uint32_t i = 0; i < clustering->axis_count; i++) {

@@ -5,10 +5,7 @@
 #include "model/clustering/hash.h"
 
 #define LONG_EDGES 12 /* A triangle is large if the squares of two edges come to this many square cells. */
-#define CREASE_HALF_COSINE                                                                                   \
-    0.945f                /* The two sides of a crease of 38 degrees are this far from their mean.           \
-                           */
-#define NORMAL_STEPS 2.7f /* The normals on the two sides of such a crease never round alike. */
+#define NORMAL_STEPS 2.7f /* The normals on the two sides of a crease never round alike. */
 #define ROUNDS_TO_INTEGER 0x1.8p23f
 #define MAX_TOUCHED_CELLS (BATCH_TRIANGLES / 2)
 
@@ -24,6 +21,7 @@ struct share {
 struct surveyor {
     struct survey *survey;
     const struct mesh_view *view;
+    uint32_t earlier_batches; /* These belong to other parts. */
     struct batch batch;
     uint32_t cells[BATCH_CORNERS];
     struct share shares[BATCH_CORNERS];
@@ -85,7 +83,7 @@ static INLINED void share_triangles(struct surveyor *surveyor)
 }
 
 /* Lists the cells that the batch touches, and returns their count. */
-static INLINED uint32_t add_shares(const struct surveyor *surveyor, uint32_t part, uint32_t *touched)
+static INLINED uint32_t add_shares(const struct surveyor *surveyor, uint32_t *touched)
 {
     const struct survey survey = *surveyor->survey;
     uint32_t count = 0, batch_number = survey.batches->len + 1;
@@ -98,8 +96,10 @@ static INLINED uint32_t add_shares(const struct surveyor *surveyor, uint32_t par
         cell->high = float4_max(cell->high, position);
         cell->positions += position - survey.grid.origin + (float4){0, 0, 0, 1};
         cell->open_edges += share->factor * share->open_edges;
-        float least_length = CREASE_HALF_COSINE * share->facing[3];
-        if (cell->part != part || float4_dot(share->facing, share->facing) < least_length * least_length)
+        float length = sqrtf(float4_dot(share->facing, share->facing));
+        cell->vertex_weights += length;
+        cell->sharpest = MAX(1 - length / share->facing[3], cell->sharpest);
+        if (cell->last_batch - 1 < surveyor->earlier_batches)
             cell->facing[3] = INFINITY;
         touched[count] = surveyor->cells[i];
         count += cell->last_batch != batch_number;
@@ -142,7 +142,7 @@ FOR_WIDEST_VECTORS static void add_batch(struct surveyor *surveyor, struct batch
     uint32_t touched[BATCH_CORNERS], spanning[BATCH_TRIANGLES][3];
     begin_shares(surveyor);
     share_triangles(surveyor);
-    uint32_t touched_count = add_shares(surveyor, notes.part, touched);
+    uint32_t touched_count = add_shares(surveyor, touched);
 #pragma GCC unroll 8
     for (enum attribute attribute = ATTRIBUTE_NORMAL; attribute < SHADED_ATTRIBUTES; attribute++)
         if (survey->sum_of[attribute] != NO_INDEX)
@@ -156,7 +156,7 @@ FOR_WIDEST_VECTORS static void add_batch(struct surveyor *surveyor, struct batch
     g_array_append_val(survey->batches, notes);
 }
 
-static bool find_cells(struct surveyor *surveyor, uint32_t part)
+static bool find_cells(struct surveyor *surveyor)
 {
     struct survey *survey = surveyor->survey;
     uint32_t first_new = survey->grid.cell_count;
@@ -165,17 +165,18 @@ static bool find_cells(struct surveyor *surveyor, uint32_t part)
     const float4 far = {INFINITY, INFINITY, INFINITY};
     memset(survey_cell(survey, first_new), 0, (survey->grid.cell_count - first_new) * survey->cell_bytes);
     for (uint32_t i = first_new; i < survey->grid.cell_count; i++)
-        *survey_cell(survey, i) = (struct cell){.low = far, .high = -far, .part = part};
+        *survey_cell(survey, i) = (struct cell){.low = far, .high = -far};
     return true;
 }
 
 static bool add_part(struct surveyor *surveyor, uint32_t part)
 {
     struct batch *batch = &surveyor->batch;
+    surveyor->earlier_batches = surveyor->survey->batches->len;
     for (struct triangle_range rest = surveyor->view->parts[part]; rest.count > 0;
          rest = (struct triangle_range){rest.first + batch->triangle_count,
                                         rest.count - batch->triangle_count}) {
-        if (!batch_load(batch, surveyor->view, rest) || !find_cells(surveyor, part))
+        if (!batch_load(batch, surveyor->view, rest) || !find_cells(surveyor))
             return false;
         add_batch(surveyor, (struct batch_notes){{rest.first, batch->triangle_count}, part});
         if (surveyor->view->is_soup)

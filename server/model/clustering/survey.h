@@ -9,16 +9,17 @@
 
 struct cell {
     /* This sums the normals of the triangles that have a corner here, weighted by area. Last is the sum of
-     * the weights, which is infinite at a crease, where two parts meet, and if a triangle is far larger than
-     * the cell. */
+     * the weights, which is infinite if two parts meet here, or a triangle is far larger than the cell. */
     float4 facing;
     float4 low, high; /* These bound its vertices. */
     float4 positions; /* This sums them, relative to the grid's origin. The last float counts them. */
     /* Two triangles that share an edge add opposite amounts to this. It is therefore 0 unless the rim of a
      * hole or a seam of the UVs passes through the cell. */
     uint32_t open_edges;
-    uint32_t part, last_batch; /* The batches count from 1. */
-    float4 sums[];             /* These are for the other attributes. */
+    uint32_t last_batch;  /* The batches count from 1. */
+    float vertex_weights; /* This sums the lengths that `facing` has at each vertex alone. */
+    float sharpest;       /* This is the greatest share by which such a length falls short of its weights. */
+    float4 sums[];        /* These are for the other attributes. */
 };
 
 struct batch_notes {
