@@ -10,7 +10,12 @@
 typedef uint8_t channels __attribute__((vector_size(16)));
 typedef uint32_t pixels __attribute__((vector_size(16)));
 
+#define LAG 8 /* A band's second wavefront follows this many pixels behind the first. */
+
 struct wavefront {
+    const uint8_t *raw;
+    const uint32_t *prior;
+    uint32_t *const *rows;
     channels left, corner;
     channels uses_left, uses_above, is_paeth, is_average; /* These masks stand for each row's filter. */
 };
@@ -79,33 +84,54 @@ static INLINED pixels load_pixels(const uint8_t *raw, bool has_alpha)
     return (pixels)bytes;
 }
 
-FOR_WIDEST_VECTORS void png_unfilter_band(const uint8_t *raw, size_t width, bool has_alpha,
-                                          uint32_t *const rows[PNG_BAND_ROWS])
+static INLINED struct wavefront start_wavefront(const uint8_t *raw, size_t raw_size, const uint32_t *prior,
+                                                uint32_t *const rows[4])
 {
-    size_t pixel_size = has_alpha ? 4 : 3, raw_size = 1 + pixel_size * width;
-    uint32_t alpha = has_alpha ? 0 : 0xff000000;
     pixels filters = {raw[0], raw[raw_size], raw[2 * raw_size], raw[3 * raw_size]};
-    struct wavefront front = {
+    return (struct wavefront){
+        raw + 1,
+        prior,
+        rows,
         .uses_left = (channels)((filters == PNG_SUB) | (filters == PNG_PAETH)),
         .uses_above = (channels)((filters == PNG_UP) | (filters == PNG_PAETH)),
         .is_paeth = (channels)(filters == PNG_PAETH),
         .is_average = (channels)(filters == PNG_AVERAGE),
     };
-    for (size_t x = 0; x < width + PNG_BAND_ROWS - 1; x += 4) {
-        pixels block[4];
+}
+
+/* Unfilters four pixels of each row. Those of the first row begin at `x`. */
+static INLINED void unfilter_block(struct wavefront *front, size_t x, size_t raw_size, bool has_alpha)
+{
+    size_t pixel_size = has_alpha ? 4 : 3;
+    uint32_t alpha = has_alpha ? 0 : 0xff000000;
+    pixels block[4];
 #pragma GCC unroll 4
-        for (uint32_t y = 0; y < PNG_BAND_ROWS; y++) {
-            block[y] = load_pixels(raw + y * raw_size + 1 + pixel_size * x - pixel_size * y, has_alpha);
-            if (x == 0) /* What lies before a row counts as zeros. */
-                block[y] &= (pixels)((pixels){0, 1, 2, 3} >= y);
-        }
-        transpose(block);
+    for (uint32_t y = 0; y < 4; y++) {
+        block[y] = load_pixels(front->raw + y * raw_size + pixel_size * x - pixel_size * y, has_alpha);
+        if (x == 0) /* What lies before a row counts as zeros. */
+            block[y] &= (pixels)((pixels){0, 1, 2, 3} >= y);
+    }
+    transpose(block);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < 4; i++)
-            block[i] = advance(&front, block[i], (pixels){rows[PNG_BAND_ROWS - 1][x + i]}) | alpha;
-        transpose(block);
+    for (size_t i = 0; i < 4; i++)
+        block[i] = advance(front, block[i], (pixels){front->prior[x + i]}) | alpha;
+    transpose(block);
 #pragma GCC unroll 4
-        for (size_t y = 0; y < PNG_BAND_ROWS; y++)
-            memcpy(rows[y] + x - y, &block[y], sizeof block[y]);
+    for (size_t y = 0; y < 4; y++)
+        memcpy(front->rows[y] + x - y, &block[y], sizeof block[y]);
+}
+
+/* Each step waits for the one before it, so the processor has room for a second wavefront. */
+FOR_WIDEST_VECTORS void png_unfilter_band(const uint8_t *raw, size_t width, bool has_alpha,
+                                          uint32_t *const rows[PNG_BAND_ROWS])
+{
+    size_t raw_size = 1 + (has_alpha ? 4 : 3) * width, steps = width + 3;
+    struct wavefront upper = start_wavefront(raw, raw_size, rows[7], rows);
+    struct wavefront lower = start_wavefront(raw + 4 * raw_size, raw_size, rows[3], rows + 4);
+    for (size_t x = 0; x < steps + LAG; x += 4) {
+        if (x < steps)
+            unfilter_block(&upper, x, raw_size, has_alpha);
+        if (x >= LAG)
+            unfilter_block(&lower, x - LAG, raw_size, has_alpha);
     }
 }

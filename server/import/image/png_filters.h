@@ -5,9 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PNG_BAND_ROWS 4
-#define PNG_BAND_MARGIN 8 /* This many pixels before and after a row may be read, or overwritten in `rows`.  \
-                           */
+#define PNG_BAND_ROWS 8
+#define PNG_BAND_MARGIN                                                                                      \
+    8 /* This many pixels before and after a row may be read, or overwritten in `rows`.                      \
+       */
 
 enum png_filter { PNG_NONE, PNG_SUB, PNG_UP, PNG_AVERAGE, PNG_PAETH };
 

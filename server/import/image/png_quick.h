@@ -1,6 +1,6 @@
 /* Decodes the usual kind of PNG faster than libpng does. Nearly every texture is 8-bit RGB or RGBA and not
  * interlaced, and decoding those is most of what a textured model costs to import. This inflates with ISA-L
- * and unfilters four rows at a time. tests/unit/test_png_quick.c holds it against libpng. */
+ * and unfilters eight rows at a time. tests/unit/test_png_quick.c holds it against libpng. */
 #pragma once
 
 #include "import/image/mipmap.h"
