@@ -43,6 +43,23 @@ def test_an_obj_reads_the_same_however_it_was_saved(client, encode):
     assert (report["triangles"], report["bounds"]) == (1, [[0, 0, 0], [1.5, 25, 0]])
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", " \n", " \r\n", "\r", " # a comment\n"])
+def test_runs_of_plain_triangles_read_like_any_other_faces(client, ending):
+    """The file is large enough to be sampled. A sign takes a line out of the run, and changes nothing else."""
+    side, choices = 80, random.Random(1)
+    lines = [f"v {x} {y} {choices.random():.3f}" for y in range(side) for x in range(side)]
+    for a in (y * side + x + 1 for y in range(side - 1) for x in range(side - 1)):
+        b, c, d = a + 1, a + side + 1, a + side
+        lines += choices.choices(
+            [[f"f {a} {b} {c}", f"f {a} {c} {d}"], [f"f {a} {b} {c} {d}"], [f"g part{a % 3}", f"f {a:09} {b} {c}"],
+             [f"s {a % 2}", f"f {a} {b} {c - side * side - 1}"]], [20, 1, 1, 1])[0]
+    text = ending.join(lines)
+    plain, signed = (client.call("thumbnail", files={"a.obj": each.encode()}, width=128, height=128)
+                     for each in (text, text.replace("f ", "f +")))
+    assert (plain["report"], plain["png"]) == (signed["report"], signed["png"])
+    assert plain["report"]["triangles"] == sum(len(line.split()) - 3 for line in lines if line[0] == "f")
+
+
 def test_an_stl_stands_upright_and_reports_in_its_own_axes(client):
     files = {"a.stl": binary_stl([(0, 0, 0, 1, 0, 0, 0, 0, 3)])}
     report = show(client, files)
