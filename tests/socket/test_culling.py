@@ -101,11 +101,12 @@ def test_edges_that_pass_through_samples(twins):
     twins.assert_alike(antialias=False)
 
 
-def test_a_mesh_whose_vertices_are_far_from_its_origin(twins):
+@pytest.mark.parametrize("stray", [1e2, 1e4])
+def test_a_mesh_whose_vertices_are_far_from_its_origin(twins, stray):
     """Floats place such vertices only to within a good part of a pixel."""
     random = np.random.default_rng(0)
     corners = random.uniform(-1, 1, (3000, 1, 3)) + 0.1 * random.normal(size=(3000, 3, 3))
-    corners[0] += 1e4
+    corners[0] += stray
     twins.call("model.create", name="far", positions=corners.ravel().tolist())
     twins.call("node.add", name="far", model="far")
     twins.assert_alike()

@@ -99,6 +99,27 @@ TEST(test_instances_hide_each_other)
     assert_visible(mesh, false, "011");
 }
 
+/* The sanitizers watch this one. */
+TEST(test_wild_coordinates_do_no_harm)
+{
+    enum { COUNT = 5000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree struct triangle *triangles = g_new(struct triangle, COUNT);
+    const float extents[] = {1, 100, 1e6f, 1e18f, 1e38f, INFINITY};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(extents); i++) {
+        struct visibility_mesh mesh = mesh_of(triangles, COUNT);
+        mesh.extent = extents[i / 2];
+        mesh.shows_backs = true;
+        for (int n = 0; n < 9 * COUNT; n++)
+            triangles[n / 9].corners[n / 3 % 3][n % 3] =
+                mesh.extent * (float)(pow(g_rand_double_range(random, -1, 1), 7));
+        triangles[COUNT - 1] = facing(-0.5f, -0.5f, 1, 0.10001f);
+        struct visibility_view view = {PROJECTION, {SIDE, 3 * SIDE, SIDE, SIDE}, {3, 5, 90, 71}, i % 2};
+        g_autofree uint8_t *visible = visibility_find(&view, &mesh, 1);
+        assert_true(visible[COUNT - 1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +129,7 @@ int main(void)
         cmocka_unit_test(test_back_faces_are_dropped_unless_they_are_shown),
         cmocka_unit_test(test_triangles_between_samples_are_dropped),
         cmocka_unit_test(test_instances_hide_each_other),
+        cmocka_unit_test(test_wild_coordinates_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

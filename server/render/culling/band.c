@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "render/splats/lanes.h"
+#include "render/lanes.h"
 
 #define NARROW_BLOCKS 3 /* Up to this width, visiting every block costs less than finding where rows end. */
 

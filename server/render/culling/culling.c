@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "render/splats/lanes.h"
+#include "render/lanes.h"
 
 /* With fewer or larger triangles than these, the search costs more than it saves. */
 #define MIN_TRIANGLES 1024

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "render/splats/lanes.h"
+#include "render/lanes.h"
 
 #define SUBPIXELS 256              /* llvmpipe rounds vertices to this grid. */
 #define ROUNDING (2 * FLT_EPSILON) /* the error of a sum of products, as a share of their magnitudes */
@@ -47,8 +47,8 @@ struct sample_grid sample_grid_for(const struct visibility_view *view)
     const double reaches[4] = {half_width, half_height + top};
     for (int row = 0; row < 4; row++) {
         for (int column = 0; column < 4; column++) {
-            double own = scales[row] * view->projection[4 * column + row],
-                   w = view->projection[4 * column + 3];
+            double own = scales[row] * view->projection[4 * column + row];
+            double w = view->projection[4 * column + 3];
             grid.from_view[column][row] = (float)(own + offsets[row] * w);
             grid.magnitudes[column][row] = (float)(fabs(own) + reaches[row] * fabs(w));
         }
@@ -120,8 +120,8 @@ static INLINED void prefetch(const struct triangle_reader *reader, const uint32_
         numbers[3 * BATCH_SIZE - 1] - reader->first_number >= reader->count)
         return;
     for (int lane = BATCH_SIZE; lane < 2 * BATCH_SIZE; lane++) {
-        uint32_t next = numbers[lane] - reader->first_number,
-                 later = numbers[lane + BATCH_SIZE] - reader->first_number;
+        uint32_t next = numbers[lane] - reader->first_number;
+        uint32_t later = numbers[lane + BATCH_SIZE] - reader->first_number;
 #pragma GCC unroll 3
         for (uint32_t i = 0; i < 3; i++)
             __builtin_prefetch(mesh->positions + (size_t)3 * visibility_mesh_vertex(mesh, next, i));
@@ -184,17 +184,18 @@ static INLINED struct projected project(const struct sample_grid *grid, const st
     t.perimeter = 2 * (right - left + bottom - top);
     t.is_sliver = !(fabsf(t.area) > 2 * t.margin * (t.perimeter + 4 * t.margin));
 
-    int32_t first_x = sample_before(grid, 0, left - t.margin) + 1,
-            last_x = sample_before(grid, 0, right + t.margin);
-    int32_t first_y = sample_before(grid, 1, top - t.margin) + 1,
-            last_y = sample_before(grid, 1, bottom + t.margin);
+    int32_t first_x = sample_before(grid, 0, left - t.margin) + 1;
+    int32_t last_x = sample_before(grid, 0, right + t.margin);
+    int32_t first_y = sample_before(grid, 1, top - t.margin) + 1;
+    int32_t last_y = sample_before(grid, 1, bottom + t.margin);
     int32_t flags = corners->flags[lane], is_back = (!t.is_sliver) & ((t.area < 0) ^ (flags & CLOCKWISE));
     int32_t is_culled = (first_x > last_x) | (first_y > last_y) | (is_back & !(flags & SHOWS_BACKS));
     int32_t is_precise = (least(w) > error[3]) & (t.margin < MAX_MARGIN);
-    int32_t if_precise = is_culled ? FATE_CULLED : is_back,
-            otherwise = greatest(w) < -error[3] ? FATE_CULLED : FATE_KEPT;
+    int32_t if_precise = is_culled ? FATE_CULLED : is_back;
+    int32_t otherwise = greatest(w) < -error[3] ? FATE_CULLED : FATE_KEPT;
     bounds->fate[lane] = (if_precise & -is_precise) | (otherwise & (is_precise - 1));
-    bounds->left[lane] = first_x >> grid->block_shift;
+    /* Even a culled triangle starts in the band, in case two copies of this code should round differently. */
+    bounds->left[lane] = MIN(first_x, (int32_t)grid->high[0]) >> grid->block_shift;
     bounds->right[lane] = last_x >> grid->block_shift;
     bounds->top[lane] = first_y >> grid->block_shift;
     bounds->bottom[lane] = last_y >> grid->block_shift;
@@ -244,8 +245,8 @@ uint32_t batch_set_up(struct batch_setup *restrict setup, struct triangle_reader
         }
         float rise = t.z[1] - t.z[0], fall = t.z[0] - t.z[2];
         float per_area = lane_select(t.is_sliver, 0, 1 / t.area);
-        float slope_x = (rise * dy[2] - fall * dy[0]) * per_area,
-              slope_y = (fall * dx[0] - rise * dx[2]) * per_area;
+        float slope_x = (rise * dy[2] - fall * dy[0]) * per_area;
+        float slope_y = (fall * dx[0] - rise * dx[2]) * per_area;
         float offset = grid.slope_offset * lane_max(fabsf(slope_x), fabsf(slope_y));
         set_plane(&setup->depth, lane, slope_x, slope_y, t.x[0] - left, t.y[0] - top, t.z[0] + offset);
         float depth_margin = 2 * ((fabsf(slope_x) + fabsf(slope_y)) * t.margin + t.depth_error);

@@ -63,8 +63,8 @@ static uint32_t bin_triangle(struct search *search, uint32_t thread, const struc
         return 0;
     struct bin *bins =
         search->bins + ((size_t)bounds->fate[lane] * search->thread_count + thread) * search->band_count;
-    uint32_t first = (uint32_t)bounds->top[lane] >> BAND_SHIFT,
-             last = (uint32_t)bounds->bottom[lane] >> BAND_SHIFT;
+    uint32_t first = (uint32_t)bounds->top[lane] >> BAND_SHIFT;
+    uint32_t last = (uint32_t)bounds->bottom[lane] >> BAND_SHIFT;
     for (uint32_t band = first; band <= last; band++)
         if (!bin_add(&bins[band - search->first_band], number))
             search->failed = true;
@@ -115,11 +115,11 @@ static void judge_bin(struct search *search, const struct band *band, struct bin
     bin->count = unsure;
     struct triangle_reader reader = reader_for(search);
     struct batch_setup setup;
-    for (uint32_t first = 0; first < bin->count; first += BATCH_SIZE)
-        for (uint32_t lanes = band_find_visible(
-                 band, &setup, batch_set_up(&setup, &reader, bin->numbers + first, bin->count - first));
-             lanes; lanes &= lanes - 1)
+    for (uint32_t first = 0; first < bin->count; first += BATCH_SIZE) {
+        uint32_t taken = batch_set_up(&setup, &reader, bin->numbers + first, bin->count - first);
+        for (uint32_t lanes = band_find_visible(band, &setup, taken); lanes; lanes &= lanes - 1)
             mark_visible(search, bin->numbers[first + (uint32_t)__builtin_ctz(lanes)]);
+    }
 }
 
 static void search_band(void *data, uint32_t task, G_GNUC_UNUSED uint32_t thread)

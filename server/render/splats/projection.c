@@ -1,6 +1,7 @@
 #include "render/splats/projection.h"
 
-#include "render/splats/lanes.h"
+#include "model/splats.h"
+#include "render/lanes.h"
 
 #define DILATION 0.3f   /* square pixels of variance, which keep a small splat from slipping between pixels */
 #define MAX_SLANT 1.3f  /* Farther off the axis, in half frames, perspective stretches a splat no more. */

@@ -5,7 +5,8 @@
 #include <stdalign.h>
 
 #include "base/parallel.h"
-#include "render/splats/lanes.h"
+#include "model/splats.h"
+#include "render/lanes.h"
 
 #define PATCH_SIDE 4
 #define PATCH_ROWS 4

@@ -1,8 +1,10 @@
-/* A loop over SPLAT_LANES without branches becomes vector instructions. These keep it so. */
+/* A loop over a fixed number of lanes without branches becomes vector instructions. These keep it so. */
 #pragma once
 
+#include <glib.h>
+#include <stdint.h>
+
 #include "base/vectors.h"
-#include "model/splats.h"
 
 union float_bits {
     float value;
