@@ -33,6 +33,27 @@ static bool draw_ball(struct process *renderer, const struct snapshot *snapshot,
     return drawn;
 }
 
+/* The ball's triangles are small in the first frame and large in the second, for both ways of antialiasing.
+ */
+static bool draw_both_ways(struct process *renderer, struct scene *scene, uint32_t large_side,
+                           struct error *err)
+{
+    scene_commit(scene);
+    struct snapshot snapshot = scene_snapshot(scene);
+    bool drawn = draw_ball(renderer, &snapshot, 16, err) && draw_ball(renderer, &snapshot, large_side, err);
+    snapshot_clear(&snapshot);
+    return drawn;
+}
+
+/* These are the effects of a thumbnail's default style. */
+static void add_effects(struct scene *scene)
+{
+    struct settings *settings = settings_copy(&DEFAULT_SETTINGS);
+    settings->occlusion = (struct occlusion){true, .strength = 1};
+    settings->outline = (struct outline){true, .color = {0, 0, 0, 0.25f}, .width = 1, .angle = 45};
+    scene_put(scene, settings);
+}
+
 bool warm_up(struct process *renderer, struct error *err)
 {
     struct model *model = make_ball(err);
@@ -46,12 +67,11 @@ bool warm_up(struct process *renderer, struct error *err)
     node->model = g_strdup(NAME);
     scene_put(scene, ball);
     scene_put(scene, node);
-    scene_commit(scene);
 
-    /* Its triangles are small at one size and large at the other, for both ways of antialiasing. */
-    struct snapshot snapshot = scene_snapshot(scene);
-    bool drawn = draw_ball(renderer, &snapshot, 16, err) && draw_ball(renderer, &snapshot, 96, err);
-    snapshot_clear(&snapshot);
+    /* llvmpipe compiles anew for targets whose sides are powers of two, as a thumbnail's usually are. */
+    bool drawn = draw_both_ways(renderer, scene, 96, err);
+    add_effects(scene);
+    drawn = drawn && draw_both_ways(renderer, scene, 128, err);
     scene_destroy(scene);
     return drawn;
 }

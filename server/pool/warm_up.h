@@ -1,4 +1,4 @@
-/* Draws two small frames, to check that a new renderer works and to compile the most common shaders. */
+/* Draws a few small frames, to check that a new renderer works and to compile the most common shaders. */
 #pragma once
 
 #include "pool/process.h"
