@@ -16,8 +16,8 @@
 #define TEXELS_PER_PIXEL 2        /* finer mip levels would hardly ever be sampled */
 #define MAX_VIEW_PIXELS (1 << 29) /* of all the views together */
 #define LEAST_TEXTURE_SIDE 1024   /* a model may use only a corner of its texture */
-#define CELL_PIXELS 2.6           /* the width of the cells in which vertices are merged */
-#define MAX_CELL_PIXELS 4.2       /* the most that is accepted at the model's nearest point */
+#define CELL_PIXELS 2.9           /* the width of the cells in which vertices are merged */
+#define MAX_CELL_PIXELS 4.5       /* the most that is accepted at the model's nearest point */
 #define LEAST_CELLS_PER_SIDE 64   /* a small picture is mostly outline, where merging shows most */
 
 static const char *const SIDES[] = {SHEET_SIDES};

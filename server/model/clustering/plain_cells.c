@@ -1,8 +1,8 @@
 #include "model/clustering/plain_cells.h"
 
 /* A cell's contrast is the variance that is expected of its shades in a picture, in which white is 1. */
-#define SHADE_PER_RADIAN 0.3f
-#define MAX_CONTRAST (0.1f * 0.1f)        /* More than this is an edge. */
+#define SHADE_PER_RADIAN 0.25f
+#define MAX_CONTRAST (0.085f * 0.085f)    /* More than this is an edge. */
 #define MAX_MEAN_CONTRAST (0.03f * 0.03f) /* More than this, over all the merged cells, is a grain. */
 #define STEPS 256
 
