@@ -155,10 +155,9 @@ static uint32_t *list_creased_corners(const struct smoother *smoother, uint32_t 
     g_autofree bool *is_smooth =
         mesh_smooth_sites(mesh, smoother->sites, smoother->groups, smoother->crease_cosine);
     uint32_t *corners = g_new(uint32_t, mesh->index_count), listed = 0;
-    for (uint32_t i = 0, end = mesh->index_count / 3 * 3; i < end; i++) {
-        corners[listed] = i;
-        listed += !is_smooth[site_of(smoother, mesh->indices[i])];
-    }
+    for (uint32_t i = 0, end = mesh->index_count / 3 * 3; i < end; i++)
+        if (!is_smooth[site_of(smoother, mesh->indices[i])])
+            corners[listed++] = i;
     *count = listed;
     return corners;
 }
