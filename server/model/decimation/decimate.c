@@ -5,6 +5,7 @@
 #include "model/decimation/decimate.h"
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/parallel.h"
@@ -13,6 +14,8 @@
 #define GRID_BITS 6 /* for each axis */
 #define GRID_SIDE (1u << GRID_BITS)
 #define CELL_COUNT (1u << 3 * GRID_BITS)
+#define PATCHES_PER_WORKSPACE 8
+#define MAX_WORKSPACES 16
 #define WORTHWHILE_SHARE 0.6 /* A round that leaves more of the triangles is the last. */
 
 struct decimation {
@@ -23,13 +26,22 @@ struct decimation {
     struct decimation_goal goal;
     struct worn_triangle *triangles; /* Until the first round, this is NULL and they are the part's. */
     uint32_t count;
-    struct patch **patches; /* Each thread makes one when it first needs it. */
-    uint32_t *kept;         /* Each patch of a round has a number here. */
+    uint32_t *kept;                        /* Each patch of a round has a number here. */
+    struct patch *patches[MAX_WORKSPACES]; /* Each is made when it is first needed. */
+    atomic_uint next_patch;
 };
 
 static uint32_t patch_count(uint32_t triangles)
 {
     return (triangles + PATCH_TRIANGLES - 1) / PATCH_TRIANGLES;
+}
+
+/* No more patches are decimated at once. The estimate of memory decides whether a part is simplified, so it
+ * must not follow the number of cores. */
+static uint32_t workspace_count(uint32_t triangles)
+{
+    uint32_t patches = patch_count(triangles);
+    return MIN(patches, MIN(2 + patches / PATCHES_PER_WORKSPACE, MAX_WORKSPACES));
 }
 
 uint64_t decimation_bytes(const struct model *model, uint32_t part)
@@ -40,8 +52,7 @@ uint64_t decimation_bytes(const struct model *model, uint32_t part)
         if (model->block.meshes[row->mesh].attributes[attribute])
             vertex_bytes += sizeof(float) * ATTRIBUTE_WIDTHS[attribute];
     return triangles * 2 * sizeof(struct worn_triangle) + model->extents[part].vertex_count * vertex_bytes +
-           CELL_COUNT * sizeof(uint32_t) +
-           MIN(patch_count((uint32_t)triangles), parallel_thread_count()) * patch_bytes();
+           CELL_COUNT * sizeof(uint32_t) + workspace_count((uint32_t)triangles) * patch_bytes();
 }
 
 /* Returns the triangle's vertices, which are in `room` if they must be put together. */
@@ -126,21 +137,25 @@ static void sort_triangles(struct decimation *decimation, unsigned round)
     decimation->count = total;
 }
 
-static void decimate_patch(void *data, uint32_t index, uint32_t thread)
+static void decimate_patches(void *data, uint32_t workspace, G_GNUC_UNUSED uint32_t thread)
 {
     struct decimation *decimation = data;
-    if (!decimation->patches[thread])
-        decimation->patches[thread] = patch_create(decimation->block, decimation->mesh, decimation->goal);
-    uint32_t first = index * PATCH_TRIANGLES;
-    decimation->kept[index] = patch_decimate(decimation->patches[thread], decimation->triangles + first,
-                                             MIN(PATCH_TRIANGLES, decimation->count - first));
+    struct patch **patch = &decimation->patches[workspace];
+    for (uint32_t index; (index = decimation->next_patch++) < patch_count(decimation->count);) {
+        if (!*patch)
+            *patch = patch_create(decimation->block, decimation->mesh, decimation->goal);
+        uint32_t first = index * PATCH_TRIANGLES;
+        decimation->kept[index] = patch_decimate(*patch, decimation->triangles + first,
+                                                 MIN(PATCH_TRIANGLES, decimation->count - first));
+    }
 }
 
 static void run_round(struct decimation *decimation, unsigned round)
 {
     sort_triangles(decimation, round);
     uint32_t patches = patch_count(decimation->count);
-    parallel_for(patches, decimate_patch, decimation);
+    decimation->next_patch = 0;
+    parallel_for(workspace_count(decimation->count), decimate_patches, decimation);
     decimation->count = 0;
     for (size_t i = 0; i < patches; i++) {
         memmove(decimation->triangles + decimation->count, decimation->triangles + i * PATCH_TRIANGLES,
@@ -188,18 +203,17 @@ struct mesh decimate_part(const struct model *model, uint32_t part, struct decim
 {
     const struct block_part *row = &model->block.parts[part];
     uint32_t before = mode_triangle_count(row->mode, row->count);
-    g_autofree struct patch **patches = g_new0(struct patch *, parallel_thread_count());
     g_autofree uint32_t *kept = g_new(uint32_t, patch_count(before));
     struct decimation decimation = {
-        &model->block, row, &model->block.meshes[row->mesh], &model->extents[part], goal, .count = before,
-        patches,       kept};
+        &model->block,   row, &model->block.meshes[row->mesh], &model->extents[part], goal,
+        .count = before, kept};
     unsigned round = 0;
     do {
         before = decimation.count;
         run_round(&decimation, round++);
     } while (decimation.count < WORTHWHILE_SHARE * before);
-    for (uint32_t i = 0; i < parallel_thread_count(); i++)
-        g_free(patches[i]);
+    for (uint32_t i = 0; i < MAX_WORKSPACES; i++)
+        g_free(decimation.patches[i]);
     struct mesh mesh = write_mesh(&decimation);
     g_free(decimation.triangles);
     return mesh;
