@@ -1,6 +1,7 @@
 #include "frame/billboard.h"
 #include "frame/lens.h"
 #include "frame/planner.h"
+#include "frame/shadow_groups.h"
 
 #define MAX_SAMPLED_PIXELS (UINT64_C(1) << 33) /* 1024 samples of 3840x2160 */
 
@@ -117,8 +118,6 @@ static struct blob *make_list(struct planner *planner, struct error *err)
     g_autoptr(GArray) queued = planner->queued = planner_queue_create();
     g_autoptr(GArray) instances = planner->queued_instances =
         g_array_new(false, false, sizeof(struct draw_instance));
-    g_autoptr(GHashTable) levels = planner->levels = planner_levels_create();
-    g_autoptr(GPtrArray) part_levels = planner->part_levels = g_ptr_array_new();
     g_autoptr(GHashTable) level_states = planner->level_states =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) pieces = planner->pieces = planner_pieces_create();
@@ -209,6 +208,8 @@ bool frame_plan(struct frame *frame, const struct snapshot *snapshot, const stru
         return error_set(err, ERROR_LIMIT,
                          "samples times pixels is more than the limit of %" G_GUINT64_FORMAT,
                          MAX_SAMPLED_PIXELS);
+    if (options->shadow_group && options->shadow_group->shortage.kind == ERROR_BUSY)
+        return error_set(err, ERROR_BUSY, "%s", options->shadow_group->shortage.message);
     struct settings *settings = settings_for(snapshot, options->look, err);
     if (!settings)
         return false;
@@ -230,6 +231,8 @@ void frame_clear(struct frame *frame)
     g_clear_pointer(&frame->draw_list, blob_unref);
     g_clear_pointer(&frame->models, g_ptr_array_unref);
     g_clear_pointer(&frame->id_table, g_array_unref);
+    g_clear_pointer(&frame->levels, g_hash_table_unref);
+    g_clear_pointer(&frame->part_levels, g_free);
 }
 
 struct vec frame_unproject(const struct frame *frame, uint32_t x, uint32_t y, double depth)

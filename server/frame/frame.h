@@ -49,6 +49,9 @@ struct frame {
     struct frustum frustum;
     struct shadow_coverage shadow_coverage;
     const struct frame *shadow_source; /* the frame whose list has its shadow maps, or NULL */
+    /* Both are NULL if it has chosen no levels of detail. */
+    GHashTable *levels;               /* a set of struct level */
+    const struct level **part_levels; /* for each of the evaluation's parts, one of those or NULL */
     struct frame_stats stats;
     bool animating;
 };

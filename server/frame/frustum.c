@@ -51,6 +51,8 @@ struct frustum frustum_create(const struct camera *camera, double width, double 
         .spare_points = width * height / 2,
     };
     frustum.pixels_per_area = width * height / window_area(&frustum.window);
+    frustum.pixel_width = fmin((frustum.window.right - frustum.window.left) / width,
+                               (frustum.window.top - frustum.window.bottom) / height);
     set_planes(&frustum, &rotation);
     return frustum;
 }

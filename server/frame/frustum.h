@@ -23,6 +23,7 @@ struct frustum {
     struct view_window window;
     double near, far; /* as the camera has them: 0 for automatic */
     double target_distance;
+    double pixel_width;    /* in the window, along the side on which it is less */
     struct affine to_view; /* rotation only; subtract `eye` first, so that precision is lost last */
     struct vec eye;
     struct frustum_plane planes[6];

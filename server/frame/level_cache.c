@@ -7,14 +7,16 @@
 #define MAX_BATCHES 128    /* each holds a descriptor */
 #define MAX_KEPT_SHARE 0.8 /* of the triangles; a level with more is not worth its memory */
 
-/* The levels that one frame lacked. They share a block, so a model of many parts needs few descriptors. */
+/* The levels that one frame lacked. They share a block, so a scene of many models and parts needs few
+ * descriptors, and does not push its own levels out of the cache. */
 struct batch {
     struct cache_entry entry;
     struct model *model; /* NULL if no level has one */
     GList link;          /* in `batches` */
+    GHashTable *sources; /* the set of those that have not been freed */
     size_t count;
     struct cached_level {
-        struct level level; /* borrows its model from the batch */
+        struct level level; /* borrows its model from the batch, and may outlive its source */
         struct batch *batch;
     } levels[];
 };
@@ -26,7 +28,7 @@ static GQueue batches;     /* the least recently used first */
 static struct {
     GMutex lock;
     GCond released;
-    GSList *models; /* whose levels some thread is building */
+    GSList *sets; /* Each thread that is building has a set of the sources of its levels. */
 } building;
 
 guint level_key_hash(const void *key)
@@ -53,6 +55,7 @@ static void *detach_batch(struct cache_entry *entry)
 static void destroy_batch(void *batch)
 {
     model_unref(((struct batch *)batch)->model);
+    g_hash_table_unref(((struct batch *)batch)->sources);
     g_free(batch);
 }
 
@@ -85,9 +88,9 @@ static void find_cached(GPtrArray *lacking)
 }
 
 /* Sets the level's part, which is NO_INDEX if it is not worth keeping. */
-static bool add_level(struct builder *builder, const struct model *model, struct level *level,
-                      struct error *err)
+static bool add_level(struct builder *builder, struct level *level, struct error *err)
 {
+    const struct model *model = level->source;
     const struct level_key *key = &level->key;
     if (!memory_admit(decimation_bytes(model, key->part), err))
         return error_prefix(err, "simplifying a model, which `detail: \"full\"` would not do");
@@ -116,16 +119,27 @@ static bool finish_block(struct batch *batch, struct builder *builder, struct er
     return batch->model;
 }
 
-static struct batch *build_batch(const struct model *model, const GPtrArray *lacking, struct error *err)
+static GHashTable *sources_of(const GPtrArray *levels)
+{
+    GHashTable *sources = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < levels->len; i++)
+        g_hash_table_add(sources, (void *)((const struct level *)levels->pdata[i])->source);
+    return sources;
+}
+
+static struct batch *build_batch(const GPtrArray *lacking, struct error *err)
 {
     size_t bytes = sizeof(struct batch) + lacking->len * sizeof(struct cached_level);
     struct batch *batch = g_malloc(bytes);
-    *batch = (struct batch){{detach_batch, destroy_batch, bytes}, .link.data = batch, .count = lacking->len};
+    *batch = (struct batch){{detach_batch, destroy_batch, bytes},
+                            .link.data = batch,
+                            .sources = sources_of(lacking),
+                            .count = lacking->len};
     struct builder *builder = builder_create();
     bool built = true;
     for (size_t i = 0; built && i < batch->count; i++) {
         batch->levels[i] = (struct cached_level){*(const struct level *)lacking->pdata[i], batch};
-        built = add_level(builder, model, &batch->levels[i].level, err);
+        built = add_level(builder, &batch->levels[i].level, err);
     }
     if (!built || !finish_block(batch, builder, err))
         g_clear_pointer(&batch, destroy_batch);
@@ -146,9 +160,9 @@ static struct batch *store(struct batch *batch)
     return batches.length > MAX_BATCHES ? take_out(batches.head->data) : NULL;
 }
 
-static bool build_lacking(const struct model *model, const GPtrArray *lacking, struct error *err)
+static bool build_lacking(const GPtrArray *lacking, struct error *err)
 {
-    struct batch *batch = build_batch(model, lacking, err);
+    struct batch *batch = build_batch(lacking, err);
     if (!batch)
         return false;
     for (size_t i = 0; i < batch->count; i++)
@@ -158,33 +172,48 @@ static bool build_lacking(const struct model *model, const GPtrArray *lacking, s
     return true;
 }
 
-static void begin_building(const struct model *model)
+static bool is_any_being_built(const GPtrArray *lacking)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&building.lock);
-    while (g_slist_find(building.models, model))
-        g_cond_wait(&building.released, &building.lock);
-    building.models = g_slist_prepend(building.models, (void *)model);
+    for (const GSList *set = building.sets; set; set = set->next)
+        for (guint i = 0; i < lacking->len; i++)
+            if (g_hash_table_contains(set->data, ((const struct level *)lacking->pdata[i])->source))
+                return true;
+    return false;
 }
 
-static void end_building(const struct model *model)
+/* Returns the set to give to end_building. */
+static GHashTable *begin_building(const GPtrArray *lacking)
+{
+    GHashTable *sources = sources_of(lacking);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&building.lock);
+    while (is_any_being_built(lacking))
+        g_cond_wait(&building.released, &building.lock);
+    building.sets = g_slist_prepend(building.sets, sources);
+    return sources;
+}
+
+static void end_building(GHashTable *sources)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&building.lock);
-    building.models = g_slist_remove(building.models, model);
+    building.sets = g_slist_remove(building.sets, sources);
+    g_hash_table_unref(sources);
     g_cond_broadcast(&building.released);
 }
 
-bool level_cache_get(const struct model *model, struct level *const *levels, size_t count, struct error *err)
+bool level_cache_get(GHashTable *levels, struct error *err)
 {
-    g_autoptr(GPtrArray) lacking = g_ptr_array_sized_new((guint)count);
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(lacking, levels[i]);
+    g_autoptr(GPtrArray) lacking = g_ptr_array_sized_new(g_hash_table_size(levels));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, levels);
+    for (void *level; g_hash_table_iter_next(&each, &level, NULL);)
+        g_ptr_array_add(lacking, level);
     find_cached(lacking);
     if (lacking->len == 0)
         return true;
-    begin_building(model);
+    GHashTable *sources = begin_building(lacking);
     find_cached(lacking); /* Another view of the same request has often built them by now. */
-    bool built = lacking->len == 0 || build_lacking(model, lacking, err);
-    end_building(model);
+    bool built = lacking->len == 0 || build_lacking(lacking, err);
+    end_building(sources);
     return built;
 }
 
@@ -195,7 +224,7 @@ void level_cache_forget(const struct model *model)
     for (GList *link = batches.head; link;) {
         struct batch *batch = link->data;
         link = link->next;
-        if (batch->levels[0].level.key.model_id == model->id)
+        if (g_hash_table_remove(batch->sources, model) && g_hash_table_size(batch->sources) == 0)
             forgotten = g_slist_prepend(forgotten, take_out(batch));
     }
     g_mutex_locker_free(locked);

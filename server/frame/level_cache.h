@@ -20,12 +20,13 @@ gboolean level_keys_equal(const void *a, const void *b);
 /* An ordinary part of an ordinary block, which stands in for the key's. */
 struct level {
     struct level_key key;
-    struct model *model; /* NULL if too few of the part's triangles could be removed */
+    const struct model *source; /* the key's; it is borrowed */
+    struct model *model;        /* NULL if too few of the part's triangles could be removed */
     uint32_t part;
 };
 
-/* Fills in levels whose keys are distinct and name that model. It builds those that are not cached, or waits
+/* Fills in a set of levels that have their keys and sources. It builds those that are not cached, or waits
  * for the thread that does. The caller unrefs their models, also after a failure. */
-bool level_cache_get(const struct model *model, struct level *const *levels, size_t count, struct error *err);
+bool level_cache_get(GHashTable *levels, struct error *err);
 
 void level_cache_forget(const struct model *model); /* which is being freed */

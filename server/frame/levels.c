@@ -2,6 +2,7 @@
  * follows from the request and the model, and never from what has been built already. */
 #include "base/config.h"
 #include "frame/planner.h"
+#include "frame/shadow_groups.h"
 #include "model/decimation/clearance.h"
 #include "model/decimation/sampling.h"
 
@@ -19,16 +20,10 @@ static void free_level(void *level)
     g_free(level);
 }
 
-GHashTable *planner_levels_create(void)
-{
-    return g_hash_table_new_full(level_key_hash, level_keys_equal, free_level, NULL);
-}
-
-/* Views that share shadow maps would each need the level that cast the shadows. */
 static bool frame_allows_levels(const struct planner *planner)
 {
     const struct settings *settings = planner->settings;
-    return planner_has_color(planner) && !planner->list.format.full_detail && !planner->shadow_group &&
+    return planner_has_color(planner) && !planner->list.format.full_detail &&
            !(settings->outline.is_on && settings->outline.angle < SMOOTHED_ANGLE);
 }
 
@@ -102,17 +97,39 @@ static double steady_depth(const struct view_box *box)
     return fmin(fmax(-box->center.z - radius, 0.75 * nearest), nearest);
 }
 
-/* The least width that a pixel has on the part, in the mesh's units. It is not positive if the part reaches
- * the eye. */
-static double narrowest_pixel(const struct planner *planner, const struct view_box *box,
-                              const struct affine *world)
+/* The views that a level must suit. Those that share shadow maps share their levels too, since a surface must
+ * cast its shadow with the level that is seen. */
+struct audience {
+    const struct frustum *first, *end;
+};
+
+static struct audience audience_of(const struct planner *planner)
 {
-    const struct frustum *frustum = &planner->frame->frustum;
-    const struct view_window *window = &frustum->window;
-    double width = fmin((window->right - window->left) / planner->list.format.width,
-                        (window->top - window->bottom) / planner->list.format.height);
-    double depth = frustum->orthographic ? 1 : fmax(steady_depth(box), frustum->near);
-    return width * depth / affine_largest_scale(world);
+    const GArray *shared = planner->shadow_group ? planner->shadow_group->frustums : NULL;
+    const struct frustum *first =
+        shared ? &g_array_index(shared, struct frustum, 0) : &planner->frame->frustum;
+    return (struct audience){first, first + (shared ? shared->len : 1)};
+}
+
+static struct view_box box_seen_from(const struct frustum *frustum, const struct placed_part *placed)
+{
+    struct affine to_view = frustum_to_view(frustum, &placed->world);
+    return view_box(placed->renderable->bounds, &to_view);
+}
+
+/* The least width that a pixel has on the part, in the mesh's units. It is not positive if the part reaches
+ * an eye. */
+static double narrowest_pixel(struct audience audience, const struct placed_part *placed)
+{
+    double width = INFINITY;
+    for (const struct frustum *frustum = audience.first; frustum < audience.end; frustum++) {
+        if (!frustum_intersects(frustum, placed->renderable->bounds, &placed->world))
+            continue;
+        struct view_box box = box_seen_from(frustum, placed);
+        double depth = frustum->orthographic ? 1 : fmax(steady_depth(&box), frustum->near);
+        width = fmin(width, frustum->pixel_width * depth);
+    }
+    return width / affine_largest_scale(&placed->world);
 }
 
 /* Reflections magnify the errors of normals, and so does the edge of a lamp's light. */
@@ -147,9 +164,8 @@ static bool choose_key(struct level_key *key, const struct planner *planner, con
 {
     const struct renderable *renderable = placed->renderable;
     struct model *model = renderable->placed->resource->model;
-    struct affine to_view = frustum_to_view(&planner->frame->frustum, &placed->world);
-    struct view_box box = view_box(renderable->bounds, &to_view);
-    double pixel = narrowest_pixel(planner, &box, &placed->world) / fineness(planner, candidate);
+    struct view_box box = box_seen_from(&planner->frame->frustum, placed);
+    double pixel = narrowest_pixel(audience_of(planner), placed) / fineness(planner, candidate);
     pixel = MIN(pixel, vec_length(box_size(renderable->bounds)) / MIN_PIXELS_ACROSS);
     if (!is_dense(candidate, pixel) || planner_side_of_cut(planner, &box) <= 0)
         return false;
@@ -162,25 +178,28 @@ static bool choose_key(struct level_key *key, const struct planner *planner, con
     return true;
 }
 
-/* `wanted` maps each model to an array of its levels. */
-static struct level *want_level(struct planner *planner, GHashTable *wanted, struct model *model,
-                                const struct level_key *key)
+/* Returns NULL if the budget of triangles does not allow for another level of that part. */
+static struct level *want_level(struct frame *frame, const struct placed_part *placed,
+                                const struct level_key *key, uint64_t *budget)
 {
-    struct level *level = g_hash_table_lookup(planner->levels, key);
-    if (level)
+    struct level *level = g_hash_table_lookup(frame->levels, key);
+    if (level || placed_triangle_count(placed) > *budget)
         return level;
-    level = g_memdup2(&(struct level){*key}, sizeof *level);
-    g_hash_table_add(planner->levels, level);
-    if (!g_hash_table_contains(wanted, model))
-        g_hash_table_insert(wanted, model, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(wanted, model), level);
+    *budget -= placed_triangle_count(placed);
+    level = g_memdup2(&(struct level){*key, placed->renderable->placed->resource->model}, sizeof *level);
+    g_hash_table_add(frame->levels, level);
     return level;
 }
 
 static bool is_candidate(const struct planner *planner, const struct placed_part *placed)
 {
-    return part_allows_levels(planner, placed) &&
-           frustum_intersects(&planner->frame->frustum, placed->renderable->bounds, &placed->world);
+    if (!part_allows_levels(planner, placed))
+        return false;
+    struct audience audience = audience_of(planner);
+    for (const struct frustum *frustum = audience.first; frustum < audience.end; frustum++)
+        if (frustum_intersects(frustum, placed->renderable->bounds, &placed->world))
+            return true;
+    return false;
 }
 
 static bool has_enough_to_gain(const struct planner *planner)
@@ -193,9 +212,14 @@ static bool has_enough_to_gain(const struct planner *planner)
     return triangles >= MIN_FRAME_TRIANGLES;
 }
 
-static void choose_levels(struct planner *planner, GHashTable *wanted)
+static void choose_levels(struct planner *planner)
 {
     const struct evaluation *evaluation = planner->evaluation;
+    struct frame *frame = planner->frame;
+    frame->levels = g_hash_table_new_full(level_key_hash, level_keys_equal, free_level, NULL);
+    frame->part_levels = g_new0(const struct level *, evaluation->part_count);
+    /* The levels must fit in one block, and building them has no time limit. */
+    uint64_t budget = MAX_MODEL_TRIANGLES;
     struct candidate candidate = {0};
     for (size_t i = 0; i < evaluation->part_count; i++) {
         const struct placed_part *placed = &evaluation->parts[i];
@@ -205,38 +229,28 @@ static void choose_levels(struct planner *planner, GHashTable *wanted)
         if (renderable != candidate.renderable)
             candidate = make_candidate(renderable, &candidate);
         struct level_key key;
-        if (!choose_key(&key, planner, placed, &candidate))
-            continue;
-        g_ptr_array_set_size(planner->part_levels, (gint)evaluation->part_count);
-        planner->part_levels->pdata[i] =
-            want_level(planner, wanted, renderable->placed->resource->model, &key);
+        if (choose_key(&key, planner, placed, &candidate))
+            frame->part_levels[i] = want_level(frame, placed, &key, &budget);
     }
 }
 
-static void free_array(void *array)
+static const struct frame *frame_that_chooses(const struct planner *planner)
 {
-    g_ptr_array_unref(array);
+    return planner->shadow_group ? &planner->shadow_group->source : planner->frame;
 }
 
 bool planner_choose_levels(struct planner *planner, struct error *err)
 {
-    if (!frame_allows_levels(planner) || !has_enough_to_gain(planner))
+    if (frame_that_chooses(planner) != planner->frame || !frame_allows_levels(planner) ||
+        !has_enough_to_gain(planner))
         return true;
-    g_autoptr(GHashTable) wanted = g_hash_table_new_full(NULL, NULL, NULL, free_array);
-    choose_levels(planner, wanted);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, wanted);
-    for (void *model, *array; g_hash_table_iter_next(&each, &model, &array);) {
-        const GPtrArray *levels = array;
-        if (!level_cache_get(model, (struct level *const *)levels->pdata, levels->len, err))
-            return false;
-    }
-    return true;
+    choose_levels(planner);
+    return level_cache_get(planner->frame->levels, err);
 }
 
 const struct level *planner_level_of(const struct planner *planner, const struct placed_part *placed)
 {
-    const GPtrArray *levels = planner->part_levels;
-    const struct level *level = levels->len > 0 ? levels->pdata[placed - planner->evaluation->parts] : NULL;
+    const struct level *const *levels = frame_that_chooses(planner)->part_levels;
+    const struct level *level = levels ? levels[placed - planner->evaluation->parts] : NULL;
     return level && level->model ? level : NULL;
 }

@@ -33,11 +33,8 @@ struct planner {
     uint64_t splat_count;
     struct frustum blended;            /* the frame's, with only the blended parts added */
     GArray *queued, *queued_instances; /* the parts for the next section of draws */
-    GHashTable *levels;                /* the set of each struct level that is drawn */
-    GPtrArray
-        *part_levels; /* for each of the evaluation's parts, one of those or NULL; empty if all are NULL */
-    GHashTable *level_states; /* see planner_level_state */
-    GArray *pieces;           /* see silhouettes.c */
+    GHashTable *level_states;          /* see planner_level_state */
+    GArray *pieces;                    /* see silhouettes.c */
     /* Of struct view_box. They are filled only if something casts a shadow. */
     GArray *part_boxes; /* one for each of the evaluation's parts */
     GArray *visible_boxes;
@@ -91,8 +88,7 @@ void planner_add_shadows(struct planner *planner);                        /* sha
 void planner_add_screen_parts(struct planner *planner);                   /* screen.c */
 void planner_add_effects(struct planner *planner);                        /* effects.c */
 
-/* levels.c. The second returns NULL for a part that is drawn in full. */
-GHashTable *planner_levels_create(void);
+/* levels.c. It returns NULL for a part that is drawn in full. */
 const struct level *planner_level_of(const struct planner *planner, const struct placed_part *placed);
 
 /* draws.c. Parts are queued, and then sorted into one section of draws. */

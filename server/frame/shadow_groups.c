@@ -11,6 +11,7 @@
 struct candidate {
     struct frame_options *view;
     struct shadow_coverage coverage;
+    struct frustum frustum;
     const struct candidate *leader; /* the first of its group; NULL until it is in one */
 };
 
@@ -30,9 +31,9 @@ static bool has_common_shadows(const struct evaluation *evaluation)
 }
 
 /* A view that cannot be planned shares nothing, and reports its error when it is drawn. */
-static bool plan(struct frame *frame, const struct frame_options *view)
+static bool plan(struct frame *frame, const struct frame_options *view, struct error *err)
 {
-    return frame_plan(frame, view->evaluation->snapshot, view, &(struct error){0});
+    return frame_plan(frame, view->evaluation->snapshot, view, err);
 }
 
 /* Samples move the lights, and so draw maps of their own. */
@@ -41,10 +42,10 @@ static void add_if_shadowed(GArray *candidates, struct frame_options *view)
     if (!frame_format_has(&view->format, OUTPUT_COLOR) || frame_format_is_sampled(&view->format))
         return;
     struct frame_options trial = *view;
-    trial.format.full_detail = true; /* Views that share their maps use no levels, so none is built yet. */
+    trial.format.full_detail = true; /* Its levels depend on its group, so none is built yet. */
     struct frame frame;
-    if (plan(&frame, &trial) && frame.shadow_coverage.light_count > 0)
-        g_array_append_vals(candidates, &(struct candidate){view, frame.shadow_coverage}, 1);
+    if (plan(&frame, &trial, &(struct error){0}) && frame.shadow_coverage.light_count > 0)
+        g_array_append_vals(candidates, &(struct candidate){view, frame.shadow_coverage, frame.frustum}, 1);
     frame_clear(&frame);
 }
 
@@ -72,6 +73,7 @@ static bool try_to_join(struct shadow_coverage *shared, const struct candidate *
 static void free_group(void *group)
 {
     frame_clear(&((struct shadow_group *)group)->source);
+    g_array_unref(((struct shadow_group *)group)->frustums);
     g_free(group);
 }
 
@@ -89,7 +91,15 @@ static void gather(GPtrArray *groups, struct candidate *leader, const struct can
     g_ptr_array_add(groups, group);
     struct frame_options source = *leader->view;
     source.shadow_group = group;
-    if (!plan(&group->source, &source))
+    group->frustums = g_array_new(false, false, sizeof(struct frustum));
+    for (const struct candidate *each = leader; each < end; each++) {
+        if (each->leader == leader) {
+            g_array_append_val(group->frustums, each->frustum);
+            source.format.full_detail |= each->view->format.full_detail;
+        }
+    }
+    /* Drawn apart for want of memory, the views would give other pictures than they do at other times. */
+    if (!plan(&group->source, &source, &group->shortage) && group->shortage.kind != ERROR_BUSY)
         return;
     for (const struct candidate *each = leader; each < end; each++)
         if (each->leader == leader)

@@ -8,7 +8,9 @@
 struct shadow_group {
     uint64_t id; /* unique, and never 0 */
     struct shadow_coverage coverage;
-    struct frame source; /* its list has the maps and their casters; {0} while that is being planned */
+    GArray *frustums;      /* one for each view */
+    struct frame source;   /* it has the maps, their casters and the views' levels of detail */
+    struct error shortage; /* if the daemon was too busy to plan `source`, each view fails with this */
 };
 
 /* `views` is a list of struct frame_options that have the same evaluation and equal looks. This sets the

@@ -1,5 +1,7 @@
 """Scenes draw dense meshes with fewer triangles, and look the same."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -37,6 +39,11 @@ def both(client, **params):
 
 def assert_alike(auto, full):
     assert decibels(auto, full) > 40 and worst_spot(auto, full) < 48
+
+
+def assert_alike_in_shadow(auto, full):
+    """A GPU shades once for each pixel, so the least move of a hard shadow's edge turns some from white to black."""
+    assert decibels(auto, full) > 38 and worst_spot(auto, full) < 64
 
 
 @pytest.mark.parametrize("camera", [FRONT, ASKEW], ids=["front", "askew"])
@@ -84,7 +91,20 @@ def test_shadows_and_effects_survive(client, params):
     show(client, hills)
     client.call("node.add", name="sun", light={"type": "directional", "shadow": True, "intensity": 3},
                 rotation={"euler": [-20, 65, 0]})
-    assert_alike(*both(client, **params))
+    assert_alike_in_shadow(*both(client, **params))
+
+
+def test_views_that_share_shadow_maps_share_the_finest_level_that_any_needs(client):
+    show(client, hills)
+    client.call("node.add", name="sun", light={"type": "directional", "shadow": True, "intensity": 3},
+                rotation={"euler": [-20, 65, 0]})
+    views = [{"camera": {**ASKEW, "eye": eye}} for eye in ([-4, 3, 12], ASKEW["eye"])]
+    auto, full = (frame(client, views=views, detail=detail)["views"] for detail in ("auto", "full"))
+    assert all(view["stats"]["shared_shadows"] for view in auto)
+    assert triangles(frame(client, **views[0])) < triangles(auto[0]) == triangles(auto[1]) == triangles(frame(client))
+    assert triangles(auto[0]) < triangles(full[0]) / 2
+    for pair in zip(auto, full):
+        assert_alike_in_shadow(*pair)
 
 
 @pytest.mark.parametrize("gap, is_simplified", [(0, False), (0.003, True)])
@@ -168,6 +188,41 @@ def test_bytes_do_not_depend_on_what_was_drawn_before_or_at_the_same_time(client
         show(other, seams)
         views = other.call("frame.render", views=sizes[::-1] * 2, binary=True)["views"]
     assert [view["png"] for view in views] == expected[::-1] * 2
+
+
+def test_a_scene_of_many_models_keeps_its_levels_in_one_block(start_daemon):
+    daemon = start_daemon("--workers", "1")
+
+    def count_blocks():
+        with open(f"/proc/{daemon.process.pid}/maps") as maps:
+            return maps.read().count("memfd:diorama")
+
+    with daemon.connect() as client:
+        for i in range(150):
+            client.call("model.create", name=f"m{i}", **hills(34))
+            client.call("node.add", name=f"n{i}", model=f"m{i}", translation=[2 * (i % 15), 2 * (i // 15), 0])
+        before = count_blocks()
+        auto, full = both(client, width=64, height=64)
+        assert count_blocks() - before < 10 and decibels(auto, full) > 35
+        client.call("model.update", name="m7", positions=hills(34)["positions"])
+        assert frame(client, width=64, height=64)["png"] == auto["png"]
+
+
+def test_the_memory_that_a_level_needs_does_not_depend_on_the_cores(start_daemon):
+    def draw_on(cores):
+        allowed = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, cores)
+        try:
+            daemon = start_daemon("--max-memory", "56", "--workers", "1")
+        finally:
+            os.sched_setaffinity(0, allowed)
+        with daemon.connect() as client:
+            client.call("model.create", name="m", **hills(SIDE))
+            client.call("node.add", name="n", model="m")
+            return frame(client)["png"]
+
+    cores = os.sched_getaffinity(0)
+    assert draw_on({min(cores)}) == draw_on(cores)
 
 
 def test_a_model_that_changes_gets_new_levels(client):
