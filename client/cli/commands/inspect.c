@@ -18,6 +18,7 @@ static cJSON *load(const void *context, G_GNUC_UNUSED const struct planned_file 
     cJSON *report =
         batch_job_call(job, "model.load", inspection->params, &reply, error) ? cJSON_Parse(reply.json) : NULL;
     diorama_reply_clear(&reply);
+    cJSON_DeleteItemFromObjectCaseSensitive(report, "revision"); /* It tells only of that private scene. */
     return report;
 }
 
