@@ -18,10 +18,12 @@ GArray *planner_queue_create(void)
 static uint16_t label_of(const struct placed_part *placed)
 {
     const struct renderable *renderable = placed->renderable;
-    const GArray *instances = renderable->placed->node->instances;
     if (renderable->label)
         return renderable->label;
-    uint16_t own = instances ? g_array_index(instances, struct instance, placed->instance).label : 0;
+    if (placed->instance == NO_INDEX)
+        return renderable->placed->label;
+    uint16_t own =
+        g_array_index(renderable->placed->node->instances, struct instance, placed->instance).label;
     return own ? own : renderable->placed->label;
 }
 

@@ -164,6 +164,7 @@ static bool place_parts(struct evaluation *evaluation, const struct placed_node 
                 .deformed = posed.deformed,
                 .label = label_of_part(overrides, labels ? labels[n] : 0),
                 .is_splats = part_is_splats(block, &block->parts[p]),
+                .triangle_count = mode_triangle_count(block->parts[p].mode, block->parts[p].count),
             };
             renderable->has_shader = renderable->override->shader;
             evaluation->has_subjects |= model->extents[p].subject != NULL;

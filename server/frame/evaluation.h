@@ -46,6 +46,7 @@ struct renderable {
     uint16_t label; /* that of the part or of a node inside the model, if the node gives one */
     /* Culling asks these of every part, and would wait for memory if it had to follow the pointers. */
     bool has_shader, is_splats;
+    uint32_t triangle_count;
 };
 
 static inline const struct block *renderable_block(const struct renderable *renderable)
@@ -113,8 +114,7 @@ struct box evaluation_bounds(const struct evaluation *evaluation);
 
 static inline uint32_t placed_triangle_count(const struct placed_part *placed)
 {
-    const struct block_part *part = renderable_part(placed->renderable);
-    return mode_triangle_count(part->mode, part->count);
+    return placed->renderable->triangle_count;
 }
 
 /* Gives the corners of one of the part's triangles, in the world. */
