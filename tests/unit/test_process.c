@@ -4,14 +4,18 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/config.h"
 #include "pool/warm_up.h"
+
+struct config config; /* in place of the daemon's options */
 
 static struct process_kind kind = {"../diorama-render", "renderer",   "--render-timeout", "cpu",
                                    .memory = 2048,      .timeout = 60};
 static struct process renderer = {&kind};
 
-/* The second of warm_up's frames is 96 pixels wide, with four samples of colour and depth for each. */
-#define TARGET_BYTES (96 * 96 * 4 * (4 + 4))
+/* The last of warm_up's frames is 128 pixels wide, with four samples of colour, depth and surface for each.
+ */
+#define TARGET_BYTES (128 * 128 * 4 * (4 + 4 + 4))
 
 TEST(test_a_renderer_reports_its_caches_and_drops_them_when_told)
 {
