@@ -49,6 +49,7 @@ TEST(test_a_renderer_that_has_died_caches_nothing)
 
 static int start_renderer(G_GNUC_UNUSED void **state)
 {
+    setenv("MESA_EXTENSION_OVERRIDE", "-GL_AMD_pinned_memory", true); /* so that it copies the mesh */
     kind.environment = environ;
     return warm_up(&renderer, &(struct error){0}) ? 0 : -1;
 }
