@@ -133,9 +133,10 @@ socket-tests: all
 
 # The tests that look at pictures, on a second driver: Mesa's zink, over its Vulkan on the CPU. zink gets the
 # device profile of a GPU. Its Vulkan layer complains on every start unless XDG_RUNTIME_DIR is set.
-PICTURE_TESTS := animation backgrounds blending cameras cases composing culling distortion drivers effects environments frames \
-	gltf gltf_extensions ground_shadow labels lights looks material_overrides objects occlusion outline overlays passes repeatability \
-	samples section shaders splat_pixels streams styles text thumbnails tiles transforms
+PICTURE_TESTS := animation backgrounds blending cameras cases composing culling detail distortion drivers effects \
+	environments frames gltf gltf_extensions ground_shadow labels lights looks material_overrides objects occlusion \
+	outline overlays passes repeatability samples section shaders splat_pixels streams styles text thumbnails tiles \
+	transforms
 zink-tests: export GALLIUM_DRIVER := zink
 zink-tests: export MESA_LOADER_DRIVER_OVERRIDE := zink
 zink-tests: export DIORAMAD_DEVICE := cpu

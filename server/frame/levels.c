@@ -10,8 +10,8 @@
 #define MIN_PART_TRIANGLES 2048    /* fewer cost little beside a draw call and its pixels */
 #define MAX_TRIANGLE_AREA 4 /* pixels; if the usual one is larger, too few could go to pay for a level */
 #define AREA_SAMPLES 63
-#define MIN_PIXELS_ACROSS 8 /* A part that looks smaller shares the level for this size. */
-#define PIXELS_PER_GAP 2    /* a level then moves its surface by about half the gap to another */
+#define MIN_PIXELS_ACROSS 32 /* A part that looks smaller is mostly outline, and gets this size's level. */
+#define PIXELS_PER_GAP 2     /* a level then moves its surface by about half the gap to another */
 #define GLOSSY_ROUGHNESS 0.3
 
 static void free_level(void *level)

@@ -8,28 +8,12 @@ import zipfile
 import numpy as np
 import pytest
 
-from detail_support import FEATURES, as_gltf, decibels, worst_spot
+from detail_support import FEATURES, as_gltf, decibels, pebble, sheet, worst_spot
 from gltf_support import Gltf
 from support import refusal
 
 SIZE = {"width": 96, "height": 96, "style": "plain", "binary": True}
 TURN = [0.1, 0.7, 0.1, 0.7]
-
-
-def sheet(place, side=255):
-    """Triangles over a square, whose points `place` moves."""
-    u, v = (each.ravel() for each in np.meshgrid(*[np.linspace(0, 1, side + 1)] * 2))
-    corner = (np.arange(side)[:, None] * (side + 1) + np.arange(side)).ravel()
-    faces = np.stack([corner, corner + side + 1, corner + 1, corner + 1, corner + side + 1, corner + side + 2], axis=-1)
-    return np.stack(place(u, v), axis=-1).astype("<f4"), faces.reshape(-1, 3).astype("<u4")
-
-
-def pebble(side=255):
-    def place(u, v):
-        polar, turn = 0.05 + 3.04 * u, 2 * np.pi * (v % 1)
-        radius = 1 + 0.04 * np.sin(5 * polar) * np.sin(3 * turn)
-        return radius * np.sin(polar) * np.cos(turn), radius * np.cos(polar), radius * np.sin(polar) * np.sin(turn)
-    return sheet(place, side)
 
 
 def directions(points):

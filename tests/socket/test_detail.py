@@ -5,7 +5,8 @@ import os
 import numpy as np
 import pytest
 
-from detail_support import FEATURES, HOLES, WIRES, as_gltf, decibels, hills, holes, joined, seams, wires, worst_spot
+from detail_support import (FEATURES, HOLES, WIRES, as_gltf, decibels, hills, holes, joined, pebble, seams, wires,
+                            worst_spot)
 from diorama import Error
 from shader_support import VERTEX, fragment
 from support import pixels, refusal, unlit
@@ -143,6 +144,14 @@ def test_each_instance_has_its_own_level(client):
     auto, full = both(client)
     assert triangles(auto) == sum(alone) and len(set(alone)) == len(places)
     assert_alike(auto, full)
+
+
+def test_a_crowd_of_specks_keeps_its_outlines(client):
+    points, faces = pebble(40)
+    client.call("model.create", name="m", positions=points, indices=faces[:, ::-1].copy())
+    places = [[2 * x, 2 * y, 0] for x in range(15) for y in range(10)]
+    client.call("node.add", name="n", model="m", instances={"translations": np.array(places, "f4")})
+    assert decibels(*both(client, width=64, height=64)) > 35
 
 
 def test_data_passes_objects_and_picks_use_the_full_model(client):
