@@ -52,6 +52,11 @@ void memory_set_limit(uint64_t bytes)
     limit = bytes;
 }
 
+uint64_t memory_limit(void)
+{
+    return limit;
+}
+
 uint64_t memory_used(void)
 {
     gint64 now = g_get_monotonic_time(), last = sampled_at;

@@ -41,6 +41,7 @@ bool memory_admit_allocated(uint64_t bytes, struct error *err);
 uint64_t memory_room(void);
 bool memory_refuse(uint64_t bytes, struct error *err);
 
+uint64_t memory_limit(void);
 uint64_t memory_used(void);
 uint64_t memory_light_share(void); /* a client that holds no more may use the reserve */
 bool memory_is_short(void);        /* whether work is being refused for lack of memory */

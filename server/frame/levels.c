@@ -1,6 +1,6 @@
 /* Chooses a level of detail for each part whose triangles are smaller than the picture can show. The choice
  * follows from the request and the model, and never from what has been built already. */
-#include "base/config.h"
+#include "base/memory.h"
 #include "frame/planner.h"
 #include "frame/shadow_groups.h"
 #include "model/decimation/clearance.h"
@@ -154,7 +154,7 @@ static bool is_dense(const struct candidate *candidate, double pixel)
 /* A frame may overdraw the limit by a quarter, so a model that could be loaded can still be drawn. */
 static bool fits_in_memory(const struct model *model, uint32_t part)
 {
-    return decimation_bytes(model, part) <= (uint64_t)config.max_memory * MIB / 4;
+    return decimation_bytes(model, part) <= memory_limit() / 4;
 }
 
 /* Returns false if the part is to be drawn in full. So is one that a section cuts, since it must fit its cap.

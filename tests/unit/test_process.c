@@ -4,10 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/config.h"
 #include "pool/warm_up.h"
-
-struct config config; /* in place of the daemon's options */
 
 static struct process_kind kind = {"../diorama-render", "renderer",   "--render-timeout", "cpu",
                                    .memory = 2048,      .timeout = 60};
