@@ -20,6 +20,7 @@ struct patch {
     const float *attributes[SHADED_ATTRIBUTES];
     struct shading shading;
     float pixels_per_unit;
+    uint32_t seed; /* This keeps a mesh from filling one run of slots. No result depends on it. */
 
     uint32_t vertex_count;
     uint16_t slots[1 << SLOT_BITS];   /* This open-addressed table holds the numbers of vertices, or GONE. */
@@ -49,6 +50,7 @@ struct patch *patch_create(const struct block *block, const struct block_mesh *m
          [CHANNEL_UVS] = mesh->attributes[ATTRIBUTE_UV0] || mesh->attributes[ATTRIBUTE_UV1]},
         .has_facets = goal.lit_by == LIT_BY_FACES};
     patch->pixels_per_unit = (float)MIN(1 / goal.pixel, G_MAXFLOAT);
+    patch->seed = g_random_int();
     return patch;
 }
 
@@ -85,7 +87,7 @@ static uint32_t scramble(uint32_t number)
 
 static uint16_t number_vertex(struct patch *patch, uint32_t original)
 {
-    uint16_t slot = (uint16_t)(original * 0x9e3779b1u >> (32 - SLOT_BITS));
+    uint16_t slot = (uint16_t)((original ^ patch->seed) * 0x9e3779b1u >> (32 - SLOT_BITS));
     for (; patch->slots[slot] != GONE; slot++)
         if (patch->originals[patch->slots[slot]] == original)
             return patch->slots[slot];
