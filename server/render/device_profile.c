@@ -47,8 +47,11 @@ static void separate_shader_cache(void)
 void device_profile_set_environment(void)
 {
     separate_shader_cache();
-    /* llvmpipe would count the machine's cores, even in a container that may use only a few of them. */
-    g_autofree char *threads = g_strdup_printf("%d", usable_cores());
+    /* llvmpipe would count the machine's cores, even in a container that may use only a few of them.
+     * Its threads are woken while the main one still runs, and may then all queue on the other cores. Two
+     * more threads make it less likely that the main one's core is left idle. */
+    int cores = usable_cores();
+    g_autofree char *threads = g_strdup_printf("%d", cores > 1 ? cores + 2 : 1);
     g_setenv("LP_NUM_THREADS", threads, false);
 }
 

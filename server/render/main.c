@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/worker.h"
+#include "render/gl/clearing.h"
 #include "render/gl/context.h"
 #include "render/heap.h"
 #include "render/jobs.h"
@@ -89,6 +90,8 @@ static void answer_job(struct server *server, enum message_type type, struct blo
 /* Does what is due while no message comes. */
 static void idle(struct server *server)
 {
+    while (!worker_poll(0) && clear_one_ahead(&server->renderer->targets))
+        continue;
     if (renderer_cached_bytes(server->renderer) != server->reported_bytes && !worker_poll(REPORT_DELAY_MS))
         report_change(server);
     gint64 left_ms = (server->drop_at - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;

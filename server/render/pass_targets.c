@@ -1,6 +1,7 @@
 #include "render/pass_targets.h"
 
 #include "base/color.h"
+#include "render/gl/clearing.h"
 #include "render/gl/framebuffer.h"
 #include "render/sky_parts.h"
 
@@ -195,24 +196,19 @@ static uint64_t without_depth(uint64_t set)
     return set;
 }
 
-/* One thread clears a part of a texture, and all of them clear a whole framebuffer. A scissored glClear would
- * be drawn with a shader, which costs several times as much as either. */
-static bool clears_only_drawn_part(const struct device_profile *profile, const struct extent *extent)
-{
-    return profile->partial_clears &&
-           2 * pixel_rect_area(extent->drawn) < (uint64_t)extent->width * extent->height;
-}
-
-static void clear_drawn_parts(const struct pass_context *context, uint64_t set, struct pixel_rect drawn)
+/* Returns the targets that still need a clear. */
+static uint64_t clear_drawn_parts(const struct pass_context *context, uint64_t set, struct pixel_rect drawn)
 {
     for (enum target_id id = 0; id < TARGET_COUNT; id++) {
-        if (!(set >> id & 1) || TARGETS[id].clear == CLEAR_NOTHING)
+        if (!(set >> id & 1))
             continue;
-        float value[4] = {TARGETS[id].clear == CLEAR_NEAREST};
+        struct clear clear = {drawn, {TARGETS[id].clear == CLEAR_NEAREST}};
         if (target_format_kind(TARGETS[id].format) == FORMAT_COLOR)
-            get_clear_color(context, TARGETS[id].clear, value);
-        framebuffer_fill(context->targets[id], drawn, value);
+            get_clear_color(context, TARGETS[id].clear, clear.value);
+        if (TARGETS[id].clear == CLEAR_NOTHING || clear_in_part(context->targets[id], &clear))
+            set &= ~TARGET_BIT(id);
     }
+    return set;
 }
 
 static void clear_framebuffer(const struct pass_context *context, uint64_t set, uint64_t fresh)
@@ -260,8 +256,8 @@ void pass_targets_bind_framebuffer(struct pass_context *context, uint64_t set, u
     glScissor((GLint)extent.drawn.x, (GLint)extent.drawn.y, (GLsizei)extent.drawn.width,
               (GLsizei)extent.drawn.height);
     glEnable(GL_SCISSOR_TEST);
-    if (clears_only_drawn_part(&context->renderer->profile, &extent))
-        clear_drawn_parts(context, fresh, extent.drawn);
-    else if (fresh)
+    if (context->renderer->profile.partial_clears && extent.layers == 0)
+        fresh = clear_drawn_parts(context, fresh, extent.drawn);
+    if (fresh)
         clear_framebuffer(context, set, fresh);
 }

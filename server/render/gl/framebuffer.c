@@ -27,17 +27,6 @@ GLuint framebuffer_create(struct target *const *targets, size_t count, uint32_t 
     return framebuffer;
 }
 
-void framebuffer_fill(struct target *target, struct pixel_rect rect, const float value[4])
-{
-    static const GLenum FORMATS[] = {
-        [FORMAT_COLOR] = GL_RGBA, [FORMAT_INTEGER] = GL_RED_INTEGER, [FORMAT_DEPTH] = GL_DEPTH_COMPONENT};
-    enum format_kind kind = target_format_kind(target->desc.format);
-    bool is_integer = kind == FORMAT_INTEGER;
-    glClearTexSubImage(target->texture, 0, (GLint)rect.x, (GLint)rect.y, 0, (GLsizei)rect.width,
-                       (GLsizei)rect.height, 1, FORMATS[kind], is_integer ? GL_UNSIGNED_INT : GL_FLOAT,
-                       is_integer ? NULL : value);
-}
-
 static GLuint bind_for_reading(struct target *source)
 {
     GLuint framebuffer = framebuffer_create(&source, 1, 0);

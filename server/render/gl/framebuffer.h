@@ -16,9 +16,6 @@ struct viewport {
  * draw buffers breaks zink. The caller deletes the framebuffer. */
 GLuint framebuffer_create(struct target *const *targets, size_t count, uint32_t layer);
 
-/* Fills a rectangle with a colour, or with the depth in value[0]. An integer target gets zeros. */
-void framebuffer_fill(struct target *target, struct pixel_rect rect, const float value[4]);
-
 /* Fills `pixels` with the rows of a rectangle, top first. */
 void framebuffer_read(struct target *source, struct pixel_rect rect, GLenum format, GLenum type,
                       void *pixels);

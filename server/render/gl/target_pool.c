@@ -140,11 +140,14 @@ struct target *target_pool_acquire(struct target_pool *pool, const struct target
             return NULL;
         }
         target = g_new(struct target, 1);
-        *target = (struct target){*desc, texture};
+        *target = (struct target){*desc, texture, .last_frame = pool->frame_number};
         pool->bytes += bytes_of(desc);
     }
     target->in_use = true;
+    if (target->last_frame < pool->frame_number)
+        target->is_regular = target->last_frame + 1 == pool->frame_number;
     target->last_frame = pool->frame_number;
+    target->last_clear = (struct clear){0};
     g_queue_push_head(&pool->targets, target);
     return target;
 }
@@ -152,6 +155,7 @@ struct target *target_pool_acquire(struct target_pool *pool, const struct target
 void target_release(struct target *target)
 {
     target->in_use = false;
+    target->held = (struct clear){0};
 }
 
 void target_pool_end_frame(struct target_pool *pool)

@@ -5,6 +5,7 @@
 #include <epoxy/gl.h>
 #include <glib.h>
 
+#include "frame/draw_list.h"
 #include "protocol/error.h"
 
 struct target_desc {
@@ -16,11 +17,18 @@ struct target_desc {
     bool compared; /* it holds depths, and is sampled by comparison */
 };
 
+struct clear {
+    struct pixel_rect rect;
+    float value[4]; /* a colour, or a depth and zeros; an integer target can have only zeros */
+};
+
 struct target {
     struct target_desc desc; /* it may have more layers than were asked for */
     GLuint texture;
     bool in_use;
+    bool is_regular; /* the frame before its last used it too */
     uint64_t last_frame;
+    struct clear last_clear, held; /* See clearing.h. The second is what it held when it was acquired. */
 };
 
 /* Start with the two budgets set and the rest zero. Before it allocates, and after each frame, the pool
