@@ -100,7 +100,7 @@ const struct option_info OPTIONS[OPTION_COUNT] = {
                         "field. It takes up to N times as long. Default: 1."},
     [OPTION_DETAIL] = {"detail", "auto|full",
                        "With auto, a mesh that has more triangles than the picture can show is drawn with "
-                       "fewer. With full, nothing is simplified. Default: auto."},
+                       "fewer. With full, no mesh is simplified. Default: auto."},
     [OPTION_SET] =
         {"set", "KEY=VALUE",
          "Sets any parameter of the method 'thumbnail', as in outline.width=2. The option may be repeated."},

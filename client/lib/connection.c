@@ -18,6 +18,7 @@ struct diorama *connection_adopt(int fd)
 {
     struct diorama *connection = g_new0(struct diorama, 1);
     channel_open(&connection->channel, fd);
+    connection->file_socket = -1;
     return connection;
 }
 
@@ -128,6 +129,8 @@ void diorama_close(struct diorama *connection)
     if (!connection)
         return;
     channel_close(&connection->channel);
+    if (connection->file_socket >= 0)
+        close(connection->file_socket);
     notifications_clear(&connection->notifications);
     g_free(connection);
 }

@@ -12,10 +12,12 @@
 #include "backoff.h"
 #include "connection.h"
 #include "failure.h"
+#include "lending.h"
 #include "protocol/json.h"
 #include "protocol/limits.h"
 
 #define ASSET_NAME "libdiorama-%u"
+#define LEAST_LENT_BYTES (256 * KIB) /* A smaller file is sent as quickly. */
 
 struct upload {
     struct diorama *connection;
@@ -26,6 +28,7 @@ struct upload {
     cJSON *source, *files, *absent;     /* `source` holds the other two, and `main` */
     GHashTable *handled;                /* the names sent or declared absent */
     unsigned assets, unanswered;
+    bool may_lend;
 };
 
 static struct side_files *get_side_files(struct upload *upload)
@@ -50,21 +53,58 @@ static bool check_file_size(int fd, size_t *size, struct diorama_error *err)
     return true;
 }
 
+/* Reads the outstanding replies to asset requests. `err` gets the first failure. */
+static bool collect_asset_replies(struct upload *upload, struct diorama_error *err)
+{
+    bool done = true;
+    for (struct diorama_error later; upload->unanswered > 0; upload->unanswered--)
+        done &= diorama_receive(upload->connection, NULL, done ? err : &later);
+    return done;
+}
+
+/* The first large file of a connection finds out whether the daemon can borrow it. */
+static bool prepare_lending(struct upload *upload, struct diorama_error *err)
+{
+    struct diorama *connection = upload->connection;
+    if (connection->has_tried_lending)
+        return true;
+    if (!collect_asset_replies(upload, err))
+        return false;
+    connection->has_tried_lending = true;
+    connection->file_socket = lending_connect(connection);
+    return true;
+}
+
+static bool send_asset(struct upload *upload, const char *asset, const struct diorama_attachment *file,
+                       struct diorama_error *err)
+{
+    struct diorama *connection = upload->connection;
+    bool lends = upload->may_lend && file->size >= LEAST_LENT_BYTES;
+    if (lends && !prepare_lending(upload, err))
+        return false;
+    lends = lends && connection->file_socket >= 0 && lending_pass(connection->file_socket, file);
+    g_autofree char *params =
+        g_strdup_printf(lends ? "{\"name\":\"%s\",\"length\":%zu}"
+                              : "{\"name\":\"%s\",\"data\":{\"offset\":0,\"length\":%zu}}",
+                        asset, file->size);
+    diorama_send(connection,
+                 &(struct diorama_request){lends ? "asset.lend" : "asset.put", params, file, !lends});
+    upload->unanswered++;
+    return true;
+}
+
 /* Takes `fd`. */
 static bool put_file(struct upload *upload, const char *name, int fd, struct diorama_error *err)
 {
     struct diorama_attachment file = {.fd = fd};
-    bool sendable = check_file_size(fd, &file.size, err);
-    if (sendable) {
-        g_autofree char *asset = g_strdup_printf(ASSET_NAME, upload->assets++);
-        g_autofree char *params =
-            g_strdup_printf("{\"name\":\"%s\",\"data\":{\"offset\":0,\"length\":%zu}}", asset, file.size);
-        diorama_send(upload->connection, &(struct diorama_request){"asset.put", params, &file, 1});
-        upload->unanswered++;
+    g_autofree char *asset = g_strdup_printf(ASSET_NAME, upload->assets);
+    bool sent = check_file_size(fd, &file.size, err) && send_asset(upload, asset, &file, err);
+    if (sent) {
+        upload->assets++;
         cJSON_AddStringToObject(cJSON_AddObjectToObject(upload->files, name), "asset", asset);
     }
     close(fd);
-    return sendable;
+    return sent;
 }
 
 static bool put_main_file(struct upload *upload, struct diorama_error *err)
@@ -115,15 +155,6 @@ static bool supply_missing(struct upload *upload, const char *error_data, struct
         progress = true;
     }
     return progress;
-}
-
-/* Reads the outstanding replies to asset requests. `err` gets the first failure. */
-static bool collect_asset_replies(struct upload *upload, struct diorama_error *err)
-{
-    bool done = true;
-    for (struct diorama_error later; upload->unanswered > 0; upload->unanswered--)
-        done &= diorama_receive(upload->connection, NULL, done ? err : &later);
-    return done;
 }
 
 /* Returns one object with the members of both. Joining the texts keeps the caller's exactly as written. */
@@ -232,8 +263,10 @@ bool call_with_model_file(struct diorama *connection, const struct diorama_reque
     g_hash_table_add(handled, main_name);
     upload.file_name = main_name;
     g_autoptr(cJSON) given = cJSON_Parse(request->params);
-    if (!json_get(given, "main")) /* The caller's own names a model in an archive. */
+    bool names_member = json_get(given, "main"); /* The caller's own names a model in an archive. */
+    if (!names_member)
         cJSON_AddStringToObject(source, "main", main_name);
+    upload.may_lend = !names_member && g_str_equal(request->method, "thumbnail");
 
     /* No asset is kept through a pause: clients that wait for memory must not be the ones holding it. */
     struct diorama_reply last = {0};

@@ -17,12 +17,12 @@ static atomic_uint blob_count;
 static _Atomic uint64_t held_bytes;
 static uint64_t writer_limit = UINT64_MAX;
 
-static bool map(int fd, struct blob *blob, struct error *err)
+static bool map(int fd, bool is_sealed, struct blob *blob, struct error *err)
 {
     if (fd < 0) /* the kernel drops a passed descriptor when the receiver is at its limit */
         return error_set(err, ERROR_BUSY, "there is no descriptor left for shared memory (see ulimit -n)");
     int seals = fcntl(fd, F_GET_SEALS);
-    if (seals < 0 || (seals & SEALS) != SEALS)
+    if (is_sealed && (seals < 0 || (seals & SEALS) != SEALS))
         return error_set(err, ERROR_INTERNAL, "shared memory arrived without its seals");
     off_t size = lseek(fd, 0, SEEK_END);
     /* Private, because kernels before 6.7 refuse a shared mapping of a write-sealed file. */
@@ -35,14 +35,31 @@ static bool map(int fd, struct blob *blob, struct error *err)
     return true;
 }
 
-struct blob *blob_adopt(int fd, struct error *err)
+static struct blob *adopt(int fd, bool is_sealed, struct error *err)
 {
     struct blob blob;
-    if (map(fd, &blob, err))
+    if (map(fd, is_sealed, &blob, err))
         return g_atomic_rc_box_dup(sizeof blob, &blob);
     if (fd >= 0)
         close(fd);
     return NULL;
+}
+
+struct blob *blob_adopt(int fd, struct error *err)
+{
+    return adopt(fd, true, err);
+}
+
+struct blob *blob_adopt_unsealed(int fd, struct error *err)
+{
+    return adopt(fd, false, err);
+}
+
+struct blob *blob_from_lent_file(int fd, size_t size)
+{
+    blob_count++;
+    struct blob blob = {.size = size, .fd = fd};
+    return g_atomic_rc_box_dup(sizeof blob, &blob);
 }
 
 struct blob *blob_from_bytes(const void *data, size_t size, struct error *err)
@@ -60,11 +77,13 @@ struct blob *blob_ref(struct blob *blob)
 static void unmap(void *data)
 {
     struct blob *blob = data;
-    munmap((void *)blob->data, MAX(blob->size, 1));
+    if (!blob_is_lent(blob)) {
+        munmap((void *)blob->data, MAX(blob->size, 1));
+        held_bytes -= blob->size;
+    }
     close(blob->fd);
     g_clear_pointer(&blob->digest, g_bytes_unref);
     blob_count--;
-    held_bytes -= blob->size;
     g_free(blob);
 }
 

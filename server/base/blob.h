@@ -7,7 +7,7 @@
 #include "protocol/error.h"
 
 struct blob {
-    const uint8_t *data; /* page aligned and never NULL */
+    const uint8_t *data; /* page aligned; NULL only if it is lent */
     size_t size;
     int fd;
     GBytes *digest; /* NULL until slice_digest has needed it */
@@ -15,6 +15,17 @@ struct blob {
 
 /* Takes `fd`, also on failure, and refuses one that could still be changed. */
 struct blob *blob_adopt(int fd, struct error *err);
+
+/* A client's own file may change, shrink or stall, so the daemon never reads it. It only passes it on to an
+ * importer, which maps it. Both take `fd`. */
+struct blob *blob_from_lent_file(int fd, size_t size);
+struct blob *blob_adopt_unsealed(int fd, struct error *err);
+
+static inline bool blob_is_lent(const struct blob *blob)
+{
+    return !blob->data;
+}
+
 struct blob *blob_from_bytes(const void *data, size_t size, struct error *err);
 struct blob *blob_from_file(int fd, size_t size, struct error *err); /* its next `size` bytes, or fewer */
 struct blob *blob_ref(struct blob *blob);

@@ -13,8 +13,9 @@
 #define MAX_WARNINGS 64
 
 enum message_type {
-    /* To an importer: any number of FILE and ABSENT, perhaps MEMBER, then IMPORT. */
+    /* To an importer: any number of FILE, LENT and ABSENT, perhaps MEMBER, then IMPORT. */
     MESSAGE_FILE,   /* text: its name; range: where it lies in the blob */
+    MESSAGE_LENT,   /* the same, but the blob is a client's own file */
     MESSAGE_ABSENT, /* text: a side file that will not come */
     MESSAGE_MEMBER, /* text: the model to read, if the main file is an archive */
     MESSAGE_IMPORT, /* text: the main file's name; import: the options */

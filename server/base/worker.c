@@ -50,7 +50,7 @@ bool worker_receive(struct message *message, struct blob **blob)
     if (packet_receive(WORKER_CHANNEL_FD, message, sizeof *message, &fd) != sizeof *message)
         return false;
     struct error err;
-    if (fd >= 0 && !(*blob = blob_adopt(fd, &err))) {
+    if (fd >= 0 && !(*blob = (message->type == MESSAGE_LENT ? blob_adopt_unsealed : blob_adopt)(fd, &err))) {
         worker_send_error(&err);
         return false;
     }

@@ -49,8 +49,21 @@ static void catch_out_of_memory(uint64_t limit)
     json_enable_budgets();
 }
 
+static const struct error SHRANK = {ERROR_BAD_FILE, "a file shrank while it was being read"};
+
+/* The kernel raises this for a page of a lent file that is no longer there. */
+static void on_bus_error(G_GNUC_UNUSED int signal_number)
+{
+    fail(&SHRANK);
+}
+
 static void add_file(struct import *import, const struct message *message, const struct blob *blob)
 {
+    if (message->type == MESSAGE_LENT) {
+        signal(SIGBUS, on_bus_error);
+        if (blob && blob->size < message->range.size)
+            fail(&SHRANK);
+    }
     struct bytes content;
     if (!blob || !bytes_slice((struct bytes){blob->data, blob->size}, message->range.offset,
                               message->range.size, &content))
@@ -65,7 +78,7 @@ static bool receive_job(struct import *import, struct message *message)
         message->text[MAX_FILE_NAME_BYTES] = '\0';
         if (message->type == MESSAGE_IMPORT)
             return true;
-        if (message->type == MESSAGE_FILE)
+        if (message->type == MESSAGE_FILE || message->type == MESSAGE_LENT)
             add_file(import, message, blob);
         else if (message->type == MESSAGE_ABSENT)
             sources_add_absent(import->sources, message->text);

@@ -38,7 +38,7 @@ static const char OVERVIEW[] =
     "0) are at the top left.\n"
     "- **Colours.** A colour is `\"#rrggbb\"` or `\"#rrggbbaa\"` in sRGB, or an array of 3 or 4 linear "
     "numbers. Backgrounds and unlit colours are not tone mapped. The alpha of a PNG is not premultiplied.\n"
-    "- **Limits.** `server.info` lists every limit.";
+    "- **Limits.** `server.info` lists the main limits.";
 
 #define LIST_TABLE(table) table,
 static const struct method *const TABLES[] = {EACH_METHOD_TABLE(LIST_TABLE) NULL};

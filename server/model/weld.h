@@ -2,7 +2,7 @@
  *
  * meshoptimizer can number equal vertices too, and formats/assimp uses it. The daemon and the basic importer
  * do not link it, because it loads libstdc++ at every start and needs all the vertices in one array first.
- * docs/formats.md gives the cost. */
+ */
 #pragma once
 
 #include <string.h>

@@ -68,7 +68,8 @@ static bool send_job(struct process *importer, const void *data)
     const struct import_job *job = data;
     const struct source_file *files = (const struct source_file *)job->files->data;
     for (guint i = 0; i < job->files->len; i++) {
-        struct message file = {.type = MESSAGE_FILE, .range = {files[i].bytes.offset, files[i].bytes.size}};
+        struct message file = {blob_is_lent(files[i].bytes.blob) ? MESSAGE_LENT : MESSAGE_FILE,
+                               .range = {files[i].bytes.offset, files[i].bytes.size}};
         if (!send_named(importer, file, files[i].name, files[i].bytes.blob))
             return false;
     }

@@ -1,5 +1,7 @@
 #include "rpc/session.h"
 
+#include <unistd.h>
+
 #include "base/config.h"
 
 #define MAX_UNANSWERED 1024
@@ -11,6 +13,7 @@ struct session *session_create(const struct service *service, const char *peer,
     struct session *session = g_new0(struct session, 1);
     session->service = service;
     session->assets = named_slices_create();
+    session->file_socket = -1;
     session->peer = g_strdup(peer);
     session->admitted = !config.token;
     session->on_progress = on_progress;
@@ -34,6 +37,13 @@ void session_enter(struct session *session, struct hosted_scene *hosted)
     }
 }
 
+void session_set_file_socket(struct session *session, int socket)
+{
+    if (session->file_socket >= 0)
+        close(session->file_socket);
+    session->file_socket = socket;
+}
+
 static struct reply pop_reply(struct session *session)
 {
     g_autofree struct pending_reply *first = g_queue_pop_head_link(&session->pending)->data;
@@ -53,6 +63,7 @@ void session_progressed(struct session *session)
         }
         reply_clear(&session->joined);
         g_hash_table_unref(session->assets);
+        session_set_file_socket(session, -1);
         g_free(session->peer);
         g_free(session);
     }

@@ -37,6 +37,7 @@ struct session {
     struct hosted_scene *hosted;
     GHashTable *assets; /* maps a name to a struct slice */
     uint64_t asset_bytes;
+    int file_socket; /* see protocol/file_socket.h; -1 if it has none */
     GQueue subscriptions;
     uint64_t stream_turn, first_stream_turn; /* for the streams' scheduler */
     struct owner owner;
@@ -79,6 +80,9 @@ static inline bool session_owes_replies(const struct session *session)
 
 /* Leaves the current scene for another, and takes the reference to it. */
 void session_enter(struct session *session, struct hosted_scene *hosted);
+
+/* Takes `socket`, which may be -1, and closes the last one. */
+void session_set_file_socket(struct session *session, int socket);
 
 /* Reports that a request or a subscription has moved on. It frees a session that was abandoned and is idle.
  */

@@ -13,7 +13,7 @@
 #define MAX_SEARCH_ROUNDS 8 /* side files may name side files */
 
 const struct field SOURCE_FIELDS[] = {
-    {COLLECTION(VALUE_MAP, source_params, files, .required = true),
+    {COLLECTION(VALUE_MAP, source_params, files, .required = true, .may_be_lent = true),
      "The model and its side files, such as textures. Each is a blob under its path relative to the model.",
      .length = MAX_MODEL_FILES},
     {PARAM(source_params, main),
@@ -58,7 +58,8 @@ static void add_sent_file(GArray *files, const struct source_params *params, siz
  * If the file is alone, `main` need not start with its name. */
 static const char *member_of(const char *main, const char *name, const struct slice *bytes, bool is_alone)
 {
-    if (g_str_equal(main, name) || archive_kind_of(slice_data(bytes), bytes->size) == ARCHIVE_NONE)
+    if (g_str_equal(main, name) || blob_is_lent(bytes->blob) ||
+        archive_kind_of(slice_data(bytes), bytes->size) == ARCHIVE_NONE)
         return NULL;
     bool is_within = g_str_has_prefix(main, name) && main[strlen(name)] == '/';
     return is_within ? main + strlen(name) + 1 : is_alone ? main : NULL;
@@ -77,6 +78,18 @@ static size_t find_main(const struct source_params *params, const char **member)
     return index;
 }
 
+/* A model that is shared is hashed, and keeps its files. */
+static bool check_lent(const struct source_params *params, const struct import_job *job, struct error *err)
+{
+    for (size_t i = 0; job->share && i < params->files.count; i++)
+        if (blob_is_lent(params->files.items[i].value->blob))
+            return error_set(
+                err, ERROR_INVALID_PARAMS,
+                "'%s' is a lent file, which only thumbnail can read: send its bytes with asset.put",
+                params->files.keys[i]);
+    return true;
+}
+
 /* The model comes first among the job's files. */
 static bool gather_sent(const struct source_params *params, struct import_job *job, struct error *err)
 {
@@ -84,6 +97,8 @@ static bool gather_sent(const struct source_params *params, struct import_job *j
         return error_set(err, ERROR_INVALID_PARAMS, "files or path must give a model");
     if (!params->main.given && params->files.count > 1)
         return error_set(err, ERROR_INVALID_PARAMS, "main must say which of the files is the model");
+    if (!check_lent(params, job, err))
+        return false;
     size_t model = params->main.given ? find_main(params, &job->member) : 0;
     if (model == params->files.count)
         return error_set(err, ERROR_INVALID_PARAMS, "main is '%s', which is not among the files",

@@ -12,6 +12,8 @@ FORMS: dict[str, dict[str, Any]] = {
     "asset.put": {
         "data": "blob"
     },
+    "asset.connect": {},
+    "asset.lend": {},
     "asset.list": {},
     "asset.remove": {},
     "batch": {

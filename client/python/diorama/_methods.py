@@ -12,13 +12,13 @@ from ._namespace import ABSENT, Blob, Caller, Color, Matrix, Namespace, Numbers,
 
 if TYPE_CHECKING:  # making the classes would double the time that an import takes
     from .types import (
-        AnimationParams, AssetListResult, BackgroundParams, BatchResult, CameraGetResult, CameraParams,
-        CameraSetResult, CommandParams, DrakeRenderResult, EnvironmentListResult, ExtrinsicsParams, FramePickResult,
-        FrameRenderResult, FrustumParams, GroundShadowParams, InstancesParams, IntrinsicsParams, LightParams,
-        LookParams, MaterialParams, ModelCreateNodeParams, ModelCreatePartParams, ModelGetResult, ModelListResult,
-        ModelLoadResult, NodeGetResult, NodeParams, NodePlaceResult, OcclusionParams, OutlineParams, PartParams,
-        RotationParams, SceneExportResult, SceneGetResult, SceneListResult, SceneSetResult, SectionParams,
-        ServerInfoResult, ShaderCreateResult, ShaderListResult, StreamListResult, StreamStartResult,
+        AnimationParams, AssetConnectResult, AssetListResult, BackgroundParams, BatchResult, CameraGetResult,
+        CameraParams, CameraSetResult, CommandParams, DrakeRenderResult, EnvironmentListResult, ExtrinsicsParams,
+        FramePickResult, FrameRenderResult, FrustumParams, GroundShadowParams, InstancesParams, IntrinsicsParams,
+        LightParams, LookParams, MaterialParams, ModelCreateNodeParams, ModelCreatePartParams, ModelGetResult,
+        ModelListResult, ModelLoadResult, NodeGetResult, NodeParams, NodePlaceResult, OcclusionParams, OutlineParams,
+        PartParams, RotationParams, SceneExportResult, SceneGetResult, SceneListResult, SceneSetResult,
+        SectionParams, ServerInfoResult, ShaderCreateResult, ShaderListResult, StreamListResult, StreamStartResult,
         StyleBackgroundParams, StyleParams, StyleResolveResult, StyleViewParams, TextureListResult,
         TextureLoadResult, ThumbnailResult, ViewParams
     )
@@ -645,6 +645,40 @@ class AssetMethods(Namespace):
             data: The bytes to keep.
         """
         result: dict[str, Any] = self._client._call("asset.put", locals())
+        return result
+
+    def connect(
+        self,
+        socket: str,
+    ) -> AssetConnectResult:
+        """Opens a socket on which a client on the same machine can pass files for `asset.lend`.
+
+        It replaces this connection's last such socket. The client and the daemon must belong to the same user.
+
+        Args:
+            socket: The end of the name of an abstract `SOCK_SEQPACKET` socket on which the client listens. The name
+                starts with `diorama-files-`.
+        """
+        result: AssetConnectResult = self._client._call("asset.connect", locals())
+        return result
+
+    def lend(
+        self,
+        name: str,
+        *,
+        length: int,
+    ) -> dict[str, Any]:
+        """Makes an asset of an open file, which saves copying its bytes.
+
+        First send one byte on the socket from `asset.connect`, with a read-only descriptor of the file as
+        `SCM_RIGHTS`. The asset can only be one of a thumbnail's `files`, and `main` cannot name a model inside it.
+        The file is read when that thumbnail is made, so it should not change until then.
+
+        Args:
+            name: The name for the asset. It replaces any asset of that name.
+            length: The size of the file, in bytes.
+        """
+        result: dict[str, Any] = self._client._call("asset.lend", locals())
         return result
 
     def list(self) -> AssetListResult:

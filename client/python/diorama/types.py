@@ -682,6 +682,11 @@ class ServerInfoResult(TypedDict, total=False):
     """The `role` and `pid` of each worker process."""
 
 
+class AssetConnectResult(TypedDict, total=False):
+    connected: bool
+    """Whether the daemon has connected. If it has not, send files with `asset.put`."""
+
+
 class AssetListResult(TypedDict, total=False):
     assets: list[dict[str, Any]]
     """The `name` of each asset, and its size in `bytes`."""

@@ -227,9 +227,12 @@ static bool decode_color(const struct input *in, void *param)
 static bool decode_blob(const struct input *in, void *param)
 {
     struct error failure;
-    return (((struct blob_param *)param)->value =
-                blob_refs_resolve(&in->decoder->blobs, &in->decoder->arena, in->json, &failure)) ||
-           fail(in, failure.kind, "%s", failure.message);
+    const struct slice *bytes = ((struct blob_param *)param)->value =
+        blob_refs_resolve(&in->decoder->blobs, &in->decoder->arena, in->json, &failure);
+    if (!bytes)
+        return fail(in, failure.kind, "%s", failure.message);
+    return in->field->may_be_lent || !bytes->blob || !blob_is_lent(bytes->blob) ||
+           refuse(in, "cannot be a lent file: send its bytes with asset.put");
 }
 
 static bool decode_json(const struct input *in, void *param)

@@ -40,9 +40,10 @@ struct field {
     unsigned length;
     const char *const *choices;
     const struct field *fields;
-    bool terse;    /* its members are described elsewhere, so the reference leaves them out */
-    size_t offset; /* of the parameter in its struct */
-    size_t size;   /* of the struct that an object or an either points to */
+    bool terse;       /* its members are described elsewhere, so the reference leaves them out */
+    bool may_be_lent; /* a blob that the daemon only passes on to an importer */
+    size_t offset;    /* of the parameter in its struct */
+    size_t size;      /* of the struct that an object or an either points to */
 };
 
 #define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
