@@ -118,10 +118,9 @@ void affine_to_matrix(const struct affine *affine, double m[16])
 
 struct affine affine_multiply(const struct affine *outer, const struct affine *inner)
 {
-    struct affine product = {.origin = affine_point(outer, inner->origin)};
-    for (int i = 0; i < 3; i++)
-        product.axis[i] = affine_direction(outer, inner->axis[i]);
-    return product;
+    return (struct affine){{affine_direction(outer, inner->axis[0]), affine_direction(outer, inner->axis[1]),
+                            affine_direction(outer, inner->axis[2])},
+                           affine_point(outer, inner->origin)};
 }
 
 double affine_determinant(const struct affine *m)
@@ -158,7 +157,6 @@ struct affine affine_normal_matrix(const struct affine *m)
     for (int i = 0; i < 3; i++)
         square += vec_dot(normal.axis[i], normal.axis[i]);
     double factor = square > 0 ? copysign(sqrt(3 / square), vec_dot(m->axis[0], normal.axis[0])) : 0;
-    for (int i = 0; i < 3; i++)
-        normal.axis[i] = vec_scale(normal.axis[i], factor);
-    return normal;
+    return (struct affine){.axis = {vec_scale(normal.axis[0], factor), vec_scale(normal.axis[1], factor),
+                                    vec_scale(normal.axis[2], factor)}};
 }

@@ -167,6 +167,7 @@ static bool place_parts(struct evaluation *evaluation, const struct placed_node 
                 .triangle_count = mode_triangle_count(block->parts[p].mode, block->parts[p].count),
             };
             renderable->has_shader = renderable->override->shader;
+            evaluation->most_triangles = MAX(evaluation->most_triangles, renderable->triangle_count);
             evaluation->has_subjects |= model->extents[p].subject != NULL;
             struct affine in_node = affine_multiply(&placement, &posed.transform);
             place_instances(evaluation, renderable, &in_node);

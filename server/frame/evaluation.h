@@ -79,12 +79,13 @@ struct evaluation {
     struct placed_part *parts;
     struct placed_part *screen_parts; /* those of the nodes that have an anchor, which are not in `parts` */
     size_t node_count, renderable_count, part_count, screen_part_count;
-    bool has_billboards;    /* see frame/billboard.h */
-    bool has_subjects;      /* see frame/subjects.h */
-    GPtrArray *light_nodes; /* the placed nodes that are lights, and shine in the world */
-    GArray *model_lights;   /* of struct placed_light */
-    bool animating;         /* a later moment could give another picture */
-    bool plays_clips;       /* the result depends on the moment */
+    uint32_t most_triangles; /* in one part */
+    bool has_billboards;     /* see frame/billboard.h */
+    bool has_subjects;       /* see frame/subjects.h */
+    GPtrArray *light_nodes;  /* the placed nodes that are lights, and shine in the world */
+    GArray *model_lights;    /* of struct placed_light */
+    bool animating;          /* a later moment could give another picture */
+    bool plays_clips;        /* the result depends on the moment */
     uint64_t moved_vertices;
     GPtrArray *owned;
 };

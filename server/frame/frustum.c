@@ -64,13 +64,14 @@ struct affine frustum_to_view(const struct frustum *frustum, const struct affine
     return affine_multiply(&frustum->to_view, &from_eye);
 }
 
+/* A loop would build the result on the stack, and the copy from there waits for each store. */
 struct view_box view_box(const struct box *bounds, const struct affine *to_view)
 {
-    struct view_box box = {.center = affine_point(to_view, box_center(bounds))};
     struct vec size = box_size(bounds);
-    for (int i = 0; i < 3; i++)
-        box.half[i] = vec_scale(to_view->axis[i], size.at[i] / 2);
-    return box;
+    return (struct view_box){.center = affine_point(to_view, box_center(bounds)),
+                             .half = {vec_scale(to_view->axis[0], size.x / 2),
+                                      vec_scale(to_view->axis[1], size.y / 2),
+                                      vec_scale(to_view->axis[2], size.z / 2)}};
 }
 
 double view_box_reach(const struct view_box *box, struct vec direction)

@@ -205,6 +205,8 @@ static bool is_candidate(const struct planner *planner, const struct placed_part
 static bool has_enough_to_gain(const struct planner *planner)
 {
     const struct evaluation *evaluation = planner->evaluation;
+    if (evaluation->most_triangles < MIN_PART_TRIANGLES)
+        return false;
     uint64_t triangles = 0;
     for (size_t i = 0; i < evaluation->part_count && triangles < MIN_FRAME_TRIANGLES; i++)
         if (is_candidate(planner, &evaluation->parts[i]))
