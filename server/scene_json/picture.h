@@ -59,8 +59,7 @@ extern const struct field PICTURE_FIELDS[], FRAME_FIELDS[], PICTURE_RESULT_FIELD
     {                                                                                                        \
         PARAM(tag, detail),                                                                                  \
             "With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. "    \
-            "With "                                                                                          \
-            "`full`, nothing is simplified. Only the colour picture is affected.",                           \
+            "With `full`, no mesh is simplified. Only the colour picture is affected.",                      \
             .fallback = "\"auto\"", .choices = CHOICES("auto", "full")                                       \
     }
 

@@ -3,6 +3,7 @@
 
 #include "protocol/limits.h"
 #include "render/draw.h"
+#include "render/gl/clearing.h"
 #include "render/gl/context.h"
 #include "render/gl/framebuffer.h"
 #include "render/passes/list.h"
@@ -251,6 +252,35 @@ TEST(test_a_large_target_is_deleted_even_if_later_frames_allocate_nothing)
     target_pool_clear(&pool);
 }
 
+static struct pixel_rect random_rect(GRand *random)
+{
+    uint32_t x = g_rand_int_range(random, 0, SIDE / 2), y = g_rand_int_range(random, 0, SIDE / 2);
+    return (struct pixel_rect){x, y, g_rand_int_range(random, 1, SIDE / 2),
+                               g_rand_int_range(random, 1, SIDE / 2)};
+}
+
+TEST(test_a_clear_is_whole_whatever_was_cleared_ahead)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct target_pool *pool = &renderer->targets;
+    int cleared_ahead = 0;
+    for (int frame = 0; renderer->profile.partial_clears && frame < 200; frame++) {
+        struct target *target = acquire(pool, (struct target_desc){GL_R32F, SIDE, SIDE});
+        struct clear clear = {random_rect(random), {(float)g_rand_int_range(random, 1, 3)}};
+        assert_true(clear_in_part(target, &clear));
+        float pixels[SIDE * SIDE];
+        framebuffer_read(target, clear.rect, GL_RED, GL_FLOAT, pixels);
+        for (size_t i = 0; i < pixel_rect_area(clear.rect); i++)
+            assert_float_equal(pixels[i], clear.value[0], 0);
+        glClearTexImage(target->texture, 0, GL_RED, GL_FLOAT, &(float){-1}); /* as if it were drawn */
+        target_release(target);
+        target_pool_end_frame(pool);
+        while (g_rand_boolean(random) && clear_one_ahead(pool))
+            cleared_ahead++;
+    }
+    assert_true(cleared_ahead > 50 || !renderer->profile.partial_clears);
+}
+
 TEST(test_a_target_that_the_driver_cannot_make_is_an_error)
 {
     struct error err;
@@ -294,6 +324,7 @@ int main(void)
         WITH_RENDERER(test_the_pool_reuses_only_an_idle_target_of_the_same_size_and_format),
         WITH_RENDERER(test_the_pool_deletes_the_oldest_idle_targets_to_keep_to_its_budget),
         WITH_RENDERER(test_a_large_target_is_deleted_even_if_later_frames_allocate_nothing),
+        WITH_RENDERER(test_a_clear_is_whole_whatever_was_cleared_ahead),
         WITH_RENDERER(test_a_target_that_the_driver_cannot_make_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1146,7 +1146,7 @@ class FrameMethods(Namespace):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1314,7 +1314,7 @@ class FrameMethods(Namespace):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1419,7 +1419,7 @@ class StreamMethods(Namespace):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1483,7 +1483,7 @@ class StreamMethods(Namespace):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             format: The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is
                 laid over white, and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a
                 frame's other passes are raw too. Default: 'png'.
@@ -1609,7 +1609,7 @@ class DrakeMethods(Namespace):
             samples: The number of jittered frames to average for a colour image. Above 1, it has soft shadows.
                 Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             background: What is behind the scene in a colour image: a colour or a vertical gradient. Default:
                 '#cce5ff'.
             tone_mapping: The curve that turns light into pixel values. `neutral` is Khronos PBR Neutral. Default:
@@ -1710,7 +1710,7 @@ class Methods(Caller):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             camera: A camera to use instead of the scene's. It takes the parameters of `camera.set`, and starts from
                 their defaults. One that has only `aperture` or `focus` keeps the scene's camera.
             look: Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that are
@@ -1764,7 +1764,7 @@ class Methods(Caller):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             camera: A camera to use instead of the scene's. It takes the parameters of `camera.set`, and starts from
                 their defaults. One that has only `aperture` or `focus` keeps the scene's camera.
             look: Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that are
@@ -1825,7 +1825,7 @@ class Methods(Caller):
                 shadows, light bounces, and the camera's `aperture` blurs what is out of focus. The time grows in
                 proportion, and 64 suits most pictures. Default: 1.
             detail: With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With
-                `full`, nothing is simplified. Only the colour picture is affected. Default: 'auto'.
+                `full`, no mesh is simplified. Only the colour picture is affected. Default: 'auto'.
             camera: A camera to use instead of the scene's. It takes the parameters of `camera.set`, and starts from
                 their defaults. One that has only `aperture` or `focus` keeps the scene's camera.
             look: Settings to use without editing the scene. It takes the parameters of `scene.set`. Those that are

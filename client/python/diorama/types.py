@@ -1089,8 +1089,8 @@ class ViewParams(TypedDict, total=False):
     bounces, and the camera's `aperture` blurs what is out of focus. The time grows in proportion, and 64 suits most
     pictures. Default: 1."""
     detail: Literal["auto", "full"] | None
-    """With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With `full`,
-    nothing is simplified. Only the colour picture is affected. Default: 'auto'."""
+    """With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With `full`, no
+    mesh is simplified. Only the colour picture is affected. Default: 'auto'."""
     format: Literal["png", "jpeg", "webp", "raw"] | None
     """The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is laid over white,
     and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a frame's other passes are raw
@@ -1244,8 +1244,8 @@ class StyleParams(TypedDict, total=False):
     bounces, and the camera's `aperture` blurs what is out of focus. The time grows in proportion, and 64 suits most
     pictures. Default: 1."""
     detail: Literal["auto", "full"] | None
-    """With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With `full`,
-    nothing is simplified. Only the colour picture is affected. Default: 'auto'."""
+    """With `auto`, a mesh that has more triangles than the picture can show is drawn with fewer. With `full`, no
+    mesh is simplified. Only the colour picture is affected. Default: 'auto'."""
     format: Literal["png", "jpeg", "webp", "raw"] | None
     """The format of the colour picture. With any but `png`, the result has it as `image`. A JPEG is laid over white,
     and `raw` is 8-bit RGBA with straight alpha and the top row first. With `raw`, a frame's other passes are raw
