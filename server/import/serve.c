@@ -57,29 +57,32 @@ static void on_bus_error(G_GNUC_UNUSED int signal_number)
     fail(&SHRANK);
 }
 
-static void add_file(struct import *import, const struct message *message, const struct blob *blob)
+/* Returns false if the blob is too short for the file. */
+static bool add_file(struct import *import, const struct message *message, const struct blob *blob)
 {
-    if (message->type == MESSAGE_LENT) {
+    if (message->type == MESSAGE_LENT)
         signal(SIGBUS, on_bus_error);
-        if (blob && blob->size < message->range.size)
-            fail(&SHRANK);
-    }
     struct bytes content;
     if (!blob || !bytes_slice((struct bytes){blob->data, blob->size}, message->range.offset,
                               message->range.size, &content))
-        fail(&(struct error){ERROR_INTERNAL, "a file reached the importer without its bytes"});
+        return false;
     sources_add(import->sources, message->text, content);
+    return true;
 }
 
-/* Receives files until the request to import them, which it leaves in `message`. */
+/* Receives files until the request to import them, which it leaves in `message`. It fails no sooner, since
+ * the daemon would take an exit with unread messages for a crash. */
 static bool receive_job(struct import *import, struct message *message)
 {
+    bool is_whole = true;
     for (struct blob *blob; worker_receive(message, &blob);) {
         message->text[MAX_FILE_NAME_BYTES] = '\0';
+        if (message->type == MESSAGE_IMPORT && !is_whole)
+            fail(&SHRANK);
         if (message->type == MESSAGE_IMPORT)
             return true;
         if (message->type == MESSAGE_FILE || message->type == MESSAGE_LENT)
-            add_file(import, message, blob);
+            is_whole &= add_file(import, message, blob);
         else if (message->type == MESSAGE_ABSENT)
             sources_add_absent(import->sources, message->text);
         else if (message->type == MESSAGE_MEMBER)

@@ -359,6 +359,7 @@ bool process_run(struct process *process, bool (*send_job)(struct process *proce
         if (outcome == TIMED_OUT) {
             reap(process);
             process->deaths++;
+            stop_fork_server(process); /* as after a crash, since a hang tells as much */
             return error_set(err, ERROR_TIMEOUT, "the %s ran past its limit of %g seconds%s (%s)", kind->noun,
                              kind->timeout,
                              process->samples > 1 ? " for every " G_STRINGIFY(SAMPLES_PER_TIMEOUT) " samples"

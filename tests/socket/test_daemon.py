@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from diorama import Error
 from support import (GREEN, RED, SANITIZED, TRIANGLE_OBJ, Wire, add_square, centre, draw, eventually, failure_to_start,
@@ -221,10 +222,12 @@ def test_assets_cannot_take_the_descriptors_that_frames_need(start_daemon):
 
 
 @pytest.mark.skipif(SANITIZED, reason="ASan cannot run under the memory cap")
-def test_a_scene_too_large_for_the_renderer_fails_every_time(start_daemon):
+def test_a_scene_too_large_for_the_renderer_fails_every_time(start_daemon, tmp_path):
+    Image.new("1", (8192, 8192)).save(tmp_path / "large.png")
     with start_daemon("--workers", "1", "--render-memory", "250", "--device", "cpu").connect() as client:
-        client.call("model.create", name="m", mode="points", positions={"data": bytes(63_000_000), "type": "u8"})
-        client.call("node.add", name="n", model="m")
+        client.call("texture.load", name="t", file=(tmp_path / "large.png").read_bytes())
+        client.call("model.create", name="m", shape="box")
+        client.call("node.add", name="n", model="m", material={"texture": "t"})
         for _ in range(2):
             assert "memory limit" in refusal(client, "frame.render").message
 
