@@ -86,6 +86,8 @@ static bool is_smooth_edge(const struct smoother *smoother, const struct corner 
     uint32_t group = smoother->groups ? smoother->groups[a->index / 3] : 0;
     if (smoother->groups && smoother->groups[b->index / 3] != group)
         return false;
+    if (a->weight == 0 || b->weight == 0) /* Its zero normal would pass for a right angle. */
+        return false;
     return vec_dot(a->normal, b->normal) > (group ? GROUPED_CREASE_COSINE : smoother->crease_cosine);
 }
 

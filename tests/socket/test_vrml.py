@@ -141,6 +141,14 @@ def test_the_crease_angle_says_which_edges_are_sharp(client):
     assert shades("creaseAngle 0.9") > 3 * shades("creaseAngle 0.95")  # The roof bends by 2 atan(0.5) = 0.927.
 
 
+def test_a_face_without_an_area_changes_no_shading_at_a_wide_crease_angle(client):
+    def picture(faces):
+        return view(client, vrml(f"Shape {{ geometry IndexedFaceSet {{ creaseAngle 3.14 coordIndex [{faces}] "
+                                 "coord Coordinate { point [-1 -1 0, 1 -1 0, 1 1 0, 0 0 0] } } }"), unlit=False)
+
+    assert picture("0 2 3 -1 0 1 2") == picture("0 1 2")
+
+
 @pytest.mark.parametrize("transform, expected", [
     ("", [RED, GREEN, BLUE, WHITE]),
     ("translation 0.5 0", [GREEN, RED, WHITE, BLUE]),
