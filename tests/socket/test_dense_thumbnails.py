@@ -1,70 +1,16 @@
 """A thumbnail simplifies a dense model as it reads it, and reports on the full one."""
 
 import io
-import json
-import struct
 import zipfile
 
 import numpy as np
 import pytest
 
+from dense_support import directions, document, gltf_with_buffers, obj, ply, stl, thumbnail, tints
 from detail_support import FEATURES, as_gltf, decibels, pebble, sheet, worst_spot
-from gltf_support import Gltf
 from support import refusal
 
-SIZE = {"width": 96, "height": 96, "style": "plain", "binary": True}
 TURN = [0.1, 0.7, 0.1, 0.7]
-
-
-def directions(points):
-    return (points / np.linalg.norm(points, axis=1, keepdims=True)).astype("<f4")
-
-
-def stl(points, faces, words=0):
-    facets = np.zeros(len(faces), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("word", "<u2")])
-    facets["corners"], facets["word"] = points[faces], words
-    return {"a.stl": bytes(80) + struct.pack("<I", len(faces)) + facets.tobytes()}
-
-
-def ply(points, faces, order="<", **more):
-    """`more` has further columns of the vertices, whose names are joined by underscores."""
-    columns = [(name, column) for names, array in {"x_y_z": points, **more}.items()
-               for name, column in zip(names.split("_"), array.T)]
-    vertices = np.rec.fromarrays([column for _, column in columns],
-                                 [(name, column.dtype.newbyteorder(order)) for name, column in columns])
-    rows = np.zeros(len(faces), [("flags", "u1"), ("count", "u1"), ("corners", order + "i4", 3)])
-    rows["count"], rows["corners"] = 3, faces
-    header = ["ply", f"format binary_{'little' if order == '<' else 'big'}_endian 1.0",
-              f"element vertex {len(points)}", *(f"property {column.dtype.name} {name}" for name, column in columns),
-              f"element face {len(faces)}", "property uchar flags", "property list uchar int vertex_indices",
-              "end_header\n"]
-    return {"a.ply": "\n".join(header).encode() + vertices.tobytes() + rows.tobytes()}
-
-
-def obj(points, faces):
-    """It has two groups and a line."""
-    text = io.StringIO()
-    np.savetxt(text, points, "v %.7f %.7f %.7f")
-    for name, group in zip("ab", np.array_split(faces + 1, 2)):
-        np.savetxt(text, group, "f %d %d %d", header=f"g {name}", comments="")
-    return {"a.obj": text.getvalue().encode() + b"l 1 30000\n"}
-
-
-def document(points, faces, nodes, index_type="uint32"):
-    gltf = Gltf()
-    attributes = {"POSITION": gltf.accessor(points, 3), "NORMAL": gltf.accessor(directions(points), 3)}
-    material = gltf.add("materials", pbrMetallicRoughness={"metallicFactor": 0})
-    gltf.add("meshes", primitives=[
-        {"attributes": attributes, "indices": gltf.accessor(faces, 1, index_type), "material": material}])
-    gltf["nodes"] = [{"mesh": 0, **node} for node in nodes]
-    return gltf
-
-
-def gltf_with_buffers(points, faces, nodes=({},)):
-    gltf, arrays = document(points, faces, nodes), (points, directions(points), faces)
-    for number, buffer in enumerate(gltf["buffers"]):
-        buffer["uri"] = f"{number}.bin"
-    return {"a.gltf": json.dumps(gltf).encode(), **{f"{i}.bin": array.tobytes() for i, array in enumerate(arrays)}}
 
 
 def zipped(files):
@@ -73,14 +19,6 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return {"a.zip": content.getvalue()}
-
-
-def tints(points):
-    return (160 + 80 * np.sin(3 * points)).astype("u1")
-
-
-def thumbnail(client, files, **params):
-    return client.call("thumbnail", files=files, main=next(iter(files)), **{**SIZE, **params})
 
 
 def compare(client, files, **params):
@@ -129,6 +67,17 @@ def test_strays_and_unused_vertices_stay_out_of_the_bounds(client, writer):
     points = np.concatenate([points, np.float32([[9, 0, 0], [0, -70, 0]])])
     faces = np.concatenate([faces, np.uint32([[5000, len(points) - 2, len(points) - 2]])])
     assert compare(client, writer(points, faces)) < 0.5
+
+
+@pytest.mark.parametrize("writer", [stl, ply, gltf_with_buffers])
+@pytest.mark.parametrize("stray_depth", [0, 1e-3])
+def test_the_bounds_reach_one_vertex_that_dips_into_another_cell_but_no_short_stray(client, writer, stray_depth):
+    points, faces = sheet(lambda u, v: (u, v, 1 + 0 * u), 400)
+    root = 103 * 401 + 103
+    points[203 * 401 + 203, 2] += 2e-4 if stray_depth else -6e-4
+    points = np.concatenate([points, points[[root]] + np.float32([0, 0, stray_depth])])
+    faces = np.concatenate([faces, np.uint32([[root, len(points) - 1, len(points) - 1]])])
+    assert compare(client, writer(points, faces), up_axis="y", azimuth=20, elevation=20) < 0.5
 
 
 def test_the_vertices_of_an_stl_are_counted_exactly(client):

@@ -7,12 +7,12 @@
 #define MAX_KEPT_SHARE 0.6
 
 /* Returns the share of the vertices that would remain. */
-static double kept_share(const struct survey *survey, const bool *is_plain)
+static double kept_share(const struct survey *survey, const uint8_t *kinds)
 {
     double before = 0, after = 0;
     for (uint32_t i = 0; i < survey->grid.cell_count; i++) {
         before += survey_cell(survey, i)->positions[3];
-        after += is_plain[i] ? 1 : survey_cell(survey, i)->positions[3];
+        after += kinds[i] == CELL_PLAIN ? 1 : survey_cell(survey, i)->positions[3];
     }
     return after / before;
 }
@@ -28,11 +28,11 @@ bool mesh_cluster(const struct mesh_view *view, const struct clustering *cluster
 
     struct survey survey;
     struct grid grid = grid_create(box_center(&clustering->sample.bounds), size, (uint32_t)max_cells);
-    g_autofree bool *is_plain =
+    g_autofree uint8_t *kinds =
         survey_mesh(&survey, view, grid) ? find_plain_cells(&survey, clustering) : NULL;
-    bool pays = is_plain && kept_share(&survey, is_plain) < MAX_KEPT_SHARE;
+    bool pays = kinds && kept_share(&survey, kinds) < MAX_KEPT_SHARE;
     if (pays)
-        *result = merge_plain_cells(&survey, view, is_plain, clustering->generates_normals);
+        *result = merge_plain_cells(&survey, view, kinds, clustering->generates_normals);
     survey_clear(&survey);
     return pays;
 }

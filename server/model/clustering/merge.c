@@ -10,7 +10,7 @@
 struct merger {
     struct survey *survey;
     const struct mesh_view *view;
-    const bool *is_plain;
+    const uint8_t *kinds;
     uint32_t *cluster_of; /* Each cell has its cluster plus one here, or 0 while no triangle has needed it. */
     uint32_t *cell_of;    /* Each cluster has its cell here. */
     uint32_t cluster_count;
@@ -46,14 +46,22 @@ static void merge_batch(struct merger *merger, struct batch *batch, struct trian
     uint32_t cells[BATCH_CORNERS];
     batch_load(batch, merger->view, range);
     grid_find_cells(&merger->survey->grid, batch, cells);
-    for (uint32_t i = 0; i < batch->vertex_count; i++)
-        cells[i] = merger->is_plain[cells[i]] ? cells[i] : NO_INDEX;
+    bool is_end[BATCH_CORNERS];
+    for (uint32_t i = 0; i < batch->vertex_count; i++) {
+        is_end[i] = merger->kinds[cells[i]] == CELL_END;
+        cells[i] = merger->kinds[cells[i]] == CELL_PLAIN ? cells[i] : NO_INDEX;
+    }
     for (uint32_t t = 0; t < range.count; t++) {
         const uint16_t *corners = &batch->corners[(size_t)3 * t];
         uint32_t a = cells[corners[0]], b = cells[corners[1]], c = cells[corners[2]], indices[3] = {a, b, c};
         bool collapses =
             ((a == b) & (a != NO_INDEX)) | ((b == c) & (b != NO_INDEX)) | ((c == a) & (c != NO_INDEX));
         if (MAX(MAX(a, b), c) == NO_INDEX) {
+            /* The farthest vertex would be lost if one plain cell held all its neighbours. */
+            if (collapses && (is_end[corners[0]] || is_end[corners[1]] || is_end[corners[2]])) {
+                indices[0] = indices[1] = indices[2] = NO_INDEX;
+                collapses = false;
+            }
             struct kept_triangle kept = {range.first + t, collapses ? NO_INDEX : merger->indices->len / 3};
             g_array_append_val(merger->kept, kept);
         }
@@ -75,7 +83,7 @@ static struct triangle_range *merge_triangles(struct merger *merger)
         const struct batch_notes *notes = &g_array_index(survey->batches, struct batch_notes, i);
         bool is_plain = notes->touched_count > 0;
         for (size_t end = touched + notes->touched_count; touched < end; touched++)
-            is_plain &= merger->is_plain[g_array_index(survey->touched, uint32_t, touched)];
+            is_plain &= merger->kinds[g_array_index(survey->touched, uint32_t, touched)] == CELL_PLAIN;
         uint32_t before = merger->indices->len;
         if (!is_plain)
             merge_batch(merger, &batch, notes->triangles);
@@ -226,14 +234,14 @@ static void unfold_triangles(struct mesh *mesh, const float4 *facings, float cel
     }
 }
 
-struct clustered merge_plain_cells(struct survey *survey, const struct mesh_view *view, const bool *is_plain,
+struct clustered merge_plain_cells(struct survey *survey, const struct mesh_view *view, const uint8_t *kinds,
                                    bool generates_normals)
 {
     g_autofree uint32_t *cluster_of = g_new0(uint32_t, survey->grid.cell_count);
     g_autofree uint32_t *cell_of = g_new(uint32_t, survey->grid.cell_count + 1);
     g_autoptr(GArray) kept_triangles = g_array_new(false, false, sizeof(struct kept_triangle));
     GArray *indices = g_array_sized_new(false, false, sizeof(uint32_t), 4 * survey->spanning->len);
-    struct merger merger = {survey, view, is_plain, cluster_of, cell_of, 0, indices, kept_triangles};
+    struct merger merger = {survey, view, kinds, cluster_of, cell_of, 0, indices, kept_triangles};
     struct clustered result = {.parts = merge_triangles(&merger), survey->distinct_corners};
     result.mesh.index_count = indices->len;
     result.mesh.indices = (uint32_t *)(void *)g_array_free(indices, false);

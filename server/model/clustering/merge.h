@@ -1,9 +1,8 @@
 /* Makes the simplified mesh, once the plain cells are known. */
 #pragma once
 
-#include "model/clustering/clustering.h"
-#include "model/clustering/survey.h"
+#include "model/clustering/plain_cells.h"
 
-/* `is_plain` has a flag for each cell. */
-struct clustered merge_plain_cells(struct survey *survey, const struct mesh_view *view, const bool *is_plain,
+/* `kinds` comes from find_plain_cells. */
+struct clustered merge_plain_cells(struct survey *survey, const struct mesh_view *view, const uint8_t *kinds,
                                    bool generates_normals);

@@ -67,7 +67,7 @@ static unsigned contrast_step(const struct survey *survey, const struct cell *ce
 }
 
 /* Takes the cells of least contrast, for as long as the mean over the whole surface allows. */
-static void choose_by_contrast(const struct survey *survey, bool generates_normals, bool *is_plain)
+static void choose_by_contrast(const struct survey *survey, bool generates_normals, uint8_t *kinds)
 {
     g_autofree uint16_t *steps = g_new(uint16_t, survey->grid.cell_count);
     float noise = find_noise(survey);
@@ -81,7 +81,7 @@ static void choose_by_contrast(const struct survey *survey, bool generates_norma
     while (end < STEPS && (allowance -= vertices[end] * (end + 0.5) / STEPS * MAX_CONTRAST) >= 0)
         end++;
     for (uint32_t i = 0; i < survey->grid.cell_count; i++)
-        is_plain[i] = steps[i] < end;
+        kinds[i] = steps[i] < end ? CELL_PLAIN : CELL_KEPT;
 }
 
 /* The farthest of a cell's vertices in some direction lies between these distances. */
@@ -109,7 +109,7 @@ struct cell_block {
 
 /* Keeps the cell that surely reaches farthest in a direction, and any that may come within `depth` of it. */
 static void keep_end(const struct survey *survey, const GArray *blocks, struct vec direction, double depth,
-                     bool *is_plain)
+                     uint8_t *kinds)
 {
     const struct cell_block *first = &g_array_index(blocks, struct cell_block, 0), *end = first + blocks->len;
     double farthest = -INFINITY;
@@ -117,18 +117,20 @@ static void keep_end(const struct survey *survey, const GArray *blocks, struct v
     for (const struct cell_block *block = first; block < end; block++) {
         for (uint32_t i = box_reach(&block->bounds, direction) > farthest ? block->first : block->end;
              i < block->end; i++) {
-            double least = is_plain[i] ? reach_of(survey_cell(survey, i), direction).least : -INFINITY;
+            double least =
+                kinds[i] == CELL_PLAIN ? reach_of(survey_cell(survey, i), direction).least : -INFINITY;
             tip = least > farthest ? i : tip;
             farthest = MAX(farthest, least);
         }
     }
     if (tip == NO_INDEX)
         return;
-    is_plain[tip] = false;
+    kinds[tip] = CELL_END;
     for (const struct cell_block *block = first; block < end; block++)
         if (box_reach(&block->bounds, direction) > farthest - depth)
             for (uint32_t i = block->first; i < block->end; i++)
-                is_plain[i] &= reach_of(survey_cell(survey, i), direction).most <= farthest - depth;
+                if (reach_of(survey_cell(survey, i), direction).most > farthest - depth)
+                    kinds[i] = CELL_END;
 }
 
 static GArray *make_blocks(const struct survey *survey, struct box *bounds)
@@ -136,7 +138,7 @@ static GArray *make_blocks(const struct survey *survey, struct box *bounds)
     GArray *blocks = g_array_new(false, false, sizeof(struct cell_block));
     for (uint32_t first = 0; first < survey->grid.cell_count; first += BLOCK_CELLS) {
         struct cell_block block = {first, MIN(first + BLOCK_CELLS, survey->grid.cell_count)};
-        float4 low = survey_cell(survey, first)->low, high = low;
+        float4 low = survey_cell(survey, first)->low, high = survey_cell(survey, first)->high;
         for (uint32_t i = first; i < block.end; i++) {
             low = float4_min(low, survey_cell(survey, i)->low);
             high = float4_max(high, survey_cell(survey, i)->high);
@@ -148,17 +150,17 @@ static GArray *make_blocks(const struct survey *survey, struct box *bounds)
     return blocks;
 }
 
-bool *find_plain_cells(const struct survey *survey, const struct clustering *clustering)
+uint8_t *find_plain_cells(const struct survey *survey, const struct clustering *clustering)
 {
-    bool *is_plain = g_new(bool, survey->grid.cell_count);
-    choose_by_contrast(survey, clustering->generates_normals, is_plain);
+    uint8_t *kinds = g_new(uint8_t, survey->grid.cell_count);
+    choose_by_contrast(survey, clustering->generates_normals, kinds);
     struct box bounds = BOX_EMPTY;
     g_autoptr(GArray) blocks = make_blocks(survey, &bounds);
     for (uint32_t i = 0; i < clustering->axis_count; i++) {
         struct vec axis = clustering->axes[i], reverse = vec_scale(axis, -1);
         double depth = clustering->end_share * (box_reach(&bounds, axis) + box_reach(&bounds, reverse));
-        keep_end(survey, blocks, axis, depth, is_plain);
-        keep_end(survey, blocks, reverse, depth, is_plain);
+        keep_end(survey, blocks, axis, depth, kinds);
+        keep_end(survey, blocks, reverse, depth, kinds);
     }
-    return is_plain;
+    return kinds;
 }

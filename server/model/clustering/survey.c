@@ -92,8 +92,10 @@ static INLINED uint32_t add_shares(const struct surveyor *surveyor, uint32_t *to
         struct cell *cell = survey_cell(&survey, surveyor->cells[i]);
         float4 position = surveyor->batch.positions[i];
         cell->facing += share->facing;
-        cell->low = float4_min(cell->low, position);
-        cell->high = float4_max(cell->high, position);
+        if (G_LIKELY(share->facing[3] > 0)) {
+            cell->low = float4_min(cell->low, position);
+            cell->high = float4_max(cell->high, position);
+        }
         cell->positions += position - survey.grid.origin + (float4){0, 0, 0, 1};
         cell->open_edges += share->factor * share->open_edges;
         float length = sqrtf(float4_dot(share->facing, share->facing));

@@ -11,7 +11,7 @@ struct cell {
     /* This sums the normals of the triangles that have a corner here, weighted by area. Last is the sum of
      * the weights, which is infinite if two parts meet here, or a triangle is far larger than the cell. */
     float4 facing;
-    float4 low, high; /* These bound its vertices. */
+    float4 low, high; /* These bound its vertices, but not strays, which a model's bounds leave out too. */
     float4 positions; /* This sums them, relative to the grid's origin. The last float counts them. */
     /* Two triangles that share an edge add opposite amounts to this. It is therefore 0 unless the rim of a
      * hole or a seam of the UVs passes through the cell. */
