@@ -1,6 +1,7 @@
 /* Runs made-up passes on a real context, to test what their declarations bring about. */
 #include "unit.h"
 
+#include "base/color.h"
 #include "protocol/limits.h"
 #include "render/draw.h"
 #include "render/gl/clearing.h"
@@ -281,6 +282,26 @@ TEST(test_a_clear_is_whole_whatever_was_cleared_ahead)
     assert_true(cleared_ahead > 50 || !renderer->profile.partial_clears);
 }
 
+/* Which of the two clears a frame gets depends on the frames before it. */
+TEST(test_both_clears_round_every_background_alike)
+{
+    static const GLenum FORMATS[] = {GL_RGBA8, GL_RGBA16F};
+    for (int i = 0; renderer->profile.partial_clears && i < 2 * 256; i++) {
+        struct target *target = acquire(&renderer->targets, (struct target_desc){FORMATS[i % 2], SIDE, SIDE});
+        float level = (float)(i / 2) / UINT8_MAX, whole[4], part[4];
+        struct clear clear = {{0, 0, 1, 1}, {level, srgb_to_linear(level)}};
+        GLuint framebuffer = framebuffer_create(&target, 1, 0);
+        glDisable(GL_SCISSOR_TEST);
+        glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, clear.value);
+        glDeleteFramebuffers(1, &framebuffer);
+        framebuffer_read(target, clear.rect, GL_RGBA, GL_FLOAT, whole);
+        assert_true(clear_in_part(target, &clear));
+        framebuffer_read(target, clear.rect, GL_RGBA, GL_FLOAT, part);
+        assert_memory_equal(whole, part, sizeof whole);
+        target_release(target);
+    }
+}
+
 TEST(test_a_target_that_the_driver_cannot_make_is_an_error)
 {
     struct error err;
@@ -325,6 +346,7 @@ int main(void)
         WITH_RENDERER(test_the_pool_deletes_the_oldest_idle_targets_to_keep_to_its_budget),
         WITH_RENDERER(test_a_large_target_is_deleted_even_if_later_frames_allocate_nothing),
         WITH_RENDERER(test_a_clear_is_whole_whatever_was_cleared_ahead),
+        WITH_RENDERER(test_both_clears_round_every_background_alike),
         WITH_RENDERER(test_a_target_that_the_driver_cannot_make_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
