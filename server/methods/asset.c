@@ -1,5 +1,6 @@
 /* An asset is bytes that a connection sends once and refers to later. */
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -74,6 +75,16 @@ static bool connect_file_socket(struct call *call, G_GNUC_UNUSED struct error *e
     return true;
 }
 
+/* An importer may write to any descriptor that it has, and it runs on untrusted bytes. A file's kind never
+ * changes, so a file system that has stalled need not be asked for it. */
+static bool is_read_only_file(int fd)
+{
+    struct statx status;
+    return (fcntl(fd, F_GETFL) & (O_ACCMODE | O_PATH)) == O_RDONLY &&
+           statx(fd, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_TYPE, &status) == 0 &&
+           S_ISREG(status.stx_mode);
+}
+
 static bool lend_asset(struct call *call, struct error *err)
 {
     const struct asset_params *params = call->params;
@@ -83,10 +94,10 @@ static bool lend_asset(struct call *call, struct error *err)
     if (fd < 0)
         return error_set(err, ERROR_NOT_FOUND, "no file has come on a socket from asset.connect");
     struct blob *file = blob_from_lent_file(fd, (size_t)params->length.value);
-    /* An importer may write to any descriptor that it has, and it runs on untrusted bytes. */
-    bool kept = (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY
+    bool kept = is_read_only_file(fd)
                     ? keep_asset(call, params->name.value, &(struct slice){file, 0, file->size}, err)
-                    : error_set(err, ERROR_INVALID_PARAMS, "a lent file must be open only for reading");
+                    : error_set(err, ERROR_INVALID_PARAMS,
+                                "a lent file must be a regular file, open only for reading");
     blob_unref(file);
     return kept;
 }
@@ -168,8 +179,8 @@ const struct method ASSET_METHODS[] = {
         "Makes an asset of an open file, which saves copying its bytes.",
         "First send one byte on the socket from `asset.connect`, with a read-only descriptor of the file as "
         "`SCM_RIGHTS`. The asset can only be one of a thumbnail's `files`, and `main` cannot name a model "
-        "inside "
-        "it. The file is read when that thumbnail is made, so it should not change until then.",
+        "inside it. The file is read when that thumbnail is made, so it should not change until then. "
+        "Reading it moves the descriptor's offset.",
         PARAMS(asset_params, LEND_FIELDS),
         .example = "{\"name\": \"scan\", \"length\": 50000084}",
         .steps = {[PHASE_SESSION] = lend_asset},

@@ -132,6 +132,17 @@ def test_only_a_read_only_file_can_be_lent(client, tmp_path):
     assert client.call("thumbnail", files=FILES)["report"]["triangles"] == 1
 
 
+@pytest.mark.parametrize("name, flags", [("pipe", os.O_NONBLOCK), (".", os.O_RDONLY), ("model.obj", os.O_PATH)])
+def test_what_cannot_be_mapped_cannot_be_lent(client, tmp_path, name, flags):
+    write(tmp_path / "model.obj", TRIANGLE_OBJ)
+    os.mkfifo(tmp_path / "pipe")
+    descriptor = os.open(tmp_path / name, flags)
+    with file_socket(client) as channel:
+        socket.send_fds(channel, [b"\0"], [descriptor])
+        os.close(descriptor)
+        assert "regular file" in str(refusal(client, "asset.lend", name="model", length=1))
+
+
 def test_a_client_on_another_machine_is_told_so(client):
     assert client.call("asset.connect", socket="nobody-listens") == {"connected": False}
     assert refusal(client, "asset.lend", name="model", length=1).kind == "not_found"

@@ -672,7 +672,8 @@ class AssetMethods(Namespace):
 
         First send one byte on the socket from `asset.connect`, with a read-only descriptor of the file as
         `SCM_RIGHTS`. The asset can only be one of a thumbnail's `files`, and `main` cannot name a model inside it.
-        The file is read when that thumbnail is made, so it should not change until then.
+        The file is read when that thumbnail is made, so it should not change until then. Reading it moves the
+        descriptor's offset.
 
         Args:
             name: The name for the asset. It replaces any asset of that name.
