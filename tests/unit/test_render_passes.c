@@ -288,7 +288,8 @@ TEST(test_both_clears_round_every_background_alike)
     static const GLenum FORMATS[] = {GL_RGBA8, GL_RGBA16F};
     for (int i = 0; renderer->profile.partial_clears && i < 2 * 256; i++) {
         struct target *target = acquire(&renderer->targets, (struct target_desc){FORMATS[i % 2], SIDE, SIDE});
-        float level = (float)(i / 2) / UINT8_MAX, whole[4], part[4];
+        int byte = i / 2;
+        float level = (float)byte / UINT8_MAX, whole[4], part[4];
         struct clear clear = {{0, 0, 1, 1}, {level, srgb_to_linear(level)}};
         GLuint framebuffer = framebuffer_create(&target, 1, 0);
         glDisable(GL_SCISSOR_TEST);
