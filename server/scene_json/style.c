@@ -115,13 +115,14 @@ const struct thumbnail_params *style_resolve(const struct thumbnail_params *para
 
 static bool check_material(const struct sparse_param *material, struct error *err)
 {
-    for (const struct sparse_member *member = material->members; member < material->members + material->count;
-         member++)
+    for (size_t i = 0; i < material->count; i++) {
+        const struct sparse_member *member = &material->members[i];
         if (member->any.given && member->field->type == VALUE_NAME)
             return error_set(
                 err, ERROR_INVALID_PARAMS,
                 "material.%s cannot be given, since a thumbnail has no textures or shaders to name",
                 member->field->name);
+    }
     return true;
 }
 

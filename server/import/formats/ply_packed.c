@@ -105,12 +105,13 @@ static bool view_faces(const struct ply_header *header, const struct ply_element
 
 static bool has_only_vertices_and_faces(const struct ply_header *header)
 {
+    if (header->elements->len < 2)
+        return false;
     const struct ply_element *elements = &g_array_index(header->elements, struct ply_element, 0);
-    bool has_others = false;
     for (guint i = 2; i < header->elements->len; i++)
-        has_others |= elements[i].count > 0;
-    return header->elements->len >= 2 && word_is(elements[0].name, "vertex") &&
-           word_is(elements[1].name, "face") && !has_others;
+        if (elements[i].count)
+            return false;
+    return word_is(elements[0].name, "vertex") && word_is(elements[1].name, "face");
 }
 
 static void add_mesh(struct builder *builder, struct mesh *mesh)
