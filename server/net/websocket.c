@@ -121,7 +121,7 @@ static bool check_text(struct websocket *websocket, const char *text, size_t siz
         if (websocket->character_size == 0 && (at += valid_prefix(text + at, size - at)) == size)
             break;
         websocket->character[websocket->character_size++] = text[at++];
-        size_t needed = (size_t)(g_utf8_next_char(websocket->character) - websocket->character);
+        size_t needed = (size_t)g_utf8_skip[(guchar)websocket->character[0]];
         if (needed > MAX_CHARACTER_BYTES)
             return false;
         if (websocket->character_size < needed)
