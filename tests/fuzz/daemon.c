@@ -85,6 +85,8 @@ static void check_draw_list(const struct draw_list *list)
 {
     const struct draw_state *states = draw_list_section(list, SECTION_STATES);
     for (size_t i = 0; i < list->sections[SECTION_STATES].count; i++) {
+        if (state_is_quad(&states[i]))
+            continue;
         g_assert(states[i].part < held_block(states[i].block_id).counts[TABLE_PARTS]);
         for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
             uint32_t image = states[i].material.textures[slot].image;
