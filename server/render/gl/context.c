@@ -8,8 +8,9 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 
-/* GCC 12's leak check crashes if the thread-local storage of a driver happens to lie 16 bytes into a page, since it
- * takes the words before that for a header of glibc 2.19. This is not in ASAN_OPTIONS because tests clear that. */
+/* GCC 12's leak check crashes if the thread-local storage of a driver happens to lie 16 bytes into a page,
+ * since it takes the words before that for a header of glibc 2.19. This is not in ASAN_OPTIONS because tests
+ * clear that. */
 __attribute__((visibility("default"))) const char *__asan_default_options(void)
 {
     return "intercept_tls_get_addr=0";
