@@ -29,7 +29,7 @@ struct helper {
 /* The pictures are all held until the last is done, so many of them may not use the reserve. */
 static bool draw_view(struct drawing *drawing, struct process *renderer, struct view *view, struct error *err)
 {
-    if (drawing->cancelled && *drawing->cancelled)
+    if (*drawing->cancelled)
         return error_set(err, ERROR_INTERNAL, "the client has gone");
     if (!render_picture(renderer, drawing->snapshot, &view->options, &view->picture, err))
         return false;

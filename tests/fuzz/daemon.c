@@ -176,7 +176,7 @@ bool daemon_turn(void)
 {
     bool any = jobs.length > 0;
     for (struct job *job; (job = g_queue_pop_head(&jobs));) {
-        job->work(job, &(struct process){0});
+        job->work(job, &(struct process){.job_cancelled = &job->owner->has_gone});
         job->done(job);
     }
     uv_run(uv_default_loop(), UV_RUN_NOWAIT);
