@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from dense_support import directions
+from detail_support import pebble
 from gltf_support import Gltf
 from http_support import HTTP, fetch, metrics
 from support import SQUARE, WHITE, pixels
@@ -274,3 +276,15 @@ def test_the_token_is_the_password_of_the_url(start_daemon, tmp_path):
     assert fetch(daemon, "/metrics", headers=basic(b"open:sesame-0123456789")).status == 401
     response = post(daemon, Scene(), "color")
     assert response.status == 401 and b"base_url" in response.body
+
+
+def test_the_query_chooses_the_detail_of_colour_images(daemon):
+    points, faces = pebble()
+    scene = Scene()
+    node = scene.panel(matrix([0, 0, -3]))
+    scene["meshes"][node["mesh"]]["primitives"][0].update(
+        attributes={"POSITION": scene.accessor(points, 3), "NORMAL": scene.accessor(directions(points), 3)},
+        indices=scene.accessor(faces, 1, "uint32"))
+    for image_type, is_alike in [("color", False), ("depth", True), ("label", True)]:
+        auto, full = (draw(daemon, scene, image_type, query) for query in ("", "?detail=full"))
+        assert np.array_equal(auto, full) == is_alike
