@@ -17,6 +17,7 @@
 
 void submit_job(enum lane lane, struct job *job) WRAPPER(pool_submit);
 void list_no_workers(void (*visit)(const char *, pid_t, void *), void *context) WRAPPER(pool_each_worker);
+bool find_no_idle_thread(const struct process *worker, struct job *job) WRAPPER(pool_start_beside);
 struct lane_load report_no_load(enum lane lane) WRAPPER(pool_load);
 uint64_t report_no_caches(void) WRAPPER(pool_cached_bytes);
 bool start_nothing(struct process *process, struct error *err) WRAPPER(process_start);
@@ -42,6 +43,11 @@ void submit_job(G_GNUC_UNUSED enum lane lane, struct job *job)
 
 void list_no_workers(G_GNUC_UNUSED void (*visit)(const char *, pid_t, void *), G_GNUC_UNUSED void *context)
 {
+}
+
+bool find_no_idle_thread(G_GNUC_UNUSED const struct process *worker, G_GNUC_UNUSED struct job *job)
+{
+    return false;
 }
 
 struct lane_load report_no_load(G_GNUC_UNUSED enum lane lane)

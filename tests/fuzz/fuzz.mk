@@ -31,7 +31,7 @@ $(BUILD)/harness.a: $(addprefix $(BUILD)/obj/tests/fuzz/,bundle.o daemon.o exerc
 
 HARNESS_LIBRARIES = $(IMPORT_LIBRARIES) $(call libraries,assimp libuv libmicrohttpd sqlite3 freetype2 raqm) -lwslay \
 	-Wl,--wrap=pool_submit,--wrap=pool_each_worker,--wrap=pool_load,--wrap=pool_cached_bytes \
-	-Wl,--wrap=process_start,--wrap=process_send,--wrap=process_run
+	-Wl,--wrap=pool_start_beside,--wrap=process_start,--wrap=process_send,--wrap=process_run
 
 $(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(DRIVER) $(BUILD)/harness.a $(BUILD)/core.a
 	@mkdir -p $(@D)
